@@ -29,4 +29,4 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_manual_tells_of_every_command():
     manual = "".join(page.read_text() for page in PAGES)
-    assert [name for names in COMMANDS.values() for name in names if f"shoectl {name}" not in manual] == []
+    assert [name for name in COMMANDS if f"shoectl {name}" not in manual] == []

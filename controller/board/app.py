@@ -14,13 +14,13 @@ from starlette.types import ASGIApp
 
 from controller.board.coups import coup_routes
 from controller.board.feed import Feed
-from controller.board.guards import Body, file_route, guarded, read_body, static_routes
-from controller.board.signin import SignIns
-from controller.board.supervisors import Supervisors
 from controller.daemon.client import Declined, ask
 from controller.game.inputs import Action
 from controller.game.rules import Wager
 from controller.settings.board import Board
+from controller.web.guards import Body, file_route, guarded, read_body, static_routes
+from controller.web.signin import SignIns
+from controller.web.supervisors import Supervisors
 
 STATIC = Path(__file__).parent / "static"
 

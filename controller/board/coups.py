@@ -9,12 +9,12 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from controller.board.signin import SignIns
-from controller.game.coup import Coup
+from controller.game.play.coup import Coup
 from controller.journal.history import coups_of
-from controller.journal.lines import line_of
 from controller.journal.store import Journal
-from controller.journal.story import NoSuchCoup, story
+from controller.reports.lines import line_of
+from controller.reports.story import NoSuchCoup, story
+from controller.web.signin import SignIns
 
 
 def coup_routes(path: Path, sign_ins: SignIns) -> list[Route]:

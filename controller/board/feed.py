@@ -6,12 +6,12 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from controller.board.streams import Broadcast
 from controller.daemon.client import connect
-from controller.game import roads
+from controller.game.baccarat import roads
 from controller.game.cards import Winner
-from controller.game.view import Score
+from controller.game.view.picture import Score
 from controller.problem import Problem
+from controller.web.streams import Broadcast
 
 log = logging.getLogger(__name__)
 

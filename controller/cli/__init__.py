@@ -1,1 +1,1 @@
-"""One module per command; the only place that joins controller and drivers."""
+"""A folder for each group of `shoectl --help`; the only place that joins controller and drivers."""

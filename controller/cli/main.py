@@ -7,15 +7,10 @@ from importlib import import_module
 
 import typer
 
+from controller.cli import audit, screens, setup, table, trying
 from controller.problem import Problem
 
-COMMANDS = {
-    "Try it": ("demo", "simulate", "replay", "odds"),
-    "Run a table": ("run", "status", "rule", "duty", "stake", "log", "explain"),
-    "Audit": ("export", "verify", "report", "backup"),
-    "Set up": ("check", "install", "wiring", "doctor", "selftest", "capture"),
-    "Screens and the floor": ("board", "supervisor", "uplink", "pit"),
-}
+COMMANDS = {name: group for group in (trying, table, audit, setup, screens) for name in group.COMMANDS}
 
 
 def _version(asked: bool) -> None:
@@ -36,13 +31,13 @@ def build(wanted: str | None = None) -> typer.Typer:
     """The application with the command `wanted`, or with every command if there is none of that name."""
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_shoectl)
-    panels = {name: panel for panel, names in COMMANDS.items() for name in names}
-    for name in [wanted] if wanted in panels else panels:
-        command = import_module(f"controller.cli.{name}").command
+    for name in [wanted] if wanted in COMMANDS else COMMANDS:
+        group = COMMANDS[name]
+        command = import_module(f"{group.__name__}.{name}").command
         if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name, rich_help_panel=panels[name])
+            app.add_typer(command, name=name, rich_help_panel=group.TITLE)
         else:
-            app.command(name, rich_help_panel=panels[name])(command)
+            app.command(name, rich_help_panel=group.TITLE)(command)
     return app
 
 

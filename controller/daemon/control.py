@@ -16,7 +16,7 @@ from controller.daemon.inbox import Inbox
 from controller.daemon.status import StatusBoard
 from controller.game.events import Event, StakeRefused
 from controller.game.inputs import Input
-from controller.game.turn import Refused
+from controller.game.play.turn import Refused
 from controller.journal.records import record_of
 from controller.problem import Problem
 

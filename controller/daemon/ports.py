@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from controller.game.inputs import Heard
-from controller.game.view import Lamps, View
+from controller.game.view.picture import Lamps, View
 
 Put = Callable[[Sequence[Heard]], None]
 """Hands inputs to the loop, from any thread. It blocks while the loop's queue is full."""

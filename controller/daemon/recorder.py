@@ -8,9 +8,9 @@ from controller.daemon import clock
 from controller.daemon.inbox import Arrival
 from controller.game.events import Event
 from controller.game.inputs import Connected, Gap, Input, Recovered, Ruling
-from controller.game.state import State
+from controller.game.play.state import State
+from controller.game.play.turn import Refused
 from controller.game.step import step
-from controller.game.turn import Refused
 from controller.journal import history
 from controller.journal.entry import GENESIS, Damaged, Entry, Stamp, chained
 from controller.journal.store import Journal, Unusable

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from controller.daemon import clock
 from controller.daemon.ports import DisplayPort
-from controller.game.show import staff, view
-from controller.game.state import State
+from controller.game.play.state import State
+from controller.game.view.show import staff, view
 from controller.journal.entry import Entry, iso_time
 
 

@@ -18,17 +18,16 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from controller import board
-from controller.board.guards import Body, file_route, guarded, read_body, static_routes
-from controller.board.signin import SignIns
-from controller.board.streams import Broadcast
-from controller.board.supervisors import Supervisors
 from controller.floor.broker import Broker
 from controller.floor.messages import Topic
 from controller.floor.pit import Pit
 from controller.floor.store import Store
 from controller.problem import Problem
 from controller.settings import floor as settings
+from controller.web.guards import Body, file_route, guarded, read_body, static_routes
+from controller.web.signin import SignIns
+from controller.web.streams import Broadcast
+from controller.web.supervisors import Supervisors
 
 if TYPE_CHECKING:
     from paho.mqtt.client import MQTTMessage
@@ -151,6 +150,6 @@ def pit_app(site: settings.Pit, floor: settings.Floor, store: Store) -> ASGIApp:
         Route("/api/floor/events", events),
         Route("/api/acknowledgements", acknowledge, methods=["POST"]),
         *sign_ins.routes,
-        *static_routes(STATIC, Path(board.__file__).with_name("static")),
+        *static_routes(STATIC),
     ]
     return guarded(routes, site.hosts, lifespan)

@@ -8,10 +8,10 @@ from typing import Any
 
 from controller.floor.messages import OpenMisdeal
 from controller.game import events as ev
-from controller.game.attention import attention
-from controller.game.coup import Status
+from controller.game.play.attention import attention
+from controller.game.play.coup import Status
+from controller.game.play.state import State, apply
 from controller.game.rules import Kind, Remedy
-from controller.game.state import State, apply
 
 RESULTS = 12
 MOST_MISDEALS = 20

@@ -6,12 +6,12 @@ The journal stores each by its class name and field order: rename nothing, and a
 from dataclasses import dataclass
 from fractions import Fraction
 
+from controller.game.baccarat.judge import Result
+from controller.game.baccarat.settlement import Bet, Payout
 from controller.game.cards import Card, Side
-from controller.game.coup import Coup, Draw, Summary, Verdict
 from controller.game.inputs import Action
-from controller.game.judge import Result
+from controller.game.play.coup import Coup, Draw, Summary, Verdict
 from controller.game.rules import Kind, Remedy, Rules, Wager
-from controller.game.settlement import Bet, Payout
 
 # The table and its shoe
 

@@ -6,10 +6,10 @@ The journal stores each by its class name and field order: rename nothing, and a
 from dataclasses import dataclass
 from enum import StrEnum
 
+from controller.game.baccarat.settlement import Bet
 from controller.game.cards import Card, Side
-from controller.game.coup import Coup, Verdict
+from controller.game.play.coup import Coup, Verdict
 from controller.game.rules import Rules
-from controller.game.settlement import Bet
 
 # From a reader that gives each card's value as it is drawn
 

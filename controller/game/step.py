@@ -2,15 +2,16 @@
 
 from typing import assert_never
 
-from controller.game import concealed_draws, gaps, rulings, shoe, stakes, timers
 from controller.game import events as ev
 from controller.game import inputs as inp
-from controller.game.closing import close
-from controller.game.coup import Status
-from controller.game.open_draws import card_read
+from controller.game.play import concealed_draws, gaps, shoe, stakes, timers
+from controller.game.play.closing import close
+from controller.game.play.coup import Status
+from controller.game.play.open_draws import card_read
+from controller.game.play.state import State
+from controller.game.play.turn import Turn
 from controller.game.rules import Close
-from controller.game.state import State
-from controller.game.turn import Turn
+from controller.game.rulings import actions as rulings
 
 
 def step(state: State, happened: inp.Input) -> tuple[State, list[ev.Event]]:

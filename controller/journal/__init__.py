@@ -1,1 +1,1 @@
-"""The hash-chained SQLite log, and everything that reads it."""
+"""The hash-chained SQLite log, and the records that it holds."""

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import dropwhile
 
-from controller.game.coup import Coup
 from controller.game.events import Event, NumberedCoupEvent, ShoeOpened
-from controller.game.progress import advance
-from controller.game.state import RECENT_SHOES, State, apply
+from controller.game.play.coup import Coup
+from controller.game.play.progress import advance
+from controller.game.play.state import RECENT_SHOES, State, apply
 from controller.journal.entry import GENESIS, Damaged, Entry
 from controller.journal.store import LAST, Journal
 

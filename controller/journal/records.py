@@ -5,11 +5,11 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict  # pydantic makes schemas only from this one before Python 3.12
 
 from controller.game import events as ev
+from controller.game.baccarat.settlement import Payout
 from controller.game.cards import Winner
-from controller.game.coup import Status, Summary
 from controller.game.inputs import Action
+from controller.game.play.coup import Status, Summary
 from controller.game.rules import Kind, Remedy, Wager
-from controller.game.settlement import Payout
 from controller.journal.entry import Entry, iso_time
 
 

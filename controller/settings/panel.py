@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
 
 from controller.game.inputs import Button
-from controller.game.view import Lamps
+from controller.game.view.picture import Lamps
 from controller.settings import header
 from controller.settings.section import AnyCase, Section
 

@@ -1,7 +1,7 @@
 """The short codes on the displays. They are printed on cards at the table, so a code never changes."""
 
 from controller.game.rules import Kind
-from controller.game.view import Fault
+from controller.game.view.picture import Fault
 
 MISDEAL_CODES = {
     Kind.OVERDRAW: "E01",

@@ -4,7 +4,7 @@ import re
 
 from gpiozero import Factory, SPIDevice, SPISoftwareFallback
 
-from controller.game.view import View
+from controller.game.view.picture import View
 from controller.settings.panel import Digits
 from drivers.panel.codes import FAULT_CODES, MISDEAL_CODES
 from drivers.panel.display import Page

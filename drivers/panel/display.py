@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Protocol
 
-from controller.game.view import View
+from controller.game.view.picture import View
 
 REFRESH_SECONDS = 5.0  # also how often a failed display is tried again
 PAGE_SECONDS = 1.5

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from gpiozero import OutputDevice
 
-from controller.game.view import Lamps, Light
+from controller.game.view.picture import Lamps, Light
 
 BLINK_SECONDS = 0.25  # lit, then dark, for this long each
 

@@ -9,7 +9,7 @@ from typing import Protocol
 from RPLCD.i2c import PCF8574_E, CharLCD
 from smbus2 import SMBus
 
-from controller.game.view import View
+from controller.game.view.picture import View
 from controller.settings.panel import Lcd
 from drivers.panel.codes import FAULT_CODES, MISDEAL_CODES
 from drivers.panel.display import Page

@@ -12,11 +12,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from controller.floor.mosquitto import Mosquitto
-from tests.benchmarks import big_journal, footprint, throughput
+from tests.benchmarks import footprint, throughput
 from tests.benchmarks.board_streams import ANY_PORT, open_streams, running_board
 from tests.benchmarks.latency import Race
-from tests.end_to_end.rig import SHOECTL, Rig
-from tests.floor.broker import floor_section, uplink
+from tests.rigs.floor import floor_section, uplink
+from tests.rigs.processes import SHOECTL, Rig
+from tests.trials import big_journal
 
 ROOT = Path(__file__).parents[2]
 

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 
-from tests.end_to_end.rig import SHOECTL
+from tests.rigs.processes import SHOECTL
 
 BARE = """
 import hashlib, json, sqlite3, sys

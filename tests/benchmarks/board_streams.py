@@ -19,7 +19,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from drivers.simulated.dealer import Dealer
-from tests.end_to_end.rig import SHOECTL, Rig, until
+from tests.rigs.processes import SHOECTL, Rig, until
 
 ANY_PORT = '[board]\nlisten = "127.0.0.1:0"\n'
 

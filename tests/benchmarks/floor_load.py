@@ -28,11 +28,11 @@ from controller.floor.play import moment
 from controller.settings.floor import Floor
 from drivers.simulated.dealer import Dealer
 from drivers.simulated.shoe import Shoe
-from tests.browser import QUIET
-from tests.end_to_end.rig import Rig
-from tests.floor.broker import PitProcess, floor_section, uplink
-from tests.floor.desk import Desk, journal_records, letters
 from tests.floor.test_page import sign_in
+from tests.rigs.browser import QUIET
+from tests.rigs.desk import Desk, journal_records, letters
+from tests.rigs.floor import PitProcess, floor_section, uplink
+from tests.rigs.processes import Rig
 
 PACE = 10
 MISTAKES = ("overdraw", "unreadable", "wrong_side")

@@ -10,7 +10,7 @@ from statistics import median
 
 from drivers.readers.angel_eye import FRAME
 from drivers.simulated.dealer import Dealer
-from tests.end_to_end.rig import SHOECTL, until
+from tests.rigs.processes import SHOECTL, until
 
 LEAST_START = """
 import os, socket, serial, gpiozero, pydantic

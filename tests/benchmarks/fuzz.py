@@ -15,7 +15,7 @@ import atheris
 with atheris.instrument_imports(include=["controller", "drivers"]):
     from controller.daemon.commands import Look, parse
     from controller.daemon.status import Snapshot, StatusBoard
-    from controller.game.turn import Refused
+    from controller.game.play.turn import Refused
     from controller.journal.encoding import decode_events, decode_input, encode_events, encode_input
     from controller.problem import Problem
     from controller.settings.reader import Reader
@@ -23,7 +23,7 @@ with atheris.instrument_imports(include=["controller", "drivers"]):
     from drivers.readers.recording import Recording
     from drivers.readers.text import Text
     from drivers.simulated.dealer import Dealer
-    from tests.game.felt import Felt, frame
+    from tests.rigs.game import Felt, frame
 
 READER = Reader(codes={"01": "AS", "ok": "END"}, prefix="\x02", suffix="\x03")
 

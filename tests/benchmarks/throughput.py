@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from drivers.simulated.dealer import Dealer
-from tests.end_to_end.rig import SHOECTL
+from tests.rigs.processes import SHOECTL
 
 BARE_LOOP = """
 import hashlib, json, sqlite3, sys

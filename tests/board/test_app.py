@@ -4,13 +4,13 @@ import signal
 import pytest
 
 from controller.board.app import board_app
-from controller.board.server import serving
-from controller.board.supervisors import Supervisors
 from controller.settings.board import Board
+from controller.web.server import serving
+from controller.web.supervisors import Supervisors
 from tests.benchmarks.board_streams import open_streams
-from tests.board.table import BANKER_WINS, PLAYER_WINS, table
-from tests.board.visitor import NAME, PIN, Visitor, next_event
-from tests.end_to_end.rig import until
+from tests.rigs.board import BANKER_WINS, PLAYER_WINS, table
+from tests.rigs.processes import until
+from tests.rigs.visitor import NAME, PIN, Visitor, next_event
 
 VOID = {"action": "void", "shoe": 1, "coup": 1, "reason": "Card off the table"}
 STAKES = {"bets": [{"box": 3, "wager": "banker", "stake": 10_000}]}

@@ -3,13 +3,13 @@
 import signal
 
 from controller.board.app import board_app
-from controller.board.server import serving
-from controller.board.supervisors import Supervisors
 from controller.settings.board import Board
-from tests.board.table import BANKER_WINS, PLAYER_WINS, table
-from tests.board.visitor import NAME, PIN
-from tests.browser import expect
-from tests.end_to_end.rig import Rig, until
+from controller.web.server import serving
+from controller.web.supervisors import Supervisors
+from tests.rigs.board import BANKER_WINS, PLAYER_WINS, table
+from tests.rigs.browser import expect
+from tests.rigs.processes import Rig, until
+from tests.rigs.visitor import NAME, PIN
 
 MARKUP = '<img src=x onerror="document.title=1">'
 

@@ -9,7 +9,7 @@ from controller.daemon.client import Declined, Unreachable, connect
 from controller.daemon.control import MOST_CLIENTS, control_socket
 from controller.daemon.inbox import Inbox
 from controller.daemon.status import StatusBoard
-from tests.end_to_end.rig import Rig, until
+from tests.rigs.processes import Rig, until
 
 RULING = {"command": "rule", "action": "void", "shoe": 1, "coup": 9, "by": "S-104", "reason": "video"}
 

@@ -8,7 +8,7 @@ from controller.game.rules import Rules
 from controller.journal.entry import Stamp
 from controller.journal.store import Unusable
 from controller.journal.writer import Writer
-from tests.game.felt import AngelEye, Wire
+from tests.rigs.game import AngelEye, Wire
 
 
 class Disk(Writer):

@@ -12,9 +12,9 @@ import pytest
 
 from drivers.readers.angel_eye import FRAME, AngelEye
 from drivers.simulated.dealer import Dealer
-from tests.end_to_end.rig import Rig, shoectl
 from tests.end_to_end.test_table import as_replayed
-from tests.game.felt import Felt
+from tests.rigs.game import Felt
+from tests.rigs.processes import Rig, shoectl
 
 CAPTURES = os.environ.get("SHOECTL_CAPTURES")
 CAPTURE = Path(CAPTURES or "", "angel-eye-16-coups.hex")

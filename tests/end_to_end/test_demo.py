@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from controller.cli.main import COMMANDS
-from tests.end_to_end.rig import SHOECTL, shoectl
+from tests.rigs.processes import SHOECTL, shoectl
 
 
 @pytest.mark.parametrize("protocol", ["text", "angel-eye"])

@@ -12,9 +12,9 @@ from controller.journal.store import Journal
 from controller.journal.verify import verify
 from controller.journal.writer import Writer
 from controller.settings.load import load
-from tests.benchmarks import kills
-from tests.end_to_end.rig import Rig, until
-from tests.journal.scribe import BANKER, PLAYER, TIE, writing
+from tests.rigs.journal import BANKER, PLAYER, TIE, writing
+from tests.rigs.processes import Rig, until
+from tests.trials import kills
 
 
 def test_every_result_that_a_lamp_showed_outlives_random_kills(tmp_path):
@@ -26,7 +26,7 @@ def test_a_result_is_synced_to_the_disk_before_its_lamp_lights(tmp_path):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("strace is not on PATH (apt install strace)")
     rig, log = Rig(tmp_path), tmp_path / "calls"
     strace = ["strace", "-fy", "-s", "1100", "-e", "trace=write,pwrite64,fsync,fdatasync", "-o", log]
-    traced = [sys.executable, Path(__file__).with_name("traced.py"), tmp_path / "pins"]
+    traced = [sys.executable, Path(__file__).parents[1] / "rigs" / "traced.py", tmp_path / "pins"]
     (tmp_path / "stderr").touch()
     rig.process = subprocess.Popen([*strace, *traced, "run", "--config", rig.config], start_new_session=True)
     try:

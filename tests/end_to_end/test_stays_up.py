@@ -9,8 +9,8 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from tests.benchmarks.replug import replug
-from tests.end_to_end.rig import Rig, until
+from tests.rigs.processes import Rig, until
+from tests.trials.replug import replug
 
 PLAYER_WINS, BANKER_WINS = "9S 2H KD 3C END", "2S 9H 3D KC END"
 FAULT = {"player": "off", "banker": "off", "tie": "off", "misdeal": "blink"}

@@ -3,7 +3,7 @@
 import signal
 import subprocess
 
-from tests.end_to_end.rig import SHOECTL, Rig
+from tests.rigs.processes import SHOECTL, Rig
 
 SIGNED = ("--by", "S-104", "--reason", "seen on [b]camera[/b]")
 

@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 from drivers.simulated.dealer import Dealer
-from tests.end_to_end.rig import SHOECTL, Rig, shoectl, until
-from tests.game.felt import Wire
+from tests.rigs.game import Wire
+from tests.rigs.processes import SHOECTL, Rig, shoectl, until
 
 SIX_CARDS = "P1 B1 P2 B2 P3 B3 P1=2S B1=KH P2=3D B2=4C P3=4H B3=2D G=player"
 NATURAL = "P1 B1 P2 B2 P1=5S B1=9H P2=QD B2=JC G=banker"
@@ -175,5 +175,5 @@ def test_a_log_that_nobody_reads_does_not_stop_the_table(tmp_path):
 def test_the_daemon_imports_no_web_stack():
     program = "import sys, controller.cli.main as m; m.build('run'); print(*sys.modules)"
     modules = subprocess.check_output([SHOECTL[0], "-c", program], text=True).split()
-    assert "controller.cli.run" in modules
+    assert "controller.cli.table.run" in modules
     assert not {"starlette", "uvicorn", "paho", "rich", "RPLCD"} & set(modules)

@@ -12,9 +12,9 @@ from controller.game import inputs as inp
 from controller.game.rules import Remedies, Remedy, Rules
 from controller.journal.entry import Damaged
 from drivers.simulated.dealer import Dealer
-from tests.benchmarks.big_journal import build
-from tests.floor.broker import bare
-from tests.floor.desk import NATURAL, Desk, journal_records, letters
+from tests.rigs.desk import NATURAL, Desk, journal_records, letters
+from tests.rigs.floor import bare
+from tests.trials.big_journal import build
 
 CARD = re.compile(r"(?<![\w:.-])[2-9TJQKA][SHDC]\b")
 

@@ -6,11 +6,11 @@ import subprocess
 import pytest
 
 from controller.floor.messages import LARGEST, Status
-from tests.board.visitor import NAME, PIN, Visitor
-from tests.browser import expect
-from tests.end_to_end.rig import Rig
-from tests.floor.broker import PitProcess, floor_section, uplink
-from tests.floor.desk import NATURAL
+from tests.rigs.browser import expect
+from tests.rigs.desk import NATURAL
+from tests.rigs.floor import PitProcess, floor_section, uplink
+from tests.rigs.processes import Rig
+from tests.rigs.visitor import NAME, PIN, Visitor
 
 
 @pytest.fixture

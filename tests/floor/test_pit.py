@@ -12,8 +12,8 @@ from controller.floor.pit import Pit
 from controller.floor.store import Store
 from controller.problem import Problem
 from controller.settings.floor import Floor
-from tests.floor.broker import bare
-from tests.floor.desk import NATURAL, Desk, journal_records
+from tests.rigs.desk import NATURAL, Desk, journal_records
+from tests.rigs.floor import bare
 
 COUP = f"{NATURAL} END "
 

@@ -6,7 +6,7 @@ import pytest
 from controller.floor.broker import read_credentials
 from controller.problem import Problem
 from controller.settings.floor import Floor
-from tests.end_to_end.rig import shoectl
+from tests.rigs.processes import shoectl
 
 
 @pytest.mark.parametrize(

@@ -9,18 +9,11 @@ from pathlib import Path
 import pytest
 
 from controller.floor.mosquitto import Mosquitto
-from tests.benchmarks import floor_kills
-from tests.benchmarks.big_journal import build
-from tests.end_to_end.rig import Rig, shoectl, until
-from tests.floor.broker import (
-    PitProcess,
-    Subscriber,
-    bare,
-    floor_section,
-    need_mosquitto,
-    uplink,
-)
-from tests.floor.desk import NATURAL, journal_records
+from tests.rigs.desk import NATURAL, journal_records
+from tests.rigs.floor import PitProcess, Subscriber, bare, floor_section, need_mosquitto, uplink
+from tests.rigs.processes import Rig, shoectl, until
+from tests.trials import floor_kills
+from tests.trials.big_journal import build
 
 EXAMPLES = Path(__file__).parents[2] / "config"
 

@@ -1,9 +1,9 @@
-"""A short seeded slice of tests/benchmarks/soak.py."""
+"""A short seeded slice of tests/trials/soak.py."""
 
 import pytest
 
 from drivers.simulated.dealer import Dealer
-from tests.benchmarks.soak import FAILURES, READERS, soak
+from tests.trials.soak import FAILURES, READERS, soak
 
 
 @pytest.mark.parametrize("reader", READERS)

@@ -18,21 +18,21 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from controller.daemon.status import plain
 from controller.game import events as ev
 from controller.game import inputs as inp
-from controller.game.attention import attention
+from controller.game.baccarat.settlement import Bet
 from controller.game.cards import POINTS
-from controller.game.coup import Status
+from controller.game.play.attention import attention
+from controller.game.play.coup import Status
+from controller.game.play.timers import waits
+from controller.game.play.turn import Refused
 from controller.game.rules import Close, Remedies, Remedy, Rules, Wager
-from controller.game.settlement import Bet
-from controller.game.timers import waits
-from controller.game.turn import Refused
 from controller.journal import history
 from controller.journal.export import shoe_records
 from controller.journal.records import record_of
-from controller.journal.story import story
+from controller.reports.story import story
 from controller.settings import house
 from drivers.readers.angel_eye import CARDS
 from drivers.simulated.punto_banco import hands, sides_of, winner
-from tests.game.felt import JournalledFelt
+from tests.rigs.game import JournalledFelt
 
 PLACES = ["P1", "B1", "P2", "B2", "P3", "B3"]
 CHOICES = {

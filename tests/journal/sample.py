@@ -18,8 +18,8 @@ from controller.journal.store import FORMAT
 from controller.journal.verify import Head
 from controller.settings.reader import Reader
 from drivers.readers.codec import codec_for
-from tests.game.felt import Wire
-from tests.journal.scribe import BANKER, PLAYER, TIE, exported, writing
+from tests.rigs.game import Wire
+from tests.rigs.journal import BANKER, PLAYER, TIE, exported, writing
 
 FOLDER = Path(__file__).with_name(f"format_{FORMAT}")
 KINDS = {"input": get_args(inp.Input), "event": get_args(Event)}

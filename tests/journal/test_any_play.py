@@ -7,17 +7,17 @@ import pytest
 
 from controller.game import inputs as inp
 from controller.game.cards import POINTS
+from controller.game.play.turn import Refused
 from controller.game.rules import PayTable, Remedies, Remedy, Rules
-from controller.game.turn import Refused
 from controller.journal.export import records, shoe_records
 from controller.journal.history import coups_of
 from controller.journal.period import Calendar
-from controller.journal.report import Report
-from controller.journal.report_page import page
 from controller.journal.store import Journal
 from controller.journal.verify import verify
+from controller.reports.figures import Report
+from controller.reports.page import page
 from drivers.simulated.dealer import Dealer
-from tests.journal.scribe import writing
+from tests.rigs.journal import writing
 
 CARDS = sorted(POINTS)
 SURPLUS = (Remedy.BURN, Remedy.NEXT_COUP, Remedy.FREE_HAND, Remedy.HOLD)

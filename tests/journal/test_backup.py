@@ -13,8 +13,8 @@ from controller.journal.entry import Damaged
 from controller.journal.store import Journal
 from controller.journal.verify import verify
 from controller.problem import Problem
-from tests.end_to_end.rig import Rig, shoectl
-from tests.journal.scribe import BANKER, PLAYER, TIE, exported, tamper, writing
+from tests.rigs.journal import BANKER, PLAYER, TIE, exported, tamper, writing
+from tests.rigs.processes import Rig, shoectl
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ from controller.journal.period import Calendar
 from controller.journal.store import Journal
 from controller.problem import Problem
 from drivers.simulated.dealer import Dealer
-from tests.end_to_end.rig import shoectl
-from tests.journal.scribe import BANKER, MINUTE, PLAYER, TIE, exported, tamper, writing
+from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, exported, tamper, writing
+from tests.rigs.processes import shoectl
 
 DAY = 24 * 60 * MINUTE
 JOURNAL_FIELDS = ("table", "time", "clock_synced", "seq")

@@ -11,9 +11,9 @@ import pytest
 from controller.journal.history import resume
 from controller.journal.store import FORMAT, Journal
 from controller.journal.verify import Head, verify
-from tests.end_to_end.rig import shoectl
 from tests.journal.sample import FOLDER, KINDS, shapes
-from tests.journal.scribe import exported, tamper
+from tests.rigs.journal import exported, tamper
+from tests.rigs.processes import shoectl
 
 
 @pytest.mark.parametrize("number", range(1, FORMAT + 1))

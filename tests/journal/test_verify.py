@@ -10,9 +10,9 @@ from controller.journal.entry import Damaged, Entry
 from controller.journal.store import Journal
 from controller.journal.verify import Diverged, Head, verify
 from controller.problem import Problem
-from tests.benchmarks.big_journal import build, lengthen
-from tests.end_to_end.rig import shoectl
-from tests.journal.scribe import BANKER, PLAYER, TIE, exported, rebuild, tamper, writing
+from tests.rigs.journal import BANKER, PLAYER, TIE, exported, rebuild, tamper, writing
+from tests.rigs.processes import shoectl
+from tests.trials.big_journal import build, lengthen
 
 SETTLED = 9  # the entry that closes the first coup
 

@@ -8,7 +8,7 @@ from gpiozero.pins import mock
 from controller.game.inputs import Button
 from drivers.panel.buttons import Buttons
 from drivers.simulated.pins import mock_factory
-from tests.end_to_end.rig import until
+from tests.rigs.processes import until
 
 BOUNCE = [0.3, 0.5, 0.2, 1.0, 0.4, 0.6]  # ms closed, ms open, and so on
 

@@ -3,11 +3,11 @@ from itertools import permutations
 import pytest
 from gpiozero import OutputDevice
 
-from controller.game.view import Lamps, Light
+from controller.game.view.picture import Lamps, Light
 from drivers.panel import lamps
 from drivers.panel.lamps import LampBank
 from drivers.simulated.pins import HISTORY, BoundedPin, mock_factory
-from tests.end_to_end.rig import until
+from tests.rigs.processes import until
 
 GPIOS = {"player": 17, "banker": 27, "tie": 22, "misdeal": 25}
 

@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from controller.game import inputs as inp
-from controller.game.coup import Verdict
+from controller.game.play.coup import Verdict
 from drivers.readers.angel_eye import AngelEye
 from drivers.simulated.dealer import Dealer
-from tests.game.felt import Wire, frame
+from tests.rigs.game import Wire, frame
 
 
 def read(*chunks, codec=None):

@@ -8,7 +8,7 @@ from operator import xor
 
 import pytest
 
-from controller.game.judge import judge, result_of
+from controller.game.baccarat.judge import judge, result_of
 from controller.game.rules import Tableau
 from controller.problem import Problem
 from drivers.simulated.dealer import EVERYDAY, Dealer, Mistake

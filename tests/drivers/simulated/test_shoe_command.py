@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 import serial
 
-from controller.cli.simulate import command
+from controller.cli.trying.simulate import command
 from controller.problem import Problem
 from drivers.simulated.dealer import Dealer
 

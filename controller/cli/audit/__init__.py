@@ -1,0 +1,2 @@
+TITLE = "Audit"
+COMMANDS = ("export", "verify", "report", "backup")

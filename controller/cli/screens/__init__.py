@@ -1,0 +1,2 @@
+TITLE = "Screens and the floor"
+COMMANDS = ("board", "supervisor", "uplink", "pit")

@@ -1,0 +1,2 @@
+TITLE = "Set up"
+COMMANDS = ("check", "install", "wiring", "doctor", "selftest", "capture")

@@ -1,0 +1,216 @@
+"""What `doctor` looks at on this machine. It changes nothing, and takes no pin."""
+
+import grp
+import os
+import pwd
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from controller.cli.shared import service
+from controller.daemon.clock import synchronised
+from controller.problem import Problem
+from controller.settings.config import Config
+from drivers.panel.lcd import BUS_NUMBER, header_bus
+from drivers.panel.pins import pi_factory
+
+LEAST_FREE, LOW_FREE = 20 * 10**6, 500 * 10**6  # bytes
+SERIAL_PORTS = ("shoe", "serial[0-9]", "ttyUSB*", "ttyACM*", "serial/by-id/*")
+
+
+class Finding(NamedTuple):
+    verdict: Literal["ok", "warn", "FAIL"]
+    subject: str
+    words: str  # for anything but "ok", they end with the fix
+
+
+def ok(subject: str, words: str) -> Finding:
+    return Finding("ok", subject, words)
+
+
+def warn(subject: str, words: str) -> Finding:
+    return Finding("warn", subject, words)
+
+
+def fail(subject: str, words: str) -> Finding:
+    return Finding("FAIL", subject, words)
+
+
+class Machine:
+    """Permissions are judged for the service's user once it is installed, whoever is asking."""
+
+    def __init__(self, config: Config, root: Path) -> None:
+        self._config, self._root = config, root
+        self._installed = self._at(service.UNITS / service.DAEMON).exists()
+        self._user, self._uid, self._groups = "this user", os.geteuid(), [os.getegid(), *os.getgroups()]
+        if self._installed:
+            with suppress(KeyError):
+                entry = pwd.getpwnam(service.USER)
+                self._user, self._uid = service.USER, entry.pw_uid
+                self._groups = os.getgrouplist(service.USER, entry.pw_gid)
+
+    def service(self) -> Iterator[Finding]:
+        if not self._installed:
+            yield warn(
+                "service", "Not installed, so the table will not start at boot. Run `sudo shoectl install`."
+            )
+            return
+        wrong = list(service.outside_sandbox(self._config))
+        if service.needs_network(self._config) != self._at(service.NETWORK_DROP_IN).exists():
+            wrong.append("Its network access no longer suits reader.port. Run `sudo shoectl install` again.")
+        yield from [fail("service", words) for words in wrong] or [ok("service", "Installed.")]
+
+    def pins(self) -> Iterator[Finding]:
+        if self._config.gpio.backend == "mock":
+            yield warn(
+                "pins", 'They are mock pins, so no lamp will light. On a Pi, set gpio.backend = "auto".'
+            )
+            return
+        try:
+            with closing(pi_factory()) as factory:
+                chip, model = f"/dev/gpiochip{factory.chip}", factory.board_info.model
+        except Problem as problem:
+            yield fail("pins", str(problem))
+        else:
+            yield self._denied("pins", chip) or ok("pins", f"lgpio opens {chip}, on a Pi {model}.")
+
+    def buses(self) -> Iterator[Finding]:
+        config = self._config
+        for bus, display, node in (
+            ("spi", config.digits, f"/dev/spidev0.{config.digits.chip_select}"),
+            ("i2c", config.lcd, f"/dev/i2c-{BUS_NUMBER}"),
+        ):
+            if not display.enabled or config.gpio.backend == "mock":
+                continue
+            if not self._at(node).exists():
+                yield fail(bus, f"{node} is missing. Run `sudo raspi-config nonint do_{bus} 0`, and reboot.")
+            elif denied := self._denied(bus, node):
+                yield denied
+            elif bus == "i2c":
+                yield self._lcd()
+            else:
+                yield ok(bus, f"{node} is there. A MAX7219 cannot answer, so watch it in `shoectl selftest`.")
+
+    def _lcd(self) -> Finding:
+        wanted, answered = self._config.lcd.address, []
+        try:
+            with closing(header_bus()) as bus:
+                for address in (*range(0x20, 0x28), *range(0x38, 0x40)):
+                    with suppress(OSError):
+                        bus.read_byte(address)
+                        answered.append(address)
+        except OSError as error:
+            return fail("i2c", str(error))
+        if wanted in answered:
+            return ok("i2c", f"The LCD answers at {wanted:#x}.")
+        fix = (
+            f"Set lcd.address = {answered[0]:#x}, which does" if answered else "Check its power, SDA and SCL"
+        )
+        return fail("i2c", f"No LCD answers at {wanted:#x}. {fix}.")
+
+    def clock(self) -> Iterator[Finding]:
+        if synchronised():
+            yield ok("clock", "Synchronised.")
+        else:
+            yield warn(
+                "clock",
+                "Not synchronised, and each entry will say so. Name the house's time server as NTP= in "
+                "/etc/systemd/timesyncd.conf, then `sudo systemctl restart systemd-timesyncd`.",
+            )
+
+    def disk(self) -> Iterator[Finding]:
+        journal = self._config.journal.path
+        nearest = next(path for path in (journal, *journal.parents) if os.path.exists(path))  # noqa: PTH110
+        free = shutil.disk_usage(nearest).free
+        room = f"{free // 10**6:,} MB free for {journal}."
+        made_at_start = self._installed and journal.parent == service.STATE  # by systemd, for the service
+        if os.statvfs(nearest).f_flag & os.ST_RDONLY:
+            yield fail(
+                "disk", f"{nearest} is read-only. Look for disk errors in `dmesg`; switch off any overlay."
+            )
+        elif nearest == journal and journal.is_dir():
+            yield fail("disk", f"{journal} is a folder. Set journal.path to a file in it.")
+        elif not made_at_start and not journal.parent.is_dir():
+            yield fail("disk", f"{journal.parent} does not exist. Make it, or correct journal.path.")
+        elif (nearest == journal or not made_at_start) and not self._may_use(nearest):
+            yield fail(
+                "disk", f"{nearest} cannot be written by {self._user}. Hand it over with `sudo chown`."
+            )
+        elif free < LOW_FREE:
+            yield (fail if free < LEAST_FREE else warn)("disk", f"Only {room} Free some space.")
+        else:
+            yield ok("disk", room)
+
+    def port(self, table_running: bool) -> Iterator[Finding]:
+        name = self._config.reader.port
+        if "://" in name:
+            return
+        ports = [path for pattern in SERIAL_PORTS for path in sorted(self._at("/dev").glob(pattern))]
+        found = ", ".join(f"/{path.relative_to(self._root)}" for path in ports) or "none"
+        if not self._at(name).exists():
+            fix = "Plug the adapter in, or correct reader.port."
+            if name == "/dev/serial0":
+                fix = "Run `sudo raspi-config nonint do_serial_hw 0`, and reboot."
+            yield fail("port", f"{name} is not there. Serial ports found: {found}. {fix}")
+            return
+        device = self._at(name).resolve()
+        yield self._denied("port", name) or ok(
+            "port", f"{name} is {device.name}. Serial ports found: {found}."
+        )
+        adapters = [path for path in ports if path.name.startswith("tty")]
+        if re.fullmatch(r"/dev/tty(USB|ACM)\d+", name):
+            yield warn("port", f'{name} may come back under another name. Set reader.port = "/dev/shoe".')
+        elif name == "/dev/shoe" and len(adapters) > 1:
+            yield fail(
+                "port", f"{name} may be any of {len(adapters)} adapters. Use a name in /dev/serial/by-path."
+            )
+        if self._is_console(device.name):
+            yield fail(
+                "console",
+                f"A login console is on {device.name}, and would take the reader's bytes. "
+                "Run `sudo raspi-config nonint do_serial_cons 1`, and reboot.",
+            )
+        elif len(holders := self._holders(device)) > table_running:
+            yield fail(
+                "port", f"It is open in {', '.join(holders)}. Stop all but the table: they take its bytes."
+            )
+
+    def _is_console(self, device: str) -> bool:
+        if os.path.lexists(self._at(f"/run/systemd/units/invocation:serial-getty@{device}.service")):
+            return True
+        with suppress(OSError):
+            return device in self._at("/sys/class/tty/console/active").read_text().split()
+        return False
+
+    def _holders(self, device: Path) -> list[str]:
+        """The port's lock binds only programs that ask for it. Without root, only this user's are seen."""
+        holders = []
+        for process in self._at("/proc").glob("[0-9]*"):
+            with suppress(OSError):  # it has ended, or is another user's
+                if any(
+                    link.is_symlink() and link.readlink() == device for link in (process / "fd").iterdir()
+                ):
+                    holders.append(f"{(process / 'comm').read_text().strip()!a} (pid {process.name})")
+        return holders
+
+    def _denied(self, subject: str, node: str) -> Finding | None:
+        if self._may_use(self._at(node)):
+            return None
+        status = self._at(node).stat()
+        fix = "Give it a group, and mode 0660, with a udev rule."
+        if status.st_gid and status.st_mode & 0o060 == 0o060:
+            with suppress(KeyError):
+                user = service.USER if self._user == service.USER else "$USER"
+                fix = f"Run `sudo adduser {user} {grp.getgrgid(status.st_gid).gr_name}`, then start afresh."
+        return fail(subject, f"{node} cannot be opened by {self._user}. {fix}")
+
+    def _may_use(self, path: Path) -> bool:
+        status = path.stat()
+        shift = 6 if status.st_uid == self._uid else 3 if status.st_gid in self._groups else 0
+        return self._uid == 0 or status.st_mode >> shift & 0o6 == 0o6
+
+    def _at(self, path: Path | str) -> Path:
+        return service.within(self._root, path)

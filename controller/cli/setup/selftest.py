@@ -1,0 +1,94 @@
+"""`shoectl selftest`: lights everything in turn for a person to watch, then echoes the buttons."""
+
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+import typer
+
+from controller.cli.shared.options import ConfigOption, config_from
+from controller.cli.shared.panel import Panel, open_panel
+from controller.cli.shared.service import refuse_while_running
+from controller.game.inputs import Button, Heard, Pressed
+from controller.game.view.picture import Lamps, Light
+from controller.settings.config import Config
+from controller.settings.header import PIN_OF
+from drivers.panel.digits import SEGMENTS, WIDTH
+
+STEP_SECONDS = 1.0
+
+
+def command(
+    config: ConfigOption = None,
+    seconds: Annotated[
+        int, typer.Option(min=0, max=3600, help="How long to wait for the buttons; 0 leaves them out.")
+    ] = 60,
+) -> None:
+    """Walk every lamp and segment, then echo each button. The table must be stopped."""
+    settings = config_from(config)
+    refuse_while_running(settings, "the pins")
+    if settings.gpio.backend == "mock":
+        print('gpio.backend is "mock", so nothing real will light.', file=sys.stderr)
+    unseen = settings.buttons.fitted()
+
+    def echo(heard: Sequence[Heard]) -> None:
+        for event, _ in heard:
+            if isinstance(event, Pressed):
+                print(f"Pressed: {event.button}", flush=True)
+                unseen.pop(event.button, None)
+
+    with open_panel(settings, echo) as panel:
+        failures = [
+            f"buttons.{button} ({_where(gpio)}) is closed, though not pressed. Use a normally open switch."
+            for button, gpio in settings.buttons.fitted().items()
+            if not panel.factory.pin(gpio).state
+        ]
+        for step in walk(settings, panel):
+            print(step, flush=True)
+            time.sleep(STEP_SECONDS)
+        failures += [f"{display.name}: {display.trouble}" for display in panel.displays if display.trouble]
+        if seconds:
+            failures += _await_buttons(unseen, seconds)
+    for failure in failures:
+        print(f"FAIL {failure}")
+    if failures:
+        raise typer.Exit(1)
+    print("Done. Only you can tell whether each lamp and segment lit as named.")
+
+
+def walk(config: Config, panel: Panel) -> Iterator[str]:
+    """Shows one thing at a time, and yields what a person should now see."""
+    for name, gpio in config.lamps.fitted().items():
+        panel.lamps.show(Lamps(**{name: Light.ON}))
+        yield f"On, alone: {name} ({_where(gpio)})"
+    panel.lamps.show(Lamps())
+    for display in panel.displays:
+        if display.name == "digits":
+            for segment, glyph in SEGMENTS.items():
+                display.show((glyph * WIDTH,))
+                yield f"Digits: the {segment} of all eight"
+            display.show(("12345678",))
+            yield "Digits: 12345678"
+        else:
+            columns, rows = config.lcd.columns, config.lcd.rows
+            display.show(("#" * columns,) * rows)
+            yield "LCD: # in every cell. If it is blank or all blocks, turn the contrast screw on its back"
+            display.show(tuple(f"Row {row + 1} ".ljust(columns - 1, "-") + ">" for row in range(rows)))
+            yield f"LCD: rows 1 to {rows} in order, each ending in > at the edge"
+
+
+def _await_buttons(unseen: dict[Button, int], seconds: int) -> list[str]:
+    if unseen:
+        print(f"Within {seconds} s, press each of: {', '.join(list(unseen))}", flush=True)
+    deadline = time.monotonic() + seconds
+    while unseen and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return [
+        f'buttons.{button} ({_where(gpio)}) was not pressed. Check its wires, or set it to "none".'
+        for button, gpio in unseen.copy().items()
+    ]
+
+
+def _where(gpio: int) -> str:
+    return f"GPIO{gpio}, pin {PIN_OF[gpio]}"

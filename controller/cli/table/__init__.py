@@ -1,0 +1,2 @@
+TITLE = "Run a table"
+COMMANDS = ("run", "status", "rule", "duty", "stake", "log", "explain")

@@ -1,0 +1,124 @@
+"""`shoectl explain`: one coup, card by card. This is what settles a dispute."""
+
+import json
+import shutil
+import textwrap
+from collections.abc import Iterator
+from decimal import Decimal
+
+from controller.cli.shared import reading
+from controller.cli.shared.options import ConfigOption, JournalOption, JsonOption, config_from
+from controller.cli.table.rule import CoupArgument, ShoeArgument
+from controller.journal.period import Calendar
+from controller.reports.lines import line_of
+from controller.reports.story import Story, story
+
+STANDING = {"next": "Not begun", "open": "Still being dealt", "held": "Held: no winner yet", "void": "Void"}
+
+
+def command(
+    shoe: ShoeArgument,
+    coup: CoupArgument,
+    config: ConfigOption = None,
+    journal: JournalOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Tell one coup in full: each card with its time and rule, misdeals, rulings, payouts and raw frames."""
+    calendar = reading.calendar_of(config_from(config))
+    with reading.open_journal(config, journal) as source:
+        told = story(source, shoe, coup)
+    if as_json:
+        print(json.dumps(told))
+        return
+    print("\n".join(_heading(told, calendar)))
+    sections = {
+        "Cards, in their order out of the shoe": _cards(told, calendar),
+        "Misdeals, results and rulings": _records(told, calendar),
+        "Stakes": _stakes(told),
+        "Frames and other inputs": _frames(told, calendar),
+    }
+    for title, section in sections.items():
+        if lines := list(section):
+            print("", title, *lines, sep="\n")
+
+
+def _heading(told: Story, calendar: Calendar) -> Iterator[str]:
+    yield f"Table {told['table']}, shoe {told['shoe']}, coup {told['coup']}"
+    winner = told["winner"]
+    won = "Tie" if winner == "tie" else f"{str(winner).title()} wins"
+    notes = {", a free hand": told["free_hand"], f", revision {told['revision']}": told["revision"] > 1}
+    first = next(iter(told["cards"] or told["frames"]), None)
+    rows = {
+        "Result": (won if winner else STANDING[told["status"]]) + "".join(n for n in notes if notes[n]),
+        "Player": _hand(told["player"], told["player_total"]),
+        "Banker": _hand(told["banker"], told["banker_total"]),
+        "Waiting": told["message"],
+        "Secret": "Its cards are withheld until it is closed." if told["face_down"] else "",
+        "Dealer": told["dealer"],
+        "Pack": told["pack"],
+        "Date": f"{calendar.local(first['time']):%Y-%m-%d %Z}" if first and first["time"] else "",
+        "Clock": "" if told["clock_synced"] else "Times marked ? are from a clock that was not synchronised.",
+    }
+    yield from (_row(f"{name:<8} ", text) for name, text in rows.items() if text)
+
+
+def _hand(cards: list[str], total: int | None) -> str:
+    return " ".join(cards) + ("" if total is None else f" ({total})")
+
+
+def _cards(told: Story, calendar: Calendar) -> Iterator[str]:
+    rule = ""
+    for card in told["cards"]:
+        said = " ".join(filter(None, (card["note"], card["rule"] if card["rule"] != rule else "")))
+        yield _row(f"{_time(card, calendar)}{card['place'] or '--'}  {card['card']}  ", said)
+        rule = card["rule"]
+    if told["last_rule"] not in ("", rule):
+        yield _row(" " * 24, told["last_rule"])
+
+
+def _records(told: Story, calendar: Calendar) -> Iterator[str]:
+    for record in sorted(told["records"], key=lambda record: (record["seq"], record["type"] != "ruling")):
+        line = line_of(record).partition(": ")[2]
+        if record["type"] == "ruling" and record["before"] != record["after"]:
+            line += f" (before: {_summary(record['before'])}; after: {_summary(record['after'])})"
+        yield _row(_time(record, calendar), line)
+
+
+def _summary(coup: Story) -> str:
+    hands = [f"{side.title()} {' '.join(coup[side])}" for side in ("player", "banker") if coup[side]]
+    return ", ".join([f"{coup['status']} for {coup['winner']}" if coup["winner"] else coup["status"], *hands])
+
+
+def _stakes(told: Story) -> Iterator[str]:
+    def money(minor: int, sign: str = "") -> str:
+        return f"{Decimal(minor).scaleb(-told['decimals']):{sign}f} {told['currency']}".strip()
+
+    for bet in told["payouts"] or told["bets"]:
+        line = f"  Box {bet['box']}: {money(bet['stake'])} on {bet['wager'].replace('_', ' ')}"
+        if "net" in bet:
+            line += f", net {money(bet['net'], '+')}"
+            if bet["commission"]:
+                line += f" after commission of {money(bet['commission'])}"
+            if bet["change"] not in (0, bet["net"]):
+                line += f"; the last ruling changed that by {money(bet['change'], '+')}"
+        yield line
+
+
+def _frames(told: Story, calendar: Calendar) -> Iterator[str]:
+    digits = max((len(str(frame["seq"])) for frame in told["frames"]), default=0)
+    for frame in told["frames"]:
+        raw = "(withheld)" if frame["withheld"] else frame["raw"]
+        yield f"{_time(frame, calendar)}#{frame['seq']:<{digits}}  {raw:<23}  {frame['what']}"
+
+
+def _time(item: Story, calendar: Calendar) -> str:
+    if not item["time"]:
+        return " " * 16
+    clock = calendar.local(item["time"]).time().isoformat("milliseconds")
+    return f"  {clock}{' ' if item['clock_synced'] else '?'} "
+
+
+def _row(start: str, text: str) -> str:
+    width = max(shutil.get_terminal_size((110, 24)).columns, 60)
+    wrapped = textwrap.fill(text, width, initial_indent=start, subsequent_indent=" " * len(start))
+    return wrapped or start.rstrip()

@@ -1,0 +1,84 @@
+"""`shoectl rule`: a supervisor's ruling on one coup."""
+
+import re
+import sys
+from typing import Annotated
+
+import typer
+
+from controller.cli.shared.options import ConfigOption, config_from
+from controller.daemon.client import ask
+from controller.game.inputs import Action
+from controller.problem import Problem
+from controller.reports.lines import line_of
+
+TAKES_A_CARD = (Action.ENTER, Action.CORRECT, Action.BURN)
+ShoeArgument = Annotated[int, typer.Argument(metavar="SHOE", min=1, max=10**9, help="The shoe's number.")]
+CoupArgument = Annotated[
+    int, typer.Argument(metavar="COUP", min=1, max=10**9, help="The coup's number in it.")
+]
+HandOption = Annotated[str, typer.Option(metavar="CARDS", help='For key-in: that hand, as in "9S KD".')]
+
+
+def command(
+    action: Annotated[Action, typer.Argument(metavar="ACTION", case_sensitive=False, help="See above.")],
+    shoe: ShoeArgument,
+    coup: CoupArgument,
+    by: Annotated[str, typer.Option("--by", "-b", metavar="NAME", help="Who rules.")],
+    reason: Annotated[str, typer.Option("--reason", "-r", metavar="TEXT", help="Why.")],
+    card: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PLACE] [CARD]", help="For enter, correct and burn, as in B2 7H."),
+    ] = None,
+    player: HandOption = "",
+    banker: HandOption = "",
+    config: ConfigOption = None,
+) -> None:
+    """Rule on a coup, or on the shoe. The ruling is journalled beside what it changes.
+
+    \b
+    accept 3 14          the cards stand as recorded; or confirm a void
+    void 3 14            no result, and stakes are returned
+    enter 3 14 7H        give an unread card; if there are several, B2 7H
+    correct 3 14 B2 7H   change a misread card: P1 to P3, B1 to B3
+    key-in 3 14          give the whole coup, with --player and --banker
+    burn 3 15            burn the next card through the reader; or burn 3 15 7H
+    free-hand 3 15       that coup settles no wager
+    new-shoe 3 15        start the next shoe
+    clear 3 15           lift the unshuffled alarm
+    """
+    if (player or banker) and action is not Action.KEY_IN:
+        raise Problem(f"--player and --banker are for key-in, not for {action}. Nothing was ruled.")
+    request = {"command": "rule", "action": action, "shoe": shoe, "coup": coup, "by": by, "reason": reason}
+    cards = _place_and_card(action, card or []) | {"player": _words(player), "banker": _words(banker)}
+    socket = config_from(config).control.socket
+    records = ask(socket, request | cards)["records"]
+    for record in sorted(records, key=lambda record: record["type"] != "ruling"):
+        print(line_of(record), flush=True)
+    status = ask(socket, {"command": "status"})
+    for hold in status["staff"]["holds"]:
+        print(
+            f"Waiting: shoe {hold['shoe']} coup {hold['coup']} ({', '.join(hold['kinds'])}).", file=sys.stderr
+        )
+    view = status["view"]
+    print(f"The table is showing coup {view['coup']}: {view['prompt']}", file=sys.stderr)
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in re.split(r"[\s,;:=]+", text) if word]
+
+
+def _place_and_card(action: Action, given: list[str]) -> dict[str, object]:
+    words = _words(" ".join(given))
+    if words and action not in TAKES_A_CARD:
+        hint = 'Give the hands as --player "9S KD" --banker "2H 3C"' if action is Action.KEY_IN else ""
+        raise Problem(f"{action} takes no {words[0]!r}. {hint or 'Put a reason of several words in quotes'}.")
+    match words:
+        case []:
+            return {}
+        case [card]:
+            return {"card": card}
+        case [place, card] if action is not Action.BURN and re.fullmatch("[PBpb][123]", place):
+            return {"place": place, "card": card}
+    example = "7H" if action is Action.BURN else "B2 7H (places are P1 to P3 and B1 to B3)"
+    raise Problem(f"{action} takes one card, as in {example}, not {' '.join(words)!r}.")

@@ -1,0 +1,2 @@
+TITLE = "Try it"
+COMMANDS = ("demo", "simulate", "replay", "odds")

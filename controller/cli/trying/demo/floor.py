@@ -1,0 +1,125 @@
+"""`shoectl demo --tables N`: tables and their uplinks on threads, a Mosquitto of our own, and the pit view."""
+
+import logging
+import signal
+import sqlite3
+import time
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from threading import Event
+
+import typer
+
+from controller.cli.table.run import assemble
+from controller.cli.trying.demo.staff import Staff
+from controller.daemon.inbox import Inbox
+from controller.floor.app import pit_app
+from controller.floor.mosquitto import Mosquitto
+from controller.floor.outbox import Outbox
+from controller.floor.store import Store
+from controller.floor.uplink import Source, Uplink
+from controller.problem import Problem
+from controller.settings.config import Config
+from controller.settings.load import load
+from controller.web.server import serving
+from controller.web.supervisors import Supervisors, fresh_pin
+from drivers.simulated.cable import Pty
+
+MOST_TABLES = 40  # each takes some twenty descriptors, and a process commonly has 1024
+CONFIG = """\
+table.id = "{table}"
+reader = {{ protocol = "{protocol}", port = "port" }}
+gpio.backend = "mock"
+floor.broker = "{broker}"
+"""
+ARRIVAL_SECONDS = 60
+
+
+def floor_demo(tables: int, coups: int | None, pace: float, seed: int, protocol: str) -> None:
+    if tables > MOST_TABLES:
+        raise Problem(f"The demo runs up to {MOST_TABLES} tables. Give --tables a smaller number.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    logging.getLogger("controller").setLevel(logging.ERROR)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory(prefix="shoectl-")))
+        broker = stack.enter_context(Mosquitto(folder))
+        pit = _config(folder, "pit", broker.url, protocol)
+        stack.enter_context(_pit_view(pit))
+        print(f"Records   mosquitto_sub -h 127.0.0.1 -p {broker.port} -t 'shoectl/v1/+/records'")
+        print(f"Dealing at {tables} table{'s' * (tables > 1)} (seed {seed}). Ctrl-C ends it.", flush=True)
+
+        threads, stop = stack.enter_context(ThreadPoolExecutor(4 * tables)), Event()
+        stack.callback(stop.set)
+        configs = [_config(folder, f"B{number:02}", broker.url, protocol) for number in range(1, tables + 1)]
+        plays: list[Future[None]] = []
+        for number, config in enumerate(configs):
+            plays.append(threads.submit(_play, config, threads, stop, coups, pace, seed + number))
+            journal = config.journal.path
+            source = Source(config.table.id, "", journal, config.control.socket, journal.with_name("sent"))
+            threads.submit(Uplink(source, config.floor, stop).run)
+        for play in plays:
+            play.result()
+
+        made, deadline = sum(map(_records, configs)), time.monotonic() + ARRIVAL_SECONDS
+        while (stored := _stored(pit.pit.store)) < made and time.monotonic() < deadline:
+            time.sleep(0.1)
+        print(f"The tables made {made} records, and the pit has {stored}.")
+        if stored != made:
+            raise typer.Exit(1)
+
+
+def _config(folder: Path, table: str, broker: str, protocol: str) -> Config:
+    (folder / table).mkdir()
+    path = folder / table / "table.toml"
+    path.write_text(CONFIG.format(table=table, broker=broker, protocol=protocol))
+    return load(path)
+
+
+@contextmanager
+def _pit_view(config: Config) -> Iterator[None]:
+    pin = fresh_pin()
+    Supervisors(config.pit.supervisors).add("demo", pin)
+    with (
+        Store(config.pit.store) as store,
+        serving(pit_app(config.pit, config.floor, store), config.pit, or_any_port=True) as url,
+    ):
+        print(f"Pit view  {url}   name demo, PIN {pin}")
+        yield
+
+
+def _play(
+    config: Config, threads: ThreadPoolExecutor, stop: Event, coups: int | None, pace: float, seed: int
+) -> None:
+    inbox = Inbox()
+    with closing(Pty(Path(config.reader.port))) as pty, assemble(config, inbox) as daemon:
+        staff = Staff(config, daemon.status, inbox, pty, seed, pace)
+
+        def deal() -> None:
+            if not stop.wait(Random(seed).uniform(0, 60 / pace) if pace else 0):  # or all would deal in step
+                staff.play(coups)
+
+        def send_home() -> None:
+            stop.wait()
+            staff.stop()
+
+        dealing = threads.submit(deal)
+        threads.submit(send_home)
+        daemon.run()
+        staff.stop()
+        dealing.result()
+
+
+def _records(config: Config) -> int:
+    outbox, count = Outbox.at(config.journal.path, config.table.id, 0), 0
+    while outbox.behind:
+        count += len(outbox.read())
+    return count
+
+
+def _stored(path: Path) -> int:
+    with closing(sqlite3.connect(path)) as db:
+        return int(db.execute("SELECT count(*) FROM records").fetchone()[0])

@@ -1,0 +1,87 @@
+"""The demo's simulated people: a dealer who errs now and then, and a supervisor who comes if nobody else does."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from controller.daemon.client import Declined, Unreachable, ask
+from controller.daemon.inbox import Inbox
+from controller.daemon.status import StatusBoard
+from controller.game.inputs import Action, Button, Pressed
+from controller.game.play.state import State
+from controller.game.view.show import staff
+from controller.settings.config import Config
+from drivers.simulated.cable import Pty
+from drivers.simulated.dealer import EVERYDAY, Dealer, Mistake, Truth
+from drivers.simulated.shoe import Shoe
+
+PLAN = {2: Mistake.OVERDRAW, 4: Mistake.UNREADABLE}
+RATE = 0.06
+SUPERVISOR_SECONDS = 80  # of the table's own time
+VISITOR_SECONDS = 60  # for a visitor who asked for the mistake to put it right
+
+
+class Staff:
+    def __init__(
+        self, config: Config, status: StatusBoard, inbox: Inbox, pty: Pty, seed: int, pace: float
+    ) -> None:
+        self.dealt = self.mistakes = 0
+        self._socket, self._status, self._inbox, self._pace = config.control.socket, status, inbox, pace
+        self.felt = ""  # what somebody at the table would see and the reader did not
+        self._asked: list[Mistake] = []
+        protocol = config.reader.protocol
+        usual = [Mistake.OVERDRAW, Mistake.UNREADABLE]
+        usual += [Mistake.UNDERDRAW, Mistake.WRONG_SIDE] if protocol == "text" else [Mistake.RESULT_MISMATCH]
+        self._dealer = Dealer(protocol, seed, labels=protocol == "text", rate=RATE, mistakes=usual, plan=PLAN)
+        cut = partial(inbox.put, [(Pressed(Button.CUT_CARD), b"")])
+        self._shoe = Shoe(self._dealer, pty, pace, on_coup=self._after, on_cut=cut)
+
+    def mistakes_on_request(self) -> dict[str, Callable[[], None]]:
+        return {kind: partial(self._ask, kind) for kind in EVERYDAY if kind in self._dealer.can_make}
+
+    def _ask(self, mistake: Mistake) -> None:
+        self._asked.append(mistake)
+        self._shoe.ask(mistake)
+
+    def play(self, coups: int | None) -> None:
+        try:
+            self._shoe.play(coups)
+            self._wait(lambda _: False, 2 if self._pace else 0)  # leave the last result up for a moment
+        finally:
+            self._inbox.close()
+
+    def stop(self) -> None:
+        self._inbox.close()
+        self._shoe.stop()
+
+    def _after(self, truth: Truth) -> None:
+        """The dealer deals no further while a coup waits for a ruling."""
+        self.dealt += 1
+        self.mistakes += truth.mistake is not None
+        self._wait(lambda state: (state.coup.shoe, state.coup.number) > (truth.shoe, truth.coup), 3)
+        self.felt = f"the unread card is {truth.unread}." if truth.unread else ""
+        patience = SUPERVISOR_SECONDS / self._pace if self._pace else 0
+        if truth.mistake in self._asked:
+            self._asked.remove(truth.mistake)
+            patience = VISITOR_SECONDS
+        self._wait(lambda state: not state.waiting, patience)
+        for hold in () if self._inbox.closed else staff(self._status.snapshot.state).holds:
+            ruling: dict[str, object] = {"action": Action.VOID, "reason": "the cards cannot be established"}
+            if truth.unread and Action.ENTER in hold.actions:
+                ruling = {"action": Action.ENTER, "card": truth.unread, "reason": "read from the felt"}
+            elif Action.ACCEPT in hold.actions:
+                ruling = {"action": Action.ACCEPT, "reason": "checked against the felt"}
+            named = {"command": "rule", "shoe": hold.shoe, "coup": hold.coup, "by": "simulated supervisor"}
+            with suppress(Declined, Unreachable):  # a visitor was quicker, or the demo is ending
+                ask(self._socket, named | ruling)
+                self._wait(lambda _: False, 3 if self._pace else 0)
+        self.felt = ""
+
+    def _wait(self, done: Callable[[State], bool], seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while not self._inbox.closed and (left := deadline - time.monotonic()) > 0:
+            snapshot = self._status.snapshot
+            if done(snapshot.state):
+                return
+            self._status.wait_past(snapshot, min(left, 0.1))

@@ -1,0 +1,1 @@
+"""What can go wrong: the catalogue, and the checks that need nothing but cards."""

@@ -1,0 +1,115 @@
+"""Checks a coup's cards against the rules. The first departure names the misdeal; what follows from it is none."""
+
+from controller.game.baccarat.judge import SHORTEST_COUP, Layout, Result, result_of
+from controller.game.cards import Winner
+from controller.game.play.coup import Coup, Verdict
+from controller.game.play.flagging import flag, hold
+from controller.game.play.reasons import cards_and_rule, cards_of
+from controller.game.play.turn import Turn
+from controller.game.rules import Kind, Remedy
+
+LAYOUT_IN_DOUBT = frozenset({Kind.LOST_FRAMES, Kind.WRONG_SIDE, Kind.RESULT_MISMATCH})
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
+
+
+def check(turn: Turn, coup: Coup) -> None:
+    """Safe to repeat: nothing is recorded twice."""
+    if not LAYOUT_IN_DOUBT.isdisjoint(coup.holds):
+        return
+    layout = coup.layout
+    if (index := _misplaced(coup, layout)) is not None:
+        _flag_misplaced(turn, coup, index)
+        coup = turn.fresh(coup)
+        if not LAYOUT_IN_DOUBT.isdisjoint(coup.holds):
+            return
+    if coup.closed_at or coup.overdrawn or coup.strays or len(coup.draws) > len(layout.sides):
+        _check_surplus(turn, coup, layout)
+        coup = turn.fresh(coup)
+    if coup.verdict and (difference := disagreement(coup)):
+        # A shoe that dealt the surplus card to a hand will have counted it too.
+        kind = Kind.OVERDRAW if len(coup.draws) > len(layout.sides) else Kind.RESULT_MISMATCH
+        hold(turn, coup, kind, difference, cards_of(coup))
+
+
+def _misplaced(coup: Coup, layout: Layout) -> int | None:
+    """The first card that the reader put on another hand than its order out of the shoe does."""
+    for index, side in enumerate(layout.sides):
+        said = coup.draws[index].side
+        if said is not side and said is not None:
+            return index
+    return None
+
+
+def _flag_misplaced(turn: Turn, coup: Coup, index: int) -> None:
+    card, said, _ = coup.draws[index]
+    named = f", {card}," if card and not coup.secret else ""
+    belongs = coup.layout.sides[index]
+    what = f"The {ORDINALS[index]} card{named} went to {str(said).title()} but belongs to {belongs.title()}."
+    rule = cards_and_rule(coup, index)
+    if coup.concealed:
+        hold(turn, coup, Kind.RESULT_MISMATCH, "The shoe placed a card wrongly.", what, rule)
+    elif coup.rules.remedies.wrong_side is not Remedy.BY_ORDER or Kind.WRONG_SIDE not in coup.flags:
+        flag(turn, coup, Kind.WRONG_SIDE, rule, what)
+
+
+def _check_surplus(turn: Turn, coup: Coup, layout: Layout) -> None:
+    dealt = len(coup.draws) - len(layout.sides) if layout.complete else 0
+    surplus = max(dealt + len(coup.strays), coup.overdrawn)
+    cards = cards_and_rule(coup)
+    if surplus > 1:
+        hold(turn, coup, Kind.OVERDRAW, "More than one card too many was drawn.", cards)
+    elif surplus and (coup.closed_at or not layout.complete):
+        hold(turn, coup, Kind.OVERDRAW, "A card too many was drawn, in a coup that was not in order.", cards)
+    elif surplus and Kind.OVERDRAW not in coup.flags:
+        _flag_one_surplus(
+            turn, coup, f"A {ORDINALS[len(layout.sides)]} card was drawn when none was owed.", cards
+        )
+    elif coup.closed_at and len(coup.draws) - coup.closed_at >= SHORTEST_COUP:
+        hold(turn, coup, Kind.UNDERDRAW, "The cards since the early close may be a coup of their own.", cards)
+
+
+def _flag_one_surplus(turn: Turn, coup: Coup, *what: str) -> None:
+    remedy = _remedy_for_surplus(coup)
+    then = ""
+    if remedy is not Remedy.HOLD and coup.holds:
+        then = "Set that card aside."
+    elif remedy is not Remedy.HOLD and coup.strays == (None,):
+        then = "The result stands. Keep that card face down: the shoe has not disclosed it."
+    flag(turn, coup, Kind.OVERDRAW, *what, remedy=remedy, then=then)
+
+
+def _remedy_for_surplus(coup: Coup) -> Remedy:
+    """The house's, where it can be followed."""
+    house = coup.rules.remedies.overdraw
+    if house is Remedy.HOLD:
+        return house
+    if coup.strays == (None,):  # the shoe is keeping the card for the next coup
+        return Remedy.FREE_HAND if house is Remedy.FREE_HAND else Remedy.NEXT_COUP
+    if coup.closed or coup.holds or coup.draws[-1].card is None:
+        return Remedy.BURN
+    return house
+
+
+def disagreement(coup: Coup) -> str:
+    """How the shoe's own result differs from ours; empty if it does not."""
+    verdict, result = coup.verdict, result_of(coup.rules.tableau, coup.cards)
+    if verdict is None or result is None:
+        return ""
+    if verdict.winner is not result.winner:
+        return f"The shoe gives {_outcome(verdict.winner)}, but the cards give {_outcome(result.winner)}."
+    if (verdict.player_pair, verdict.banker_pair) != (result.player_pair, result.banker_pair):
+        return f"The shoe gives {_pairs(verdict)}, but the cards give {_pairs(result)}."
+    if verdict.on_six and result.banker_total != 6:
+        return f"The shoe says that Banker wins on 6, but Banker has {result.banker_total}."
+    return ""
+
+
+def _outcome(winner: Winner | None) -> str:
+    if winner is None:
+        return "no known result"
+    return "a tie" if winner is Winner.TIE else f"a {winner.title()} win"
+
+
+def _pairs(of: Verdict | Result) -> str:
+    pairs = {"a Player pair": of.player_pair, "a Banker pair": of.banker_pair}
+    return " and ".join(name for name, dealt in pairs.items() if dealt) or "no pair"

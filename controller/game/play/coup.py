@@ -1,0 +1,121 @@
+"""One coup: the cards between two closes, and what has been found and decided about them."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from controller.game.baccarat.judge import LONGEST_COUP, Layout, Result, hand, judge
+from controller.game.baccarat.settlement import Bet, Payout
+from controller.game.cards import Card, Side, Winner, faces
+from controller.game.rules import Kind, Remedy, Rules
+
+
+class Status(StrEnum):
+    NEXT = "next"  # no card drawn yet; stakes are open
+    OPEN = "open"
+    HELD = "held"  # closed with no winner, until a supervisor rules
+    SETTLED = "settled"
+    VOID = "void"
+
+
+class Draw(NamedTuple):
+    card: Card | None  # None: face down, or unread
+    side: Side | None = None  # the hand that the reader says it went to
+    number: int = 0  # its number in that hand, from a shoe that conceals its draws
+
+
+class Verdict(NamedTuple):
+    """A shoe's own result. It is compared with ours, never taken on trust."""
+
+    winner: Winner | None
+    player_pair: bool
+    banker_pair: bool
+    on_six: bool = False
+
+
+class Summary(NamedTuple):
+    """A coup as a ruling found it or left it."""
+
+    status: Status
+    player: tuple[str, ...]
+    banker: tuple[str, ...]
+    winner: Winner | None
+
+
+class Coup(NamedTuple):
+    """A coup that outlives its shoe is journalled by position, so new fields go last, with a default."""
+
+    shoe: int
+    number: int
+    rules: Rules
+    status: Status = Status.NEXT
+    draws: tuple[Draw, ...] = ()
+    strays: tuple[Card | None, ...] = ()  # cards that a shoe says were drawn outside the coup
+    concealed: bool = False  # the reader gives values only after the last draw
+    carried: bool = False  # its first card was the last coup's surplus
+    free: bool = False
+    bets: tuple[Bet, ...] = ()
+    dealer: str = ""
+    pack: str = ""
+    flags: tuple[Kind, ...] = ()  # every misdeal recorded
+    holds: tuple[Kind, ...] = ()  # those that wait for a supervisor
+    alert: bool = False  # something lit the misdeal lamp
+    message: str = ""
+    remark: str = ""  # the latest word that is no misdeal, such as a shoe's error
+    overdrawn: bool = False  # the shoe has reported an overdraw
+    closed_at: int = 0  # how many cards it had when it was closed too early
+    wary: bool = False  # the reader has only just come back, and may have missed the first cards
+    torn: bool = False  # frames were lost after some of its cards were shown
+    verdict: Verdict | None = None
+    result: Result | None = None
+    payouts: tuple[Payout, ...] = ()
+    revision: int = 0
+    surplus_remedy: Remedy | None = None  # what the dealer was last told to do with a surplus card
+
+    @property
+    def cards(self) -> list[Card | None]:
+        return [draw.card for draw in self.draws]
+
+    @property
+    def layout(self) -> Layout:
+        return judge(self.rules.tableau, self.cards)
+
+    @property
+    def whole(self) -> bool:
+        """The rules owe no more cards, and every card that counts is known."""
+        layout = self.layout
+        return layout.complete and None not in self.cards[: len(layout.sides)]
+
+    @property
+    def unread(self) -> list[int]:
+        """The cards of unknown value that count, or may."""
+        layout = self.layout
+        counting = len(layout.sides) if layout.complete else LONGEST_COUP
+        return [index for index, card in enumerate(self.cards[:counting]) if card is None]
+
+    @property
+    def closed(self) -> bool:
+        return self.status is not Status.OPEN and self.status is not Status.NEXT
+
+    @property
+    def secret(self) -> bool:
+        """No output may give away a card or a total."""
+        return (self.rules.face_down or self.carried) and not self.closed
+
+    @property
+    def run(self) -> str:
+        """Every card it took from the shoe, in order."""
+        return "".join(faces((*self.cards, *self.strays)))
+
+    def hands(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """Player's cards and Banker's, as far as they may be told. Never a surplus card."""
+        cards, layout = self.cards, self.layout
+        if self.secret or (self.concealed and not layout.complete and layout.owed is None):
+            # Which hand a third card belongs to would itself give a total away: go by the reader's word.
+            said = tuple(draw.side for draw in self.draws[4:6] if draw.side)
+            layout = Layout(layout.sides[:4] + said)
+        if self.secret:
+            cards = [None] * len(cards)
+        return faces(hand(Side.PLAYER, layout, cards)), faces(hand(Side.BANKER, layout, cards))
+
+    def summary(self) -> Summary:
+        return Summary(self.status, *self.hands(), self.result.winner if self.result else None)

@@ -1,0 +1,187 @@
+"""A supervisor's rulings. Each names one coup, edits that coup alone, and is refused if it makes no sense now."""
+
+from typing import assert_never
+
+from controller.game import events as ev
+from controller.game.cards import Card
+from controller.game.inputs import Action, Burn, Ruling
+from controller.game.play.attention import attention
+from controller.game.play.closing import conclude, void
+from controller.game.play.coup import Coup, Draw, Status
+from controller.game.play.reasons import name_of, standing
+from controller.game.play.shoe import burn, change_shoe
+from controller.game.play.state import State
+from controller.game.play.turn import Refused, Turn
+from controller.game.rulings.amendments import can_reopen, end, key_in, set_card, settle_as
+
+KEY_SWITCH = "key switch"
+
+
+def rule(turn: Turn, ruling: Ruling, key_switch: bool = False) -> None:
+    coup = _named(turn, ruling)
+    before, earlier = coup.summary(), turn.state
+    match ruling.action:
+        case Action.ACCEPT:
+            _accept(turn, coup)
+        case Action.VOID:
+            _void(turn, coup)
+        case Action.ENTER | Action.CORRECT:
+            set_card(turn, coup, ruling)
+        case Action.KEY_IN:
+            key_in(turn, coup, ruling.player, ruling.banker)
+        case Action.BURN:
+            _burn(turn, coup, ruling.card)
+        case Action.FREE_HAND:
+            _free_hand(turn, coup)
+        case Action.NEW_SHOE:
+            _new_shoe(turn, coup)
+        case Action.CLEAR:
+            _clear(turn, coup)
+        case _:
+            assert_never(ruling.action)
+    _check_copies(earlier, turn.state, coup, ruling)
+    after = _as_left(turn, coup).summary()
+    turn.emit(
+        ev.Ruled(coup.shoe, coup.number, ruling.action, ruling.by, ruling.reason, before, after, key_switch)
+    )
+
+
+def turn_key(turn: Turn, action: Action) -> None:
+    """The key switch rules on the coup that the displays name. It can be refused only by a remark."""
+    state = turn.state
+    coup = next(iter(attention(state)), state.coup)
+    stuck = coup.status is Status.OPEN and (coup.flags or not state.connected)
+    trial = Turn(state)
+    try:
+        if state.shoe.unshuffled and not coup.holds and action is Action.ACCEPT:
+            action = Action.CLEAR
+        elif not coup.holds and not stuck:
+            raise Refused("No coup waits for a ruling.")
+        if state.coup.remark:
+            trial.emit(ev.Remarked(""))
+        rule(trial, Ruling(action, coup.shoe, coup.number, KEY_SWITCH, KEY_SWITCH), key_switch=True)
+    except Refused as refusal:
+        turn.emit(ev.Remarked(f"Key switch: {refusal}"))
+    else:
+        turn.state, turn.events = trial.state, trial.events
+
+
+def _named(turn: Turn, ruling: Ruling) -> Coup:
+    coup = turn.state.find(ruling.shoe, ruling.coup)
+    if coup is None and ruling.past:
+        coup = ruling.past
+        turn.emit(ev.Recalled(coup))
+    if coup is None:
+        now = name_of(turn.coup).lower()
+        raise Refused(f"There is no shoe {ruling.shoe} coup {ruling.coup}. The table is at {now}.")
+    if ruling.revision is not None and ruling.revision != coup.revision:
+        raise Refused(f"{name_of(coup)} has been decided since you looked. Look at it again.")
+    return coup
+
+
+def _check_copies(earlier: State, later: State, coup: Coup, ruling: Ruling) -> None:
+    """A typed card is counted like one that was read. Of an earlier shoe, only the coup itself is at hand."""
+
+    def copies(state: State, card: Card) -> int:
+        if coup.shoe == state.shoe.number:
+            return (state.shoe.out + state.coup.run).count(card)
+        return (state.find(coup.shoe, coup.number) or coup).cards.count(card)
+
+    for card in filter(None, (ruling.card, *ruling.player, *ruling.banker)):
+        if copies(later, card) > max(coup.rules.decks, copies(earlier, card)):
+            raise Refused(
+                f"That would be one more {card} than the shoe holds. Check the card; then correct the "
+                "coup that misread one, rule a new shoe if it was changed, or void this coup."
+            )
+
+
+def _as_left(turn: Turn, coup: Coup) -> Coup:
+    """A ruling that changes the shoe leaves behind every coup that does not wait."""
+    return turn.state.find(coup.shoe, coup.number) or coup
+
+
+def _accept(turn: Turn, coup: Coup) -> None:
+    """The cards stand as recorded, in their order out of the shoe."""
+    nothing_shown = coup.status is Status.NEXT or (coup.concealed and not coup.closed and not any(coup.cards))
+    if not coup.holds:
+        _close_for_the_dealer(turn, coup)
+    elif coup.status is Status.VOID or nothing_shown:
+        turn.emit(ev.Edited(coup.shoe, coup.number, coup.draws, ()))
+    elif coup.whole:
+        settle_as(turn, coup, coup.draws)
+    elif coup.unread:
+        raise Refused(f"{name_of(coup)} has a card of unknown value. Enter it, key in the coup, or void it.")
+    elif coup.status is Status.OPEN and not coup.concealed:
+        _deal_on(turn, coup)
+    elif can_reopen(turn.state, coup):
+        _deal_on(turn, coup)
+        turn.emit(ev.Reopened())
+        turn.emit(ev.ClosedEarly())
+    else:
+        raise Refused(f"{name_of(coup)} is a card short, and play has moved on. Key in the coup, or void it.")
+
+
+def _close_for_the_dealer(turn: Turn, coup: Coup) -> None:
+    if coup.status is not Status.OPEN or not coup.whole:
+        raise Refused(f"{name_of(coup)} is {standing(coup)}: there is nothing to accept.")
+    conclude(turn)
+    if coup.concealed and coup.verdict is None:
+        turn.emit(ev.Skipping())
+
+
+def _deal_on(turn: Turn, coup: Coup) -> None:
+    """Lifts the holds, and forgets where the cards were put."""
+    turn.emit(ev.Edited(coup.shoe, coup.number, tuple(map(Draw, coup.cards)), ()))
+
+
+def _void(turn: Turn, coup: Coup) -> None:
+    if coup.status is Status.VOID and not coup.holds:
+        raise Refused(f"{name_of(coup)} is already void.")
+    if coup.status is Status.NEXT and turn.state.connected and not (coup.holds or coup.draws):
+        raise Refused(f"{name_of(coup)} has not begun.")
+    end(turn, coup, coup.draws)
+    if coup.status is not Status.VOID:
+        void(turn, turn.fresh(coup), "ruling")
+
+
+def _burn(turn: Turn, coup: Coup, card: Card | None) -> None:
+    """A card that is given has bypassed the reader; otherwise the next card through the reader is the burn."""
+    _require_next(turn, coup, "A card is burned")
+    shoe = turn.state.shoe
+    if shoe.burn_ruled == coup.number and (card is None or shoe.out.endswith(card)):
+        raise Refused(f"That burn has been ruled already, before coup {coup.number}.")
+    if shoe.burn_owed and card is None:
+        raise Refused("The next card is to be burned already.")
+    if card:
+        burn(turn, Burn(card))
+    else:
+        turn.emit(ev.BurnOwed(1))
+
+
+def _free_hand(turn: Turn, coup: Coup) -> None:
+    _require_next(turn, coup, "A free hand is declared")
+    if coup.free:
+        raise Refused(f"{name_of(coup)} is already a free hand.")
+    turn.emit(ev.Freed())
+
+
+def _new_shoe(turn: Turn, coup: Coup) -> None:
+    state = turn.state
+    if coup is not state.coup and coup is not state.latest:
+        raise Refused(f"Play has moved on to {name_of(state.coup).lower()}. Name that coup.")
+    if state.shoe.announced and not state.cards_out and state.coup.number == 1:
+        raise Refused(f"Shoe {coup.shoe} is new already.")
+    change_shoe(turn, "The shoe was changed")
+
+
+def _clear(turn: Turn, coup: Coup) -> None:
+    if not turn.state.shoe.unshuffled or coup.shoe != turn.coup.shoe:
+        raise Refused(f"Shoe {coup.shoe} has no unshuffled alarm to clear.")
+    turn.emit(ev.AlarmCleared())
+
+
+def _require_next(turn: Turn, coup: Coup, what: str) -> None:
+    if coup.status is not Status.NEXT:
+        now = turn.coup
+        hint = f"Name coup {now.number}." if now.status is Status.NEXT else f"Finish coup {now.number} first."
+        raise Refused(f"{what} before a coup's first card, and {name_of(coup).lower()} has begun. {hint}")

@@ -1,0 +1,1 @@
+"""What is shown, and the dealer's prompts."""

@@ -1,0 +1,114 @@
+"""What the table shows. Every output is a function of one of these, and has no memory of its own.
+
+A `View` is public. `Staff` adds what is for the dealer and the supervisor. Neither holds a face-down, surplus or
+burned card.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from controller.game.baccarat.judge import Result
+from controller.game.baccarat.settlement import Bet, Payout
+from controller.game.cards import Side, Winner
+from controller.game.inputs import Action
+from controller.game.play.coup import Status
+from controller.game.rules import Kind, Limits, PayTable, Remedy
+
+
+class Light(StrEnum):
+    OFF = "off"
+    ON = "on"
+    BLINK = "blink"
+
+
+class Lamps(NamedTuple):
+    player: Light = Light.OFF
+    banker: Light = Light.OFF
+    tie: Light = Light.OFF
+    card_to_player: Light = Light.OFF
+    card_to_banker: Light = Light.OFF
+    misdeal: Light = Light.OFF  # on for a misdeal; blinking for a fault
+    buzzer: Light = Light.OFF
+
+
+class Fault(StrEnum):
+    READER = "reader"
+    JOURNAL = "journal"
+
+
+class Phase(StrEnum):
+    WAITING = "waiting"  # for the first card, with nothing to show
+    BURN = "burn"
+    DEALING = "dealing"
+    RESULT = "result"
+    VOID = "void"
+    HOLD = "hold"  # the coup on the felt needs a supervisor
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """A settled coup of this shoe."""
+
+    coup: int
+    winner: Winner
+    player_total: int
+    banker_total: int
+    natural: bool
+    player_pair: bool
+    banker_pair: bool
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    table: str = ""
+    shoe: int = 1
+    coup: int = 1  # the coup on the felt, or the next if the felt is clear
+    phase: Phase = Phase.WAITING
+    player: tuple[str, ...] = ()  # "??" for a card that is face down or unread
+    banker: tuple[str, ...] = ()
+    player_total: int | None = None
+    banker_total: int | None = None
+    winner: Winner | None = None
+    owed: Side | None = None
+    free_hand: bool = False
+    last_coup: int | None = None  # set once the cut card is out
+    misdeal: Kind | None = None  # why the misdeal lamp is on
+    misdeal_coup: int | None = None  # the coup that this is about, on which the key switch would rule
+    fault: Fault | None = None
+    prompt: str = ""  # the dealer's next step: ASCII, and wraps into two lines of 16
+    lamps: Lamps = Lamps()
+    scores: tuple[Score, ...] = ()
+    pays: PayTable = PayTable()
+    limits: Limits = Limits()
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    """A coup that waits for a supervisor."""
+
+    shoe: int
+    coup: int
+    status: Status
+    revision: int
+    kinds: tuple[Kind, ...]
+    remedy: Remedy  # the house rule for the first of them
+    message: str
+    player: tuple[str, ...]
+    banker: tuple[str, ...]
+    accepted: Result | None  # what accepting it would settle
+    actions: tuple[Action, ...]  # the rulings that make sense
+
+
+@dataclass(frozen=True, slots=True)
+class Staff:
+    message: str  # what happened and what to do, in full
+    current_coup: int  # the coup being dealt, or the next: what a burn, free hand or new shoe must name
+    holds: tuple[Hold, ...]  # the one that the key switch would rule on comes first
+    unshuffled: bool
+    partial: bool  # the shoe's burn was not seen
+    cards_out: int
+    dealer: str
+    pack: str
+    bets: tuple[Bet, ...]  # on the current coup
+    payouts: tuple[Payout, ...]  # of the last closed coup

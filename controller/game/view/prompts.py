@@ -1,0 +1,76 @@
+"""The dealer's next step, in words that fit two lines of 16."""
+
+from controller.game.cards import Winner
+from controller.game.play.attention import alert, owed
+from controller.game.play.coup import Coup, Status
+from controller.game.play.state import State
+from controller.game.rules import Close, Kind
+from controller.game.view.picture import Fault, Phase
+
+_NOTICES = {
+    Kind.STALLED: "Coup unfinished: go on",
+    Kind.PAST_CUT: "Past the cut: change the shoe",
+}
+
+
+def prompt(state: State, coup: Coup, phase: Phase, fault: Fault | None) -> str:
+    """`coup` is the one on the felt. The gravest matter comes first."""
+    if fault is Fault.JOURNAL:
+        return "Log fault. Stop dealing"
+    if coup.result:
+        won = "Tie" if coup.result.winner is Winner.TIE else f"{coup.result.winner.title()} wins"
+        return f"{won}. {_after_result(state, coup)}".strip()
+    if fault:
+        return "Reader fault. Stop dealing"
+    misdeal = alert(state)
+    if misdeal and misdeal.coup.holds and (coup.holds or phase is Phase.WAITING):
+        held = coup if coup.holds else misdeal.coup
+        return f"{'Void' if held.status is Status.VOID else 'Hold'} coup {held.number}. Call supervisor"
+    if state.shoe.unshuffled:
+        return "Not shuffled? Call supervisor"
+    if phase is Phase.VOID:
+        return f"Coup {coup.number} void. {'Change the shoe' if _shoe_is_over(state) else 'Return stakes'}"
+    if phase is Phase.BURN:
+        return "Burn a card"
+    if phase is Phase.WAITING:
+        return _before_coup(state, coup)
+    return _in_coup(state, coup)
+
+
+def _shoe_is_over(state: State) -> bool:
+    last = state.shoe.last_coup
+    return state.cards_left <= 0 or (last is not None and state.coup.number > last)
+
+
+def _before_coup(state: State, coup: Coup) -> str:
+    if _shoe_is_over(state):
+        return "Change the shoe"
+    if coup.number == state.shoe.last_coup:
+        return f"Deal coup {coup.number}. Last coup"
+    return f"Deal coup {coup.number}"
+
+
+def _in_coup(state: State, coup: Coup) -> str:
+    if coup.alert and (coup.overdrawn or Kind.OVERDRAW in coup.flags):
+        return "Extra card. Draw no more"
+    if side := owed(state):
+        return f"Closed early. Card to {side.title()}" if coup.closed_at else f"Card to {side.title()}"
+    if coup.flags and coup.flags[-1] in _NOTICES:
+        return _NOTICES[coup.flags[-1]]
+    if coup.secret or not coup.layout.complete:
+        return "Closed early. Deal the card" if coup.closed_at == len(coup.draws) else "Finish the coup"
+    return "No more cards" if coup.rules.close is Close.TIMER else "No more cards. Press result"
+
+
+def _after_result(state: State, coup: Coup) -> str:
+    if state.shoe.unshuffled:
+        return "Call supervisor"
+    if state.shoe.burn_owed:
+        return "Burn a card"
+    if coup.alert and Kind.OVERDRAW in coup.flags:
+        return "Keep extra card" if state.coup.carried or None in coup.strays else "Burn extra card"
+    if coup.free:
+        return "Free hand"
+    if _shoe_is_over(state):
+        return "Change the shoe"
+    return "Last coup next" if state.shoe.last_coup else ""

@@ -1,0 +1,140 @@
+"""From the state to what is shown."""
+
+from controller.game.baccarat.judge import Result, result_of
+from controller.game.cards import POINTS, Card, Side, Winner, total
+from controller.game.inputs import Action, Ruling
+from controller.game.play.attention import alert, attention, on_felt, owed
+from controller.game.play.coup import Coup, Status
+from controller.game.play.shoe import burn_due
+from controller.game.play.state import State
+from controller.game.play.turn import Refused, Turn
+from controller.game.rules import Remedy
+from controller.game.rulings.actions import rule
+from controller.game.view.picture import Fault, Hold, Lamps, Light, Phase, Score, Staff, View
+from controller.game.view.prompts import prompt
+
+_LIGHT = {False: Light.OFF, True: Light.ON}
+
+
+def lamps(state: State, journal_fault: bool = False) -> Lamps:
+    if journal_fault:
+        return Lamps(misdeal=Light.BLINK)
+    coup = on_felt(state)
+    winner = coup.result.winner if coup.result else None
+    side = owed(state)
+    alarm = alert(state) is not None
+    return Lamps(
+        _LIGHT[winner is Winner.PLAYER],
+        _LIGHT[winner is Winner.BANKER],
+        _LIGHT[winner is Winner.TIE],
+        _LIGHT[side is Side.PLAYER],
+        _LIGHT[side is Side.BANKER],
+        _LIGHT[alarm] if state.connected else Light.BLINK,
+        _LIGHT[alarm and state.buzzing],
+    )
+
+
+def view(state: State, journal_fault: bool = False) -> View:
+    coup = state.coup if journal_fault else on_felt(state)
+    player, banker = coup.hands()
+    reader_fault = None if state.connected else Fault.READER
+    fault = Fault.JOURNAL if journal_fault else reader_fault
+    misdeal = alert(state)
+    phase = _phase(state, coup)
+    return View(
+        table=state.table,
+        shoe=coup.shoe,
+        coup=coup.number,
+        phase=phase,
+        player=player,
+        banker=banker,
+        player_total=_total(player),
+        banker_total=_total(banker),
+        winner=coup.result.winner if coup.result else None,
+        owed=None if journal_fault else owed(state),
+        free_hand=coup.free,
+        last_coup=state.shoe.last_coup,
+        misdeal=misdeal.kind if misdeal else None,
+        misdeal_coup=misdeal.coup.number if misdeal else None,
+        fault=fault,
+        prompt=prompt(state, coup, phase, fault),
+        lamps=lamps(state, journal_fault),
+        scores=tuple([_score(c.number, c.result) for c in state.coups if c.result and c.shoe == coup.shoe]),
+        pays=coup.rules.pays,
+        limits=state.rules.limits,
+    )
+
+
+def _score(number: int, result: Result) -> Score:
+    totals, pairs = (result.player_total, result.banker_total), (result.player_pair, result.banker_pair)
+    return Score(number, result.winner, *totals, result.natural, *pairs)
+
+
+def _total(hand: tuple[str, ...]) -> int | None:
+    cards = [Card(face) for face in hand]
+    return total(cards) if cards and all(card in POINTS for card in cards) else None
+
+
+def _phase(state: State, coup: Coup) -> Phase:
+    if coup.holds and coup.status is not Status.VOID:
+        return Phase.HOLD
+    if coup.status is Status.NEXT:
+        opening = coup.number == 1 and 0 < state.cards_out < (burn_due(state) or 0)
+        return Phase.BURN if opening or state.shoe.burn_owed else Phase.WAITING
+    return {Status.OPEN: Phase.DEALING, Status.SETTLED: Phase.RESULT, Status.VOID: Phase.VOID}[coup.status]
+
+
+def staff(state: State) -> Staff:
+    coup, held = state.coup, attention(state)
+    first_hold = held[0].message if held else ""
+    messages = (first_hold, state.shoe.unshuffled, (state.latest or coup).message, coup.message, coup.remark)
+    play_has_begun = coup.number > 1 or coup.status is Status.OPEN
+    return Staff(
+        message=" ".join(dict.fromkeys(filter(None, messages))),
+        current_coup=coup.number,
+        holds=tuple(_hold(state, each) for each in held),
+        unshuffled=bool(state.shoe.unshuffled),
+        partial=state.shoe.partial if play_has_begun else not state.shoe.announced,
+        cards_out=state.cards_out,
+        dealer=state.dealer,
+        pack=state.pack,
+        bets=coup.bets,
+        payouts=state.coups[-1].payouts if coup.number > 1 else (),
+    )
+
+
+def _hold(state: State, coup: Coup) -> Hold:
+    settles = not coup.secret and coup.status is not Status.VOID
+    voids = coup.status is Status.VOID or coup.rules.remedies.of(coup.holds[0]) is Remedy.VOID
+    return Hold(
+        coup.shoe,
+        coup.number,
+        coup.status,
+        coup.revision,
+        coup.holds,
+        Remedy.VOID if voids else Remedy.HOLD,
+        coup.message,
+        *coup.hands(),
+        accepted=result_of(coup.rules.tableau, coup.cards) if settles else None,
+        actions=_actions(state, coup),
+    )
+
+
+def _actions(state: State, coup: Coup) -> tuple[Action, ...]:
+    has_cards = coup.status in (Status.OPEN, Status.HELD)
+    possible = {
+        Action.ACCEPT: _can_accept(state, coup),
+        Action.ENTER: has_cards and bool(coup.unread),
+        Action.CORRECT: has_cards and any(coup.cards),
+        Action.KEY_IN: True,
+        Action.VOID: True,
+    }
+    return tuple(action for action in possible if possible[action])
+
+
+def _can_accept(state: State, coup: Coup) -> bool:
+    try:
+        rule(Turn(state), Ruling(Action.ACCEPT, coup.shoe, coup.number, "", ""))
+    except Refused:
+        return False
+    return True

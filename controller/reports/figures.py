@@ -1,0 +1,188 @@
+"""A report's figures, added up from the records as finally ruled. It keeps sums, and no coup."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from fractions import Fraction
+from functools import lru_cache
+from math import sqrt
+from typing import NamedTuple
+
+from controller.game.baccarat import odds
+from controller.game.cards import Winner
+from controller.game.rules import Rules, Wager
+from controller.journal.entry import Entry
+from controller.journal.export import Placed
+from controller.journal.period import Calendar
+from controller.journal.records import CoupRecord, Record
+
+LISTED = 100  # voids, holds, rulings and late stakes of each type; the rest are only counted
+BREAK_MS = 15 * 60_000  # a longer wait between two coups is not time in play
+POINTS = 500  # kept of the running win, at most
+OUTCOMES = (*map(str, (Winner.BANKER, Winner.PLAYER, Winner.TIE)), "player_pair", "banker_pair")
+
+
+class Currency(NamedTuple):
+    sign: str
+    decimals: int
+
+
+class Expectation(NamedTuple):
+    coups: Fraction
+    deviation: float  # the standard one, were the coups independent
+
+
+@dataclass
+class Takings:
+    """On one wager, in minor units."""
+
+    staked: int = 0
+    win: int = 0
+    commission: int = 0
+    expected: Fraction = Fraction(0)
+
+
+@dataclass
+class Shift:
+    """All that one dealer dealt."""
+
+    records: Counter[str] = field(default_factory=Counter)
+    misdeals: Counter[str] = field(default_factory=Counter)
+    win: Counter[Currency] = field(default_factory=Counter)
+
+
+@dataclass
+class _Spell:
+    """What was settled under one set of rules."""
+
+    coups: int = 0
+    paying: int = 0  # those that were not free hands
+    takings: defaultdict[Wager, Takings] = field(default_factory=lambda: defaultdict(Takings))
+
+
+class Report:
+    def __init__(self, calendar: Calendar) -> None:
+        self.calendar = calendar
+        self.tables: dict[str, None] = {}
+        self.shoes: set[int] = set()
+        self.first = self.last = ""  # times
+        self.unsynced = 0
+        self.records: Counter[str] = Counter()
+        self.listed: defaultdict[str, list[Record]] = defaultdict(list)
+        self.outcomes: Counter[str] = Counter()
+        self.corrected = self.free_hands = 0
+        self.shifts: defaultdict[str, Shift] = defaultdict(Shift)
+        self.running_win = [0]  # after every `stride` settled coups
+        self.stride = 1
+        self._win = 0
+        self._quarter_hours: Counter[int] = Counter()  # every zone's hours are made of these
+        self._returns: Counter[tuple[Wager, str]] = Counter()
+        self._spells: defaultdict[Rules, _Spell] = defaultdict(_Spell)
+        self._last_close: Entry | None = None
+        self._timed_coups = self._timed_ms = 0
+
+    def add(self, placed: Placed) -> None:
+        record, entry, rules = placed
+        kind, time = record["type"], record["time"]
+        self.tables[record["table"]] = None
+        self.shoes.add(record["shoe"])
+        self.first, self.last = min(self.first or time, time), max(self.last, time)
+        self.unsynced += not record["clock_synced"]
+        self.records[kind] += 1
+        if record["type"] == "misdeal":
+            self.shifts[record["dealer"]].misdeals[record["kind"]] += 1
+        elif record["type"] == "coup":
+            self._add_coup(record, entry, rules)
+        elif len(self.listed[kind]) < LISTED:
+            self.listed[kind].append(record)
+        if record["type"] == "coup" or record["type"] == "void" or record["type"] == "held":
+            self.shifts[record["dealer"]].records[kind] += 1
+            self._time(entry, settled=kind == "coup")
+
+    def _add_coup(self, coup: CoupRecord, entry: Entry, rules: Rules) -> None:
+        self.outcomes[coup["winner"]] += 1
+        self.outcomes["player_pair"] += coup["player_pair"]
+        self.outcomes["banker_pair"] += coup["banker_pair"]
+        self.corrected += coup["revision"] > 1
+        self.free_hands += coup["free_hand"]
+        self._quarter_hours[entry.time // 900_000] += 1
+        self._returns.update(coup["settlement"].items())
+        spell = self._spells[rules]
+        spell.coups += 1
+        spell.paying += not coup["free_hand"]
+        for payout in coup["payouts"]:
+            if coup["free_hand"] or payout["wager"] not in coup["settlement"]:
+                continue  # the stake was only handed back
+            takings = spell.takings[payout["wager"]]
+            takings.staked += payout["stake"]
+            takings.win -= payout["net"]
+            takings.commission += payout["commission"]
+            self.shifts[coup["dealer"]].win[_currency(rules)] -= payout["net"]
+            self._win -= payout["net"]
+        if self.records["coup"] % self.stride == 0:
+            self.running_win.append(self._win)
+            if len(self.running_win) > POINTS:
+                self.running_win, self.stride = self.running_win[::2], self.stride * 2
+
+    def _time(self, close: Entry, settled: bool) -> None:
+        """By the time since boot, which a clock being set does not move."""
+        last, self._last_close = self._last_close, close
+        if last and last.boot == close.boot and 0 <= close.uptime - last.uptime <= BREAK_MS:
+            self._timed_ms += close.uptime - last.uptime
+            self._timed_coups += settled
+
+    @property
+    def coups_per_hour(self) -> float | None:
+        """Settled coups, for each hour in play."""
+        return self._timed_coups * 3_600_000 / self._timed_ms if self._timed_ms else None
+
+    @property
+    def misdeals(self) -> Counter[str]:
+        return sum((shift.misdeals for shift in self.shifts.values()), Counter())
+
+    def coups_by_time(self) -> list[tuple[datetime, int]]:
+        """Settled coups in each quarter of an hour that had any, in order and on the house's clock."""
+        zone = self.calendar.zone
+        return [(datetime.fromtimestamp(at * 900, zone), n) for at, n in sorted(self._quarter_hours.items())]
+
+    def expected(self, outcome: str) -> Expectation:
+        """Each coup is weighed under its own tableau and decks."""
+        chances = [(spell.coups, _chance(rules, outcome)) for rules, spell in self._spells.items()]
+        count = sum((coups * chance for coups, chance in chances), Fraction(0))
+        return Expectation(count, sqrt(sum(coups * chance * (1 - chance) for coups, chance in chances)))
+
+    def takings(self) -> dict[Currency, dict[Wager, Takings]]:
+        """Amounts in different currencies are never added."""
+        totals: defaultdict[Currency, defaultdict[Wager, Takings]] = defaultdict(lambda: defaultdict(Takings))
+        for rules, spell in self._spells.items():
+            for wager, taken in spell.takings.items():
+                total = totals[_currency(rules)][wager]
+                total.staked += taken.staked
+                total.win += taken.win
+                total.commission += taken.commission
+                total.expected += taken.staked * _edges(rules)[wager]
+        return {money: {w: wagers[w] for w in Wager if w in wagers} for money, wagers in totals.items()}
+
+    def win_per_unit(self) -> dict[Wager, tuple[Fraction, Fraction]]:
+        """What the table won, and could expect to win, from one unit on each wager in every coup."""
+        won: defaultdict[Wager, Fraction] = defaultdict(Fraction)
+        expected: defaultdict[Wager, Fraction] = defaultdict(Fraction)
+        for (wager, net), coups in self._returns.items():
+            won[wager] -= Fraction(net) * coups
+        for rules, spell in self._spells.items():
+            for wager, edge in _edges(rules).items():
+                expected[wager] += edge * spell.paying
+        return {wager: (won[wager], expected[wager]) for wager in Wager if wager in won}
+
+
+_edges = lru_cache(maxsize=32)(odds.edges)
+
+
+def _chance(rules: Rules, outcome: str) -> Fraction:
+    if outcome.endswith("_pair"):
+        return odds.pair_chance(rules.decks)
+    return Fraction(odds.ways_to_win(rules)[Winner(outcome)], odds.deals(rules.decks))
+
+
+def _currency(rules: Rules) -> Currency:
+    return Currency(rules.limits.currency, rules.limits.decimals)

@@ -1,0 +1,173 @@
+"""A report's figures in words and tables. The terminal and the page show the same ones."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from math import ceil, floor
+from typing import NamedTuple
+
+from controller.journal.records import Record
+from controller.reports.figures import LISTED, OUTCOMES, Currency, Report, Takings
+from controller.reports.spreadsheet import summary_words
+
+
+class Table(NamedTuple):
+    title: str
+    heads: Sequence[str]
+    align: str  # `<` or `>` for each column
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+
+
+def label(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def money(minor: int | Fraction, currency: Currency) -> str:
+    amount = f"{Decimal(round(minor)).scaleb(-currency.decimals):,f}"
+    return f"{amount} {currency.sign}".rstrip()
+
+
+def span(report: Report) -> str:
+    """What the records cover."""
+    if not report.shoes:
+        return "Nothing was recorded."
+    low, high = min(report.shoes), max(report.shoes)
+    shoes = f"Shoe {low}" if low == high else f"Shoes {low} to {high}"
+    covers = f"{shoes}, from {_when(report, report.first)} to {_when(report, report.last)} ({report.calendar.zone})."
+    if report.unsynced:
+        covers += f" The clock was not synchronised for {report.unsynced:,} of the records."
+    return covers
+
+
+def headlines(report: Report) -> dict[str, str]:
+    rate, counts = report.coups_per_hour, report.records
+    wins = Counter({cur: sum(t.win for t in wagers.values()) for cur, wagers in report.takings().items()})
+    return {
+        "Coups settled": f"{counts['coup']:,}",
+        "Coups an hour": "-" if rate is None else f"{rate:,.1f}",
+        "Misdeals": f"{counts['misdeal']:,}",
+        "Void": f"{counts['void']:,}",
+        "Still held": f"{counts['held']:,}",
+        "Rulings": f"{counts['ruling']:,}",
+        "Table's win": _amounts(wins) or "no stakes",
+    }
+
+
+def usual_range(report: Report, outcome: str) -> tuple[int, int]:
+    """Two standard deviations each side."""
+    count, deviation = report.expected(outcome)
+    return max(0, floor(count - 2 * deviation)), min(report.records["coup"], ceil(count + 2 * deviation))
+
+
+def tables(report: Report) -> Iterator[Table]:
+    """Those that have any rows."""
+    every = [
+        _results(report),
+        *(
+            _takings(currency, {label(w): t for w, t in wagers.items()})
+            for currency, wagers in report.takings().items()
+        ),
+        _per_unit(report),
+        _misdeals(report),
+        _dealers(report),
+        _listing(report, "held", "Still held", "Why"),
+        _listing(report, "void", "Voids", "Dealer", "Why"),
+        _listing(report, "ruling", "Rulings", "By", "Ruling", "Reason"),
+        _listing(report, "late_stake", "Late stakes, refused", "Stakes, in minor units"),
+    ]
+    return (table for table in every if table.rows)
+
+
+def _results(report: Report) -> Table:
+    coups, rows = report.records["coup"], []
+    for outcome in OUTCOMES if coups else ():
+        seen, due = report.outcomes[outcome], float(report.expected(outcome).coups)
+        usual = "{:,} to {:,}".format(*usual_range(report, outcome))
+        rows.append(
+            (label(outcome), f"{seen:,}", f"{due:,.1f}", usual, f"{seen / coups:.2%}", f"{due / coups:.2%}")
+        )
+    note = "A fair game falls within the usual range about 19 times in 20."
+    if report.corrected:
+        note += f" Settled again by a ruling: {report.corrected:,}."
+    if report.free_hands:
+        note += f" Free hands, counted here but paying nothing: {report.free_hands:,}."
+    return Table("Results", ("", "Coups", "Expected", "Usual range", "Share", "Chance"), "<>>>>>", rows, note)
+
+
+def _takings(currency: Currency, wagers: Mapping[str, Takings]) -> Table:
+    amounts = {name: (t.staked, t.win, t.expected, t.commission) for name, t in wagers.items()}
+    totals = tuple(map(sum, zip(*amounts.values(), strict=True)))
+    rows = [(name, *(money(n, currency) for n in row)) for name, row in (*amounts.items(), ("All", totals))]
+    note = "The win includes commission. Void and held coups are left out."
+    return Table("The table's win", ("Wager", "Staked", "Win", "Expected", "Commission"), "<>>>>", rows, note)
+
+
+def _per_unit(report: Report) -> Table:
+    rows = [
+        (label(wager), f"{float(won):+,.2f}", f"{float(expected):+,.2f}")
+        for wager, (won, expected) in report.win_per_unit().items()
+    ]
+    note = "Had one unit been staked on every coup."
+    return Table("The table's win for each unit", ("Wager", "Win", "Expected"), "<>>", rows, note)
+
+
+def _misdeals(report: Report) -> Table:
+    rows = [(kind, f"{count:,}") for kind, count in report.misdeals.most_common()]
+    return Table("Misdeals by kind", ("Kind", "Misdeals"), "<>", rows)
+
+
+def _dealers(report: Report) -> Table:
+    rows = [
+        (
+            dealer or "(not recorded)",
+            f"{shift.records['coup']:,}",
+            f"{shift.records['void']:,}",
+            _amounts(shift.win) or "-",
+            f"{shift.misdeals.total():,}",
+            ", ".join(f"{kind} {count:,}" for kind, count in shift.misdeals.most_common()),
+        )
+        for dealer, shift in sorted(report.shifts.items())
+    ]
+    return Table(
+        "By dealer", ("Dealer", "Settled", "Void", "Table's win", "Misdeals", "Kinds"), "<>>>><", rows
+    )
+
+
+def _listing(report: Report, kind: str, title: str, *heads: str) -> Table:
+    rows = [
+        (_when(report, record["time"]), str(record["shoe"]), str(record["coup"]), *_particulars(record))
+        for record in report.listed[kind]
+    ]
+    count = report.records[kind]
+    note = f"The first {LISTED} of {count:,}. `shoectl export` has them all." if count > LISTED else ""
+    return Table(title, ("Time", "Shoe", "Coup", *heads), "<>>" + "<" * len(heads), rows, note)
+
+
+def _particulars(record: Record) -> tuple[str, ...]:
+    match record["type"]:
+        case "held":
+            return (", ".join(record["kinds"]),)
+        case "void":
+            return record["dealer"], record["reason"]
+        case "ruling":
+            before, after = summary_words(record["before"]), summary_words(record["after"])
+            if after.endswith(cards := before.partition(" ")[2]):  # the same cards are told once
+                before = before.removesuffix(cards).strip()
+            change = "" if record["before"] == record["after"] else f": {before} to {after}"
+            return record["by"], f"{record['action']}{change}", record["reason"]
+        case "late_stake":
+            return (", ".join(f"box {bet['box']} {bet['wager']} {bet['stake']}" for bet in record["bets"]),)
+    return ()
+
+
+def _amounts(amounts: Mapping[Currency, int]) -> str:
+    return " and ".join(money(amount, currency) for currency, amount in amounts.items())
+
+
+def _when(report: Report, time: str) -> str:
+    """In the hour that the clocks repeat, it says which of the two."""
+    local = report.calendar.local(time)
+    repeated = local.replace(fold=0).utcoffset() != local.replace(fold=1).utcoffset()
+    return local.strftime("%Y-%m-%d %H:%M %Z" if repeated else "%Y-%m-%d %H:%M")

@@ -1,0 +1,126 @@
+"""What every request passes through, and the one shape of a refusal: `{"error": "a sentence"}`."""
+
+import re
+from collections.abc import Collection, Sequence
+from ipaddress import ip_address
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from starlette.applications import Starlette
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import BaseRoute, Route
+from starlette.types import ASGIApp, Lifespan, Message, Receive, Scope, Send
+
+from controller.problem import Problem
+
+LARGEST_BODY = 16_384
+
+HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    ),
+    "cache-control": "no-store",
+    "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
+MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+class Body(BaseModel):
+    """A request's JSON."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+
+B = TypeVar("B", bound=Body)
+
+
+def guarded(
+    routes: Sequence[BaseRoute], hosts: Collection[str], lifespan: Lifespan[Starlette] | None = None
+) -> ASGIApp:
+    """An application of these routes. A route refuses by raising HTTPException, or Problem for a 503."""
+    app = Starlette(
+        routes=routes, lifespan=lifespan, exception_handlers={HTTPException: _refusal, Problem: _refusal}
+    )
+
+    async def guard(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+            await send(message)
+
+        refusal = _stranger(scope, hosts) if scope["type"] == "http" else None
+        await (refusal or app)(scope, receive, send_with_headers)
+
+    return guard
+
+
+def _stranger(scope: Scope, hosts: Collection[str]) -> Response | None:
+    headers = Headers(scope=scope)
+    host = headers.get("host", "").lower()
+    name = re.sub(r":[0-9]+$", "", host)
+    # A hostile site can point its own name at this machine, but it cannot own an address or "localhost".
+    if name != "localhost" and name not in hosts and not _is_address(name):
+        error = (
+            "This server does not go by that name. Use its address, or add the name to `hosts` in its config."
+        )
+        return JSONResponse({"error": error}, 400)
+    own = f"{scope['scheme']}://{host}"
+    if headers.get("origin", own).lower() != own:
+        return JSONResponse({"error": "The request came from another site's page. Use this one's own."}, 403)
+    return None
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ip_address(name.removeprefix("[").removesuffix("]"))
+    except ValueError:
+        return False
+    return True
+
+
+async def _refusal(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return JSONResponse({"error": error.detail}, error.status_code, error.headers)
+    return JSONResponse({"error": str(error)}, 503)
+
+
+async def read_body(request: Request, model: type[B]) -> B:
+    # No form can send this type, and another site's script would need a consent that is never given.
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        raise HTTPException(415, "The body must be JSON. Send it with Content-Type: application/json.")
+    too_large = HTTPException(413, f"The body is over {LARGEST_BODY:,} bytes. Send less at a time.")
+    if int(request.headers.get("content-length", 0)) > LARGEST_BODY:
+        raise too_large
+    body = b""
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > LARGEST_BODY:
+                raise too_large
+        return model.model_validate_json(body.removeprefix(b"\xef\xbb\xbf"))
+    except ClientDisconnect:
+        raise HTTPException(400, "The body was cut short. Send it again.") from None
+    except ValidationError as invalid:
+        first = invalid.errors()[0]
+        raise HTTPException(400, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}.") from None
+
+
+def file_route(url: str, path: Path) -> Route:
+    async def send_file(request: Request) -> Response:
+        return FileResponse(path, media_type=MEDIA_TYPES[path.suffix])
+
+    return Route(url, send_file)
+
+
+def static_routes(own: Path) -> list[Route]:
+    """`/static/NAME` for each file of a page and of the theme, so that no part of a request ever becomes a path."""
+    folders = (own, Path(__file__).with_name("static"))
+    files = [path for folder in folders for path in sorted(folder.iterdir()) if path.suffix in MEDIA_TYPES]
+    return [file_route(f"/static/{path.name}", path) for path in files]

@@ -1,0 +1,151 @@
+"""Sign-ins: a random token in a cookie, known to this process alone."""
+
+import asyncio
+import logging
+import math
+import secrets
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pydantic import Field
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from controller.problem import Problem
+from controller.web.guards import Body, read_body
+from controller.web.supervisors import Supervisor, Supervisors, folded
+
+log = logging.getLogger(__name__)
+
+Clock = Callable[[], float]
+
+MOST_SIGN_INS = 256
+
+
+class Throttle:
+    """After a few wrong tries, each further one doubles the wait."""
+
+    FIRST_WAIT, LONGEST_WAIT, MEMORY = 15, 900, 86_400  # seconds
+    MOST_KEYS = 4096
+
+    def __init__(self, free_tries: int, clock: Clock) -> None:
+        self._free_tries = free_tries
+        self._clock = clock
+        self._wrong: dict[object, tuple[int, float]] = {}  # how many, and when the last was
+
+    def _record(self, key: object) -> tuple[int, float]:
+        tries, last = self._wrong.get(key, (0, 0.0))
+        return (tries if self._clock() - last < self.MEMORY else 0), last
+
+    def wait(self, key: object) -> int:
+        tries, last = self._record(key)
+        if tries < self._free_tries:
+            return 0
+        wait = min(self.FIRST_WAIT << (tries - self._free_tries), self.LONGEST_WAIT)
+        return max(0, math.ceil(last + wait - self._clock()))
+
+    def count(self, key: object) -> None:
+        if key not in self._wrong and len(self._wrong) >= self.MOST_KEYS:
+            del self._wrong[min(self._wrong, key=self._record)]  # a flood of new keys frees no barred one
+        self._wrong[key] = (self._record(key)[0] + 1, self._clock())
+
+    def forgive(self, key: object) -> None:
+        self._wrong.pop(key, None)
+
+
+class Credentials(Body):
+    name: str = Field(max_length=200)
+    pin: str = Field(max_length=200)
+
+
+class _Pass(NamedTuple):
+    supervisor: Supervisor
+    until: float
+
+
+class SignIns:
+    """Serves `/api/sign-in`, and tells other routes who is asking."""
+
+    def __init__(self, supervisors: Supervisors, minutes: float, clock: Clock = time.monotonic) -> None:
+        self._supervisors = supervisors
+        self._seconds = minutes * 60
+        self._clock = clock
+        self._passes: dict[str, _Pass] = {}
+        self._hashing = asyncio.Lock()
+        # One device is barred well before the name is, so a prankster cannot simply lock a supervisor out.
+        self._throttles = (Throttle(5, clock), Throttle(20, clock), Throttle(20, clock))
+        self.routes = [
+            Route("/api/sign-in", self._whose, methods=["GET"]),
+            Route("/api/sign-in", self._sign_in, methods=["POST"]),
+            Route("/api/sign-in", self._sign_out, methods=["DELETE"]),
+        ]
+
+    def who(self, request: Request) -> str | None:
+        """The signed-in name. A sign-in ends with its time, its supervisor's removal, or a change of PIN."""
+        held = self._passes.get(_token(request))
+        try:
+            if held and self._clock() < held.until and held.supervisor in self._supervisors.everyone():
+                return held.supervisor.name
+        except Problem:
+            pass  # nobody is signed in, and the next try to sign in says why
+        return None
+
+    def require(self, request: Request) -> str:
+        """The signed-in name, or a 401. A change renews the sign-in; a page that only looks does not."""
+        if (name := self.who(request)) is None:
+            raise HTTPException(401, "Sign in first.")
+        if request.method == "POST":
+            token = _token(request)
+            self._passes[token] = self._passes[token]._replace(until=self._clock() + self._seconds)
+        return name
+
+    async def _whose(self, request: Request) -> Response:
+        return JSONResponse({"name": self.who(request)})
+
+    async def _sign_in(self, request: Request) -> Response:
+        supervisor = await self._check(request, await read_body(request, Credentials))
+        self._passes.pop(_token(request), None)
+        if len(self._passes) >= MOST_SIGN_INS:
+            del self._passes[min(self._passes, key=lambda token: self._passes[token].until)]
+        token = secrets.token_urlsafe(32)
+        self._passes[token] = _Pass(supervisor, self._clock() + self._seconds)
+        response = JSONResponse({"name": supervisor.name})
+        secure = request.scope["scheme"] == "https"
+        response.set_cookie(_cookie(request), token, httponly=True, samesite="strict", secure=secure)
+        return response
+
+    async def _check(self, request: Request, given: Credentials) -> Supervisor:
+        name, address = folded(given.name), request.client.host if request.client else ""
+        throttles = list(zip(self._throttles, ((name, address), name, address), strict=True))
+        async with self._hashing:  # one at a time, so that tries sent together are counted like any others
+            if wait := max(throttle.wait(key) for throttle, key in throttles):
+                message = f"Too many wrong tries. Wait {wait} seconds."
+                raise HTTPException(429, message, {"retry-after": str(wait)})
+            if not self._supervisors.everyone():
+                raise HTTPException(401, "Nobody can sign in yet. Run `shoectl supervisor add NAME`.")
+            supervisor = await asyncio.to_thread(self._supervisors.check, given.name, given.pin)
+            for throttle, key in throttles:
+                (throttle.forgive if supervisor else throttle.count)(key)
+        if supervisor is None:
+            log.warning("A wrong name or PIN from %s", address)  # not the name: people type PINs there
+            raise HTTPException(401, "Wrong name or PIN.")
+        log.info("%s signed in from %s", supervisor.name, address)
+        return supervisor
+
+    async def _sign_out(self, request: Request) -> Response:
+        self._passes.pop(_token(request), None)
+        response = JSONResponse({"name": None})
+        response.delete_cookie(_cookie(request))
+        return response
+
+
+def _cookie(request: Request) -> str:
+    """Browsers share cookies between a machine's ports, so each server names its own."""
+    return f"shoectl-{request.scope['server'][1]}"
+
+
+def _token(request: Request) -> str:
+    return request.cookies.get(_cookie(request), "")

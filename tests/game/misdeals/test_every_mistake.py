@@ -1,0 +1,114 @@
+"""Every single mistake, at every two-card start and every Player third card, on every reader that can show it.
+
+What is right comes from the simulated dealer's own drawing rule, and the frames from the simulated readers.
+"""
+
+from itertools import product
+from random import Random
+
+import pytest
+
+from drivers.simulated import wire
+from drivers.simulated.deal import Mistake
+from drivers.simulated.punto_banco import BANKER, PLAYER, hands, sides_of, winner
+from tests.rigs.game import Felt
+
+RANK = "KA23456789"
+SURPLUS = "7C"
+OTHER = {PLAYER: BANKER, BANKER: PLAYER}
+
+
+def every_coup():
+    for player, banker, third in product(RANK, repeat=3):
+        cards = [f"{player}S", f"{banker}H", "QD", "JC", f"{third}D", "4S"]
+        sides = sides_of(cards)
+        if third == "K" or sides[4:5] == [PLAYER]:
+            yield cards[: len(sides)], sides
+
+
+COUPS = list(every_coup())
+
+
+def labelled(cards, sides):
+    return " ".join(f"{side[0]}:{card}" for card, side in zip(cards, sides, strict=False))
+
+
+def angel_eye(*coups):
+    shoe, table = wire.AngelEye(Random(0)), Felt(protocol="angel-eye")
+    messages = shoe.new_shoe() + [message for coup in coups for message in shoe.report(coup)[0]]
+    return table.feed(b"".join(message.data for message in messages))
+
+
+def dealt(cards, mistake=None, surplus=None, kept=False, carried=False):
+    return wire.Coup(cards, mistake, 0, None, True, carried, surplus, kept)
+
+
+def test_there_are_all_the_starts():
+    assert len(COUPS) == 6 * 8 * 10 + (100 - 6 * 8)
+
+
+@pytest.mark.parametrize("label", ["", "P:", "B:"])
+def test_a_card_too_many_on_a_text_reader(label):
+    for cards, sides in COUPS:
+        table = Felt().deal(labelled(cards, sides) if label else " ".join(cards))
+        assert table.misdeals == [], cards
+        assert table.deal(label + SURPLUS).misdeals == ["overdraw"], cards
+        assert table.deal("END").misdeals == ["overdraw"], cards
+        assert table.lit == {winner(*hands(cards)), "misdeal", "buzzer"}, cards
+
+
+@pytest.mark.parametrize("kept", [False, True])
+def test_a_card_too_many_on_an_angel_eye(kept):
+    following = [SURPLUS, "2H", "2D", "3C"]
+    for cards, _ in COUPS:
+        table = angel_eye(dealt(cards, Mistake.OVERDRAW, SURPLUS, kept), dealt(following, carried=kept))
+        assert table.misdeals == ["overdraw"], cards
+        assert table.winners == [winner(*hands(cards)), PLAYER], cards
+
+
+@pytest.mark.parametrize("labels", [False, True])
+def test_a_card_too_few_on_a_text_reader(labels):
+    for cards, sides in COUPS:
+        words = (labelled(cards, sides) if labels else " ".join(cards)).split()
+        for short in range(1, len(cards)):
+            table = Felt().deal(" ".join([*words[:short], "END"]))
+            assert (table.misdeals, table.winners) == (["underdraw"], []), (cards, short)
+            assert f"card_to_{sides[short]}" in table.lit
+            table.deal(" ".join([*words[short:], "END"]))
+            if len(cards) - short >= 4:  # those might have been a coup of their own
+                assert table.winners == []
+                table.rule("accept", 1, 1)
+            assert (table.misdeals, table.winners) == (["underdraw"], [winner(*hands(cards))]), (cards, short)
+
+
+def test_a_card_too_few_on_an_angel_eye():
+    for cards, _ in COUPS:
+        for short in range(4, len(cards)):
+            table = angel_eye(dealt(cards[:short], Mistake.UNDERDRAW), dealt(["9S", "2H", "KD", "3C"]))
+            assert table.misdeals == ["underdraw"], (cards, short)
+            assert [(r["type"], r["coup"]) for r in table.records("coup", "void")] == [
+                ("void", 1),
+                ("coup", 2),
+            ]
+
+
+@pytest.mark.parametrize("deals_on", [False, True])
+def test_a_card_to_the_wrong_hand(deals_on):
+    for cards, sides in COUPS:
+        for at, side in enumerate(sides):
+            went = [*sides[:at], OTHER[side], *(sides[at + 1 :] if deals_on else [])]
+            table = Felt().deal(f"{labelled(cards, went)} END")
+            assert (table.misdeals, table.winners) == (["wrong_side"], []), (cards, at)
+            assert (
+                f"{cards[at]}, went to {OTHER[side].title()} but belongs to {side.title()}"
+                in table.staff.message
+            )
+
+
+def test_a_shoe_that_gives_a_third_card_to_the_wrong_hand_is_a_mismatch():
+    for cards, sides in COUPS:
+        if len(cards) > 4:
+            places = ["P1", "B1", "P2", "B2", f"{OTHER[sides[4]][0].upper()}3"]
+            shown = [f"{place}={card}" for place, card in zip(places, cards, strict=False)]
+            table = Felt(protocol="angel-eye").deal(" ".join(["S", *places, *shown, "G=tie"]))
+            assert (table.misdeals, table.winners) == (["result_mismatch"], []), cards

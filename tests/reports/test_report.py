@@ -1,0 +1,164 @@
+from datetime import UTC, datetime, time
+from fractions import Fraction
+
+import pytest
+
+from controller.game import inputs as inp
+from controller.game.baccarat.odds import deals, edges, ways_to_win
+from controller.game.rules import Limits, Rules
+from controller.journal.export import records
+from controller.journal.period import Calendar
+from controller.journal.store import Journal
+from controller.reports.figures import LISTED, Report
+from controller.reports.grids import headlines, tables
+from controller.reports.page import page as report_page
+from tests.rigs.browser import browser  # noqa: F401
+from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, writing
+from tests.rigs.processes import shoectl
+
+HOSTILE = "<img src=x onerror=alert(1)> [/bold] [red]x :smile:"
+EUROS = Rules(limits=Limits(currency="€"))
+
+
+def report_of(path, calendar=None):
+    report = Report(calendar or Calendar())
+    with Journal.read(path) as journal:
+        for placed in records(journal):
+            report.add(placed)
+    return report
+
+
+def rows(report, title):
+    return [row for table in tables(report) if table.title == title for row in table.rows]
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "journal.db"
+
+
+@pytest.fixture
+def evening(path):
+    with writing(path, rules=EUROS) as table:
+        for dealer, cards in (("D-1", PLAYER), ("D-1", PLAYER), ("D-2", "9S 2H KD 3C 5H END"), ("D-2", TIE)):
+            table.put(inp.Duty(dealer))
+            table.stake(1, "banker", 1000)
+            table.deal(cards)
+        table.deal("?? 8H QD QC END", "SHOE")
+        table.key_in(1, 1, BANKER)
+        table.rule("void", 1, 2, reason=HOSTILE)
+    return path
+
+
+def test_every_figure_follows_the_rulings(evening):
+    report = report_of(evening)
+    assert headlines(report) == {
+        "Coups settled": "3",
+        "Coups an hour": "30.0",  # two settled in the four minutes after the first
+        "Misdeals": "2",
+        "Void": "1",
+        "Still held": "1",
+        "Rulings": "2",
+        "Table's win": "0.50 €",
+    }
+    assert [row[:2] for row in rows(report, "Results")[:3]] == [
+        ("Banker", "1"),
+        ("Player", "1"),
+        ("Tie", "1"),
+    ]
+    assert rows(report, "By dealer") == [
+        ("D-1", "1", "1", "-9.50 €", "0", ""),
+        ("D-2", "2", "0", "10.00 €", "2", "overdraw 1, unreadable 1"),
+    ]
+    assert rows(report, "The table's win")[-1] == ("All", "30.00 €", "0.50 €", "0.32 €", "0.50 €")
+    assert report.win_per_unit()["banker"] == (Fraction(1, 20), 3 * edges(EUROS)["banker"])
+    assert report.running_win == [0, -950, 50, 50]
+
+
+def test_a_break_and_a_clock_being_set_do_not_change_the_pace(path):
+    with writing(path) as table:
+        table.deal(PLAYER, BANKER)
+        table.wait(180 * MINUTE)
+        table.deal(TIE)
+        table.time -= 7 * MINUTE
+        table.deal(PLAYER)
+    assert report_of(path).coups_per_hour == 60
+
+
+def test_each_coup_is_weighed_under_its_own_rules_and_currencies_are_never_added(path):
+    yen = Rules(1, limits=Limits(currency="¥", decimals=0))
+    with writing(path, rules=EUROS) as table:
+        table.stake(1, "banker", 1000)
+        table.deal(PLAYER)
+        table.put(inp.Started("B07", yen))
+        table.stake(1, "banker", 1000)
+        table.deal(TIE, BANKER)
+    report = report_of(path)
+    six, one = (Fraction(ways_to_win(rules)["tie"], deals(rules.decks)) for rules in (EUROS, yen))
+    assert report.expected("tie").coups == six + 2 * one
+    assert headlines(report)["Table's win"] == "10.00 € and 0 ¥"
+
+
+def test_a_long_list_is_cut_and_says_so(path):
+    with writing(path) as table:
+        for shoe in range(1, LISTED + 2):
+            table.deal(PLAYER)
+            table.rule("void", shoe, 1)
+            table.deal("SHOE")
+    (voids,) = (table for table in tables(report_of(path)) if table.title == "Voids")
+    assert (len(voids.rows), voids.note[:21]) == (LISTED, "The first 100 of 101.")
+
+
+@pytest.mark.parametrize(
+    ("minutes", "unit", "bars"),
+    [
+        (20, "quarter hour", ["11:30: 1", "11:45: 1"]),
+        (300, "hour", ["11:00: 1", "12:00: 0", "16:00: 1"]),
+        (3000, "gaming day", ["01 Jan: 1", "02 Jan: 0", "03 Jan: 1"]),
+        (200_000, "month", ["Jan 2025: 1", "May 2025: 1"]),
+    ],
+)
+def test_the_pace_is_drawn_on_the_house_clock_in_a_unit_that_fits(path, minutes, unit, bars):
+    with writing(path) as table:
+        table.deal(PLAYER)
+        table.wait(minutes * MINUTE)
+        table.deal(TIE)
+    drawn = report_page(report_of(path, Calendar.of("Asia/Kolkata", time(6))), "", "")
+    assert f"in each {unit}<" in drawn
+    assert all(f"<title>{bar}</title>" in drawn for bar in bars)
+
+
+def test_a_time_in_the_hour_that_the_clocks_repeat_says_which(path):
+    with writing(path) as table:
+        table.time = int(datetime(2025, 10, 25, 23, 29, tzinfo=UTC).timestamp() * 1000)
+        for coup in (1, 2, 3):
+            table.deal(PLAYER)
+            table.rule("void", 1, coup)
+            table.wait(59 * MINUTE)
+    voids = rows(report_of(path, Calendar.of("Europe/Rome", time(6))), "Voids")
+    assert [row[0] for row in voids] == ["2025-10-26 01:30", "2025-10-26 02:30 CEST", "2025-10-26 02:30 CET"]
+
+
+def test_the_terminal_shows_a_reason_as_typed(evening):
+    done = shoectl("report", "--journal", evening, "--shoe", "1")
+    assert done.stdout.startswith("Table B07, shoe 1\n")
+    assert HOSTILE in done.stdout
+
+
+@pytest.mark.parametrize("form", ["text", "html"])
+def test_a_day_with_no_play_says_so(evening, form):
+    done = shoectl("report", "--journal", evening, "--day", "2025-06-01", "--format", form)
+    assert (done.returncode, "Nothing was recorded." in done.stdout) == (0, True)
+
+
+def test_the_page_stands_alone_and_shows_a_reason_as_typed(evening, tmp_path, browser):  # noqa: F811
+    saved = tmp_path / "report.html"
+    saved.write_bytes(shoectl("report", "--journal", evening, "--format", "html", text=False).stdout)
+    tab, asked = browser.new_page(viewport={"width": 400, "height": 800}), []
+    tab.on("request", lambda request: asked.append(request.url))
+    tab.goto(saved.as_uri())
+    assert asked == [saved.as_uri()]
+    assert (tab.locator("svg").count(), tab.locator("img, script").count()) == (4, 0)
+    assert HOSTILE in tab.locator("td").all_inner_texts()
+    assert "0.50 €" in tab.locator("dd").all_inner_texts()
+    assert tab.evaluate("document.documentElement.scrollWidth") == 400

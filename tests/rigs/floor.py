@@ -1,0 +1,134 @@
+"""A real Mosquitto on a free loopback port, and the floor's programs in processes of their own.
+
+`with Mosquitto(folder) as broker:` gives `broker.url` outside pytest too.
+"""
+
+import json
+import os
+import re
+import signal
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from controller.floor.mosquitto import Mosquitto, program
+from controller.problem import Problem
+from controller.web.supervisors import Supervisors
+from tests.rigs.processes import SHOECTL, until
+from tests.rigs.visitor import NAME, PIN, Visitor
+
+LABELS = ("part", "hash", "sealed", "id", "previous", "unsealed")
+
+
+def need_mosquitto():
+    try:
+        program()
+    except Problem:
+        if os.environ.get("CI"):
+            pytest.fail("mosquitto is not installed, and CI skips nothing")
+        pytest.skip("mosquitto is not installed (apt install mosquitto mosquitto-clients)")
+
+
+@pytest.fixture
+def broker(tmp_path):
+    need_mosquitto()
+    with Mosquitto(tmp_path) as running:
+        yield running
+
+
+def floor_section(broker):
+    return f'[floor]\nbroker = "{broker.url}"\n'
+
+
+def bare(message):
+    """The record, without what the uplink put beside it."""
+    return {key: value for key, value in message.items() if key not in LABELS}
+
+
+class Process:
+    """`with Process(log, *command):`. Its output goes to `log`, afresh at each start."""
+
+    def __init__(self, log, *command):
+        self.log, self.command = log, list(map(str, command))
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def start(self):
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(self.command, stdout=log, stderr=log)
+
+    def stop(self, number=signal.SIGTERM):
+        self.process.send_signal(number)
+        return self.process.wait(30)
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    def wait_for(self, pattern):
+        def look():
+            assert self.process.poll() is None, self.output
+            return re.search(pattern, self.output)
+
+        return until(look)
+
+
+def uplink(config):
+    return Process(config.with_name("uplink.log"), *SHOECTL, "uplink", "--config", config)
+
+
+class Subscriber(Process):
+    """`mosquitto_sub`, which has subscribed by the time that it is entered."""
+
+    def __init__(self, folder, broker, topic="shoectl/v1/#"):
+        address = ("-h", "127.0.0.1", "-p", broker.port)
+        super().__init__(
+            folder / "heard", "stdbuf", "-oL", "mosquitto_sub", *address, "-q", 1, "-d", "-v", "-t", topic
+        )
+
+    def __enter__(self):
+        super().__enter__().wait_for("Subscribed")
+        return self
+
+    def heard(self, kind):
+        return [json.loads(text) for text in re.findall(rf"^shoectl/v1/\S+/{kind} (.*)\n", self.output, re.M)]
+
+
+class PitProcess(Process):
+    def __init__(self, folder, floor):
+        self.store, config = folder / "pit.db", folder / "pit.toml"
+        config.write_text(f'[pit]\nlisten = "127.0.0.1:0"\n{floor}')
+        Supervisors(folder / "supervisors.json").add(NAME, PIN)
+        super().__init__(folder / "pit.log", *SHOECTL, "pit", "--config", config)
+        self._visitor = None
+
+    @property
+    def url(self):
+        return self.wait_for(r"is at (\S+)\n")[1]
+
+    @property
+    def visitor(self):
+        if not self._visitor or self._visitor[0] is not self.process:
+            self._visitor = self.process, Visitor(self.url)
+            assert self._visitor[1].sign_in().status == 200
+        return self._visitor[1]
+
+    def wait(self, condition):
+        """Waits for a state of the floor that `condition` likes, and returns it."""
+        return until(lambda: condition(floor := self.visitor.get("/api/floor").json) and floor)
+
+    def records(self, table):
+        self.wait_for("is at")
+        with closing(sqlite3.connect(f"file:{self.store}?mode=ro", uri=True)) as db:
+            rows = db.execute("SELECT record FROM records WHERE table_id = ? ORDER BY seq, part", (table,))
+            return [json.loads(record) for (record,) in rows]

@@ -1,0 +1,157 @@
+"""`python -m tests.trials.big_journal FILE COUPS`: a journal of seeded play, for measuring its readers.
+
+The simulated dealer's bytes go through the real codec, `step` and `Writer`, in large commits and on a made-up clock.
+That takes over a millisecond a coup, so past --fresh coups the same shoes are laid out again, renumbered and chained.
+"""
+
+import argparse
+import re
+import sqlite3
+from contextlib import closing
+from functools import partial
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from controller.game import inputs as inp
+from controller.game.baccarat.settlement import Bet
+from controller.game.events import ShoeOpened
+from controller.game.play.state import State
+from controller.game.play.turn import Refused
+from controller.game.rules import Rules, Wager
+from controller.game.step import step
+from controller.journal import history
+from controller.journal.entry import GENESIS, Entry, Stamp, _hash, chained
+from controller.journal.writer import Writer
+from controller.settings.reader import Reader
+from drivers.readers.codec import codec_for
+from drivers.simulated.dealer import Dealer
+
+START = 1_735_711_200_000  # 2025-01-01 06:00 UTC
+COUP_MS = 52_560  # 600,000 in a year
+BATCH = 20_000
+SHOE_NUMBER = re.compile(  # in an event, in a ruling, and in a coup that outlives its shoe
+    r'(\["(?:ShoeOpened|Opened|Misdeal|Escalated|Held|Settled|Voided|Edited|Ruled|StakeRefused|Ruling","[a-z-]+)",'
+    r'|\[(?=\d+,\d+,\{"decks"))(\d+)'
+)
+
+
+class Scribe:
+    """Writes inputs to a journal as the daemon would, but when told to and at the time that it is given."""
+
+    def __init__(self, writer, rules=None, protocol="text", table="B07", time=START):
+        self.writer, self.journal = writer, writer.open()
+        self.state, self.time, self.uptime, self.pending = State(), time, 0, []
+        self.seq, self.hash = 0, GENESIS
+        self.codec = codec_for(Reader(protocol=protocol))
+        self.put(inp.Started(table, rules or Rules()))
+        self.put(inp.Connected(self.codec.numbered))
+
+    def wait(self, milliseconds):
+        self.time += milliseconds
+        self.uptime += milliseconds
+
+    def put(self, happened, raw=b""):
+        self.state, events = step(self.state, happened)
+        self.seq += 1
+        entry = chained(self.seq, self.hash, Stamp(self.time, True, 1, self.uptime), happened, raw, events)
+        self.hash = entry.hash
+        self.pending.append(entry)
+        if len(self.pending) >= BATCH:
+            self.commit()
+        return events
+
+    def feed(self, data):
+        for happened, raw in self.codec.feed(data):
+            self.put(happened, raw)
+
+    def rule(self, action, shoe, coup, by="S-104", reason="Checked against the camera", **fields):
+        if not self.state.find(shoe, coup):
+            self.commit()
+            past = history.coups_of(self.journal, shoe).get(coup)
+            fields["past"] = past if past and past.closed else None
+        return self.put(inp.Ruling(inp.Action(action), shoe, coup, by, reason, **fields))
+
+    def commit(self):
+        if self.pending:
+            self.writer.append(self.pending)
+            self.writer.tidy()
+            self.pending = []
+
+
+def build(path, coups, protocol="angel-eye", seed=1, rate=0.005, boxes=0):
+    """`rate` of the coups have a mistake, and a supervisor clears each hold. `boxes` are staked on every coup."""
+    dealer, random = Dealer(protocol, seed, rate=rate), Random(seed)
+    with Writer(Path(path)) as writer:
+        scribe = Scribe(writer, protocol=protocol)
+        for number in range(coups):
+            if number % 45 == 0:
+                scribe.put(inp.Duty(f"D-{201 + number // 45 % 6}"))
+            if boxes:
+                wagers = random.choices((Wager.PLAYER, Wager.BANKER, Wager.TIE), (4, 5, 1), k=boxes)
+                bets = (Bet(box, wager, 500 * random.randint(1, 20)) for box, wager in enumerate(wagers, 1))
+                scribe.put(inp.Stake(tuple(bets)))
+            scribe.wait(COUP_MS // 2 + (early := random.randrange(COUP_MS // 2)))
+            scribe.feed(dealer.deal().data)
+            scribe.wait(COUP_MS // 2 - early)
+            for held in scribe.state.waiting:
+                try:
+                    scribe.rule("accept", held.shoe, held.number)
+                except Refused:
+                    scribe.rule("void", held.shoe, held.number, reason="A card could not be established")
+        scribe.commit()
+
+
+def lengthen(path, coups):
+    """Repeats a journal's shoes, later in time, until the first change of shoe after that many coups."""
+    with Writer(Path(path)) as writer:
+        journal = writer.open()
+        openings = (journal.opening(shoe) for shoe in journal.shoes()[1:])
+        # Those that carry nothing over from the shoe before can stand in for each other.
+        plain = [
+            each for each in openings if type(event := each.caused()[0]) is ShoeOpened and not event.waiting
+        ]
+        first, last = plain[0], plain[-1]
+        with closing(sqlite3.connect(path, isolation_level=None)) as db:
+            db.execute("DELETE FROM entries WHERE seq >= ?", (last.seq,))
+        ((played,),) = journal.query("""SELECT count(*) FROM entries WHERE events LIKE '%["Opened"%'""")
+        previous, batch = journal.head().hash, []
+        for entry in _laps(journal, first, last):
+            if played >= coups and entry[5]:
+                break
+            played += '["Opened"' in entry[-1]
+            previous = _hash(previous, *entry)
+            batch.append(Entry(*entry, previous))
+            if len(batch) == BATCH:
+                writer.append(batch)
+                writer.tidy()
+                batch = []
+        writer.append(batch)
+
+
+def _laps(journal, first, last):
+    for lap in count(1):
+        seqs, ms, shoes = (
+            lap * (getattr(last, name) - getattr(first, name)) for name in ("seq", "time", "opens")
+        )
+        renumbered = partial(SHOE_NUMBER.sub, lambda found, shoes=shoes: f"{found[1]}{int(found[2]) + shoes}")
+        for old in journal.entries(first.seq, last.seq - 1):
+            when = (old.seq + seqs, old.time + ms, old.synced, old.boot, old.uptime + ms)
+            filed = (old.opens and old.opens + shoes, old.rules_on and old.rules_on + shoes)
+            yield *when, *filed, old.raw, renumbered(old.input), renumbered(old.events)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("coups", type=int)
+    parser.add_argument("--protocol", default="angel-eye", choices=("angel-eye", "text"))
+    parser.add_argument("--boxes", type=int, default=0, help="how many boxes are staked on every coup")
+    parser.add_argument("--fresh", type=int, default=60_000, help="how many of the coups are really played")
+    given = parser.parse_args()
+    if given.file.exists():
+        parser.error(f"{given.file} exists. Name a new file.")
+    build(given.file, min(given.coups, given.fresh), given.protocol, boxes=given.boxes)
+    if given.coups > given.fresh:
+        lengthen(given.file, given.coups)
+    print(f"{given.file.stat().st_size / given.coups:.0f} bytes a coup")

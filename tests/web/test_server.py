@@ -1,0 +1,123 @@
+import socket
+import ssl
+import subprocess
+import threading
+from contextlib import ExitStack, suppress
+
+import pytest
+from starlette.responses import StreamingResponse
+from starlette.routing import Route
+
+from controller.problem import Problem
+from controller.settings.board import Site
+from controller.web import server
+from controller.web.guards import guarded
+from controller.web.server import serving
+from controller.web.signin import SignIns
+from controller.web.supervisors import Supervisors
+from tests.rigs.visitor import NAME, PIN, Visitor
+
+ANYWHERE = Site(listen="127.0.0.1:0")
+
+
+@pytest.fixture
+def app(tmp_path):
+    return guarded(SignIns(Supervisors(tmp_path / "supervisors.json"), 60).routes, ())
+
+
+def connect(url):
+    return socket.create_connection(("127.0.0.1", Visitor(url).port), timeout=30)
+
+
+def dropped(connection):
+    with suppress(ConnectionResetError):
+        return connection.recv(1) == b""
+    return True
+
+
+def test_it_listens_on_loopback_unless_told_otherwise():
+    assert Site().listen == "127.0.0.1:8080"
+
+
+@pytest.mark.parametrize("listen", ["8080", "localhost", "http://127.0.0.1:80", "127.0.0.1:65536", "::1:80"])
+def test_a_bad_address_is_told_its_form(listen):
+    with pytest.raises(ValueError, match="Write it like"):
+        Site(listen=listen)
+
+
+def test_a_port_in_use_is_a_clear_problem(app):
+    with serving(app, ANYWHERE) as url, pytest.raises(Problem, match=r"already in use\. Free that port"):
+        serving(app, Site(listen=url.removeprefix("http://"))).__enter__()
+
+
+@pytest.mark.parametrize("limit", ["MOST_CONNECTIONS", "MOST_FROM_ANOTHER_MACHINE"])
+def test_connections_past_a_limit_are_dropped(app, monkeypatch, limit):
+    monkeypatch.setattr(server, limit, 3)
+    monkeypatch.setattr("ipaddress.IPv4Address.is_loopback", False)
+    monkeypatch.setattr(server, "PATIENCE_SECONDS", 100)
+    with serving(app, ANYWHERE) as url, ExitStack() as stack:
+        *_, third, fourth = [stack.enter_context(connect(url)) for _ in range(4)]
+        assert dropped(fourth)
+        third.sendall(b"GET /api/sign-in HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert third.recv(12) == b"HTTP/1.1 200"
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        b"",
+        b"GET / HTTP/1.1\r\nHost: loc",
+        b"POST /api/sign-in HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+        b"Content-Length: 9\r\n\r\n{",
+    ],
+    ids=["nothing", "half a head", "half a body"],
+)
+def test_a_request_that_never_ends_is_dropped(app, monkeypatch, sent):
+    monkeypatch.setattr(server, "PATIENCE_SECONDS", 0.2)
+    with serving(app, ANYWHERE) as url, connect(url) as connection:
+        connection.sendall(sent)
+        assert dropped(connection)
+
+
+def test_a_client_that_never_reads_is_dropped_after_little_is_written(monkeypatch):
+    monkeypatch.setattr(server, "PATIENCE_SECONDS", 0.5)
+    written, ended = [], threading.Event()
+
+    async def endless(request):
+        async def chunks():
+            while not await request.is_disconnected():
+                written.append(10_000)
+                yield b"x" * 10_000
+
+        return StreamingResponse(chunks())
+
+    async def watched(scope, receive, send):
+        await guarded([Route("/", endless)], ())(scope, receive, send)
+        ended.set()
+
+    with serving(watched, ANYWHERE) as url, connect(url) as connection:
+        connection.sendall(b"GET / HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert ended.wait(30)
+    assert 0 < sum(written) < 500_000
+
+
+def test_with_tls_the_cookie_is_secure(app, tmp_path):
+    certificate, key = tmp_path / "board.crt", tmp_path / "board.key"
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=B07"
+    names = ["-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run([*make.split(), *names, "-keyout", key, "-out", certificate], check=True)
+    Supervisors(tmp_path / "supervisors.json").add(NAME, PIN)
+    with serving(app, Site(listen="127.0.0.1:0", tls_certificate=certificate, tls_key=key)) as url:
+        visitor = Visitor(url, tls=ssl.create_default_context(cafile=certificate))
+        assert url.startswith("https://")
+        assert "Secure" in visitor.sign_in().headers["set-cookie"]
+        assert visitor.get("/api/sign-in", origin=url).json == {"name": NAME}
+
+
+@pytest.mark.parametrize(("text", "cause"), [(None, "No such file"), ("no PEM", "not a matching pair")])
+def test_bad_tls_files_are_a_clear_problem(app, tmp_path, text, cause):
+    pem = tmp_path / "board.pem"
+    if text:
+        pem.write_text(text)
+    with pytest.raises(Problem, match=cause):
+        serving(app, Site(listen="127.0.0.1:0", tls_certificate=pem, tls_key=pem)).__enter__()

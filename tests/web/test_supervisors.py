@@ -1,0 +1,70 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from controller.problem import Problem
+from controller.web.supervisors import Supervisors, fresh_pin
+from tests.rigs.processes import shoectl
+from tests.rigs.visitor import NAME, PIN
+
+
+@pytest.fixture
+def supervisors(tmp_path):
+    return Supervisors(tmp_path / "supervisors.json")
+
+
+def test_a_pin_is_kept_salted_and_from_other_users(supervisors):
+    supervisors.add(NAME, PIN)
+    supervisors.add("Смена 2", PIN)
+    first, second = supervisors.everyone()
+    assert first.hashed != second.hashed
+    assert PIN not in supervisors.path.read_text(encoding="utf-8")
+    assert supervisors.path.stat().st_mode & 0o777 == 0o640
+    assert supervisors.check("смена  2", "４９３８１７") == second
+
+
+@pytest.mark.parametrize(("name", "pin"), [(" ", PIN), ("a\x1b[2J", PIN), ("x" * 41, PIN), (NAME, "12345 ")])
+def test_a_bad_name_or_pin_is_refused(supervisors, name, pin):
+    with pytest.raises(Problem, match="printable characters"):
+        supervisors.add(name, pin)
+    assert supervisors.everyone() == []
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"S-104": "493817"}'])
+def test_a_damaged_file_is_not_overwritten(supervisors, text):
+    supervisors.path.write_text(text)
+    with pytest.raises(Problem, match="damaged"):
+        supervisors.add(NAME, PIN)
+    assert supervisors.path.read_text() == text
+
+
+def test_a_fresh_pin_is_fresh():
+    pins = {fresh_pin() for _ in range(20)}
+    assert len(pins) > 10
+    assert all(len(pin) == 6 and pin.isdigit() for pin in pins)
+
+
+def test_the_command_adds_lists_and_removes(supervisors, tmp_path):
+    config = tmp_path / "table.toml"
+    config.write_text("")
+
+    def supervisor(*words, typed=""):
+        main = [sys.executable, "-c", "from controller.cli.main import main; main()"]
+        command = [*main, "supervisor", *words, "--config", config]
+        return subprocess.run(command, input=typed, capture_output=True, encoding="utf-8")
+
+    assert supervisor("add", NAME, typed=f"\ufeff{PIN}\r\n").returncode == 0
+    assert supervisors.check(NAME, PIN)
+    assert supervisor("list").stdout == f"{NAME}\n"
+    assert supervisor("remove", "s-104").returncode == 0
+    again = supervisor("remove", NAME)
+    assert again.returncode == 2
+    assert "has no supervisor 'S-104'" in again.stderr
+
+
+def test_a_closed_input_is_refused_in_words(supervisors):
+    done = shoectl("supervisor", "add", NAME, "--file", supervisors.path, preexec_fn=lambda: os.close(0))
+    assert done.returncode == 2
+    assert "no input to read the PIN from" in done.stderr
