@@ -15,8 +15,8 @@ from starlette.types import ASGIApp
 from controller.board.coups import coup_routes
 from controller.board.feed import Feed
 from controller.daemon.client import Declined, ask
+from controller.game.baccarat.wagers import Wager
 from controller.game.inputs import Action
-from controller.game.rules import Wager
 from controller.settings.board import Board
 from controller.web.guards import Body, file_route, guarded, read_body, static_routes
 from controller.web.signin import SignIns

@@ -8,8 +8,8 @@ from typing import Any
 
 from controller.daemon.client import connect
 from controller.game.baccarat import roads
+from controller.game.baccarat.roads import Score
 from controller.game.cards import Winner
-from controller.game.view.picture import Score
 from controller.problem import Problem
 from controller.web.streams import Broadcast
 

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from controller.game.baccarat.settlement import Bet
+from controller.game.baccarat.wagers import Wager
 from controller.game.cards import Card, parse_card
 from controller.game.inputs import Action, Duty, Ruling, Stake
 from controller.game.play.turn import Refused
-from controller.game.rules import Wager
 
 _UNPRINTABLE = {"Cc", "Cs", "Zl", "Zp"}
 _REORDERING = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")

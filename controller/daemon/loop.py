@@ -23,7 +23,7 @@ RETRY_SECONDS = 1.0
 log = logging.getLogger(__name__)
 
 
-class Table:
+class Loop:
     def __init__(
         self,
         inbox: Inbox,

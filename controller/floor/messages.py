@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter
 
 from controller.game.cards import Winner
-from controller.game.rules import Kind, Remedy
+from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.journal.records import Record
 
 ROOT = "shoectl/v1"

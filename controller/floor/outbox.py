@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, Self
 
 from controller.floor.messages import Link
 from controller.floor.play import Play
+from controller.game.coup import Status
 from controller.game.events import ShoeOpened
-from controller.game.play.coup import Coup, Status
+from controller.game.play.coup import Coup
 from controller.journal.entry import Damaged, Entry
 from controller.journal.records import record_of, stamped
 from controller.journal.store import BATCH, LAST, Journal

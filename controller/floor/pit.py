@@ -38,7 +38,7 @@ ASKS_AT_ONCE = 4
 
 
 @dataclass
-class Table:
+class Watched:
     status: Status | None = None  # the last that told of its play
     trouble: Trouble | None = None
     online_until: float = 0.0
@@ -54,9 +54,9 @@ class Pit:
     def __init__(self, store: Store, clock: Callable[[], float] = time.monotonic) -> None:
         self.dropped: Counter[str] = Counter()
         self._store, self._clock = store, clock
-        self._tables: dict[str, Table] = {}
+        self._tables: dict[str, Watched] = {}
         for status, heard in store.statuses():
-            self._show(self._tables.setdefault(status.table, Table()), status, heard)
+            self._show(self._tables.setdefault(status.table, Watched()), status, heard)
 
     def hear(self, topic: str, payload: bytes, retained: bool = False) -> None:
         *_, name, kind = topic.split("/")
@@ -74,7 +74,7 @@ class Pit:
             return self._drop("malformed", topic)
         if any(table != name for table in (message.table, *(record["table"] for record in records))):
             return self._drop("malformed", topic)
-        table = self._tables.setdefault(name, Table())
+        table = self._tables.setdefault(name, Watched())
         if isinstance(message, Status):
             return self._status(table, message, retained)
         return self._record(table, message, records)
@@ -84,7 +84,7 @@ class Pit:
         if math.log10(self.dropped[why]).is_integer():
             log.warning("Dropped a message on %.100r: %s, %d so far.", topic, why, self.dropped[why])
 
-    def _record(self, table: Table, envelope: Envelope, records: list[dict[str, Any]]) -> None:
+    def _record(self, table: Watched, envelope: Envelope, records: list[dict[str, Any]]) -> None:
         if self._clock() < table.twins_until:
             return
         name, link, previous = envelope.table, envelope.link, envelope.previous
@@ -112,7 +112,7 @@ class Pit:
         table.ask_at = self._clock() + SETTLE_SECONDS
         table.behind = _beyond(table.status.head if table.status else None, link)
 
-    def _status(self, table: Table, status: Status, retained: bool) -> None:
+    def _status(self, table: Watched, status: Status, retained: bool) -> None:
         now, name = self._clock(), status.table
         if not status.online:
             if table.uplinks[-1:] in ([], [status.uplink]):  # not the late will of an earlier run
@@ -147,7 +147,7 @@ class Pit:
         ):
             self._changed(name, head)
 
-    def _show(self, table: Table, status: Status, heard: float) -> None:
+    def _show(self, table: Watched, status: Status, heard: float) -> None:
         """Ages are by the table's own clock, which may be set wrong."""
         offset = heard - status.time.timestamp() if status.time else 0
         table.status = status
@@ -157,7 +157,7 @@ class Pit:
             for misdeal in status.misdeals
         ]
 
-    def _set_behind(self, table: Table, behind: bool) -> None:
+    def _set_behind(self, table: Watched, behind: bool) -> None:
         if behind and not table.behind:
             table.ask_at = self._clock() + SETTLE_SECONDS
         table.behind = behind

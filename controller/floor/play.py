@@ -8,10 +8,11 @@ from typing import Any
 
 from controller.floor.messages import OpenMisdeal
 from controller.game import events as ev
+from controller.game.coup import Status
+from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.play.attention import attention
-from controller.game.play.coup import Status
-from controller.game.play.state import State, apply
-from controller.game.rules import Kind, Remedy
+from controller.game.play.fold import apply
+from controller.game.play.state import State
 
 RESULTS = 12
 MOST_MISDEALS = 20

@@ -8,10 +8,13 @@ from fractions import Fraction
 
 from controller.game.baccarat.judge import Result
 from controller.game.baccarat.settlement import Bet, Payout
+from controller.game.baccarat.wagers import Wager
 from controller.game.cards import Card, Side
+from controller.game.coup import Draw, Summary, Verdict
 from controller.game.inputs import Action
-from controller.game.play.coup import Coup, Draw, Summary, Verdict
-from controller.game.rules import Kind, Remedy, Rules, Wager
+from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.play.coup import Coup
+from controller.game.rules import Rules
 
 # The table and its shoe
 

@@ -8,7 +8,8 @@ from enum import StrEnum
 
 from controller.game.baccarat.settlement import Bet
 from controller.game.cards import Card, Side
-from controller.game.play.coup import Coup, Verdict
+from controller.game.coup import Verdict
+from controller.game.play.coup import Coup
 from controller.game.rules import Rules
 
 # From a reader that gives each card's value as it is drawn

@@ -4,9 +4,9 @@ from typing import assert_never
 
 from controller.game import events as ev
 from controller.game import inputs as inp
+from controller.game.coup import Status
 from controller.game.play import concealed_draws, gaps, shoe, stakes, timers
 from controller.game.play.closing import close
-from controller.game.play.coup import Status
 from controller.game.play.open_draws import card_read
 from controller.game.play.state import State
 from controller.game.play.turn import Turn

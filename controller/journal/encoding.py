@@ -15,6 +15,7 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from controller.game.events import Event
 from controller.game.inputs import Input
+from controller.game.misdeals.catalogue import Remedies
 
 Decoder = Callable[[Any], Any]
 
@@ -25,6 +26,8 @@ _EVENTS = {kind.__name__: kind for kind in get_args(Event)}
 def _nested(value: object) -> object:
     if type(value) is Fraction:
         return str(value)
+    if type(value) is Remedies:
+        return dict(value)
     if is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in fields(value)}
     raise TypeError(f"cannot journal a {type(value).__name__}")
@@ -75,6 +78,8 @@ def _decoder(hint: Any) -> Decoder:
         return lambda values: {key(name): item(value) for name, value in values.items()}
     if hint is Fraction:
         return Fraction
+    if hint is Remedies:
+        return lambda chosen: Remedies(**chosen)
     if not isinstance(hint, type):
         return _same
     if issubclass(hint, Enum):

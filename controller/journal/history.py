@@ -5,8 +5,9 @@ from itertools import dropwhile
 
 from controller.game.events import Event, NumberedCoupEvent, ShoeOpened
 from controller.game.play.coup import Coup
+from controller.game.play.fold import apply
 from controller.game.play.progress import advance
-from controller.game.play.state import RECENT_SHOES, State, apply
+from controller.game.play.state import RECENT_SHOES, State
 from controller.journal.entry import GENESIS, Damaged, Entry
 from controller.journal.store import LAST, Journal
 

@@ -6,10 +6,11 @@ from typing_extensions import TypedDict  # pydantic makes schemas only from this
 
 from controller.game import events as ev
 from controller.game.baccarat.settlement import Payout
+from controller.game.baccarat.wagers import Wager
 from controller.game.cards import Winner
+from controller.game.coup import Status, Summary
 from controller.game.inputs import Action
-from controller.game.play.coup import Status, Summary
-from controller.game.rules import Kind, Remedy, Wager
+from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.journal.entry import Entry, iso_time
 
 

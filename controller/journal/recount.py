@@ -6,7 +6,8 @@ from itertools import dropwhile
 from controller.game import events as ev
 from controller.game.baccarat.judge import result_of
 from controller.game.baccarat.settlement import pay, settle
-from controller.game.play.state import State, apply
+from controller.game.play.fold import apply
+from controller.game.play.state import State
 from controller.journal.entry import Damaged, Entry
 
 _SHORT = 34  # characters: events no longer than this recur, so they are decoded once

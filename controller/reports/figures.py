@@ -9,8 +9,9 @@ from math import sqrt
 from typing import NamedTuple
 
 from controller.game.baccarat import odds
+from controller.game.baccarat.wagers import Wager
 from controller.game.cards import Winner
-from controller.game.rules import Rules, Wager
+from controller.game.rules import Rules
 from controller.journal.entry import Entry
 from controller.journal.export import Placed
 from controller.journal.period import Calendar

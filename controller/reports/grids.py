@@ -12,7 +12,7 @@ from controller.reports.figures import LISTED, OUTCOMES, Currency, Report, Takin
 from controller.reports.spreadsheet import summary_words
 
 
-class Table(NamedTuple):
+class Grid(NamedTuple):
     title: str
     heads: Sequence[str]
     align: str  # `<` or `>` for each column
@@ -61,7 +61,7 @@ def usual_range(report: Report, outcome: str) -> tuple[int, int]:
     return max(0, floor(count - 2 * deviation)), min(report.records["coup"], ceil(count + 2 * deviation))
 
 
-def tables(report: Report) -> Iterator[Table]:
+def tables(report: Report) -> Iterator[Grid]:
     """Those that have any rows."""
     every = [
         _results(report),
@@ -80,7 +80,7 @@ def tables(report: Report) -> Iterator[Table]:
     return (table for table in every if table.rows)
 
 
-def _results(report: Report) -> Table:
+def _results(report: Report) -> Grid:
     coups, rows = report.records["coup"], []
     for outcome in OUTCOMES if coups else ():
         seen, due = report.outcomes[outcome], float(report.expected(outcome).coups)
@@ -93,32 +93,32 @@ def _results(report: Report) -> Table:
         note += f" Settled again by a ruling: {report.corrected:,}."
     if report.free_hands:
         note += f" Free hands, counted here but paying nothing: {report.free_hands:,}."
-    return Table("Results", ("", "Coups", "Expected", "Usual range", "Share", "Chance"), "<>>>>>", rows, note)
+    return Grid("Results", ("", "Coups", "Expected", "Usual range", "Share", "Chance"), "<>>>>>", rows, note)
 
 
-def _takings(currency: Currency, wagers: Mapping[str, Takings]) -> Table:
+def _takings(currency: Currency, wagers: Mapping[str, Takings]) -> Grid:
     amounts = {name: (t.staked, t.win, t.expected, t.commission) for name, t in wagers.items()}
     totals = tuple(map(sum, zip(*amounts.values(), strict=True)))
     rows = [(name, *(money(n, currency) for n in row)) for name, row in (*amounts.items(), ("All", totals))]
     note = "The win includes commission. Void and held coups are left out."
-    return Table("The table's win", ("Wager", "Staked", "Win", "Expected", "Commission"), "<>>>>", rows, note)
+    return Grid("The table's win", ("Wager", "Staked", "Win", "Expected", "Commission"), "<>>>>", rows, note)
 
 
-def _per_unit(report: Report) -> Table:
+def _per_unit(report: Report) -> Grid:
     rows = [
         (label(wager), f"{float(won):+,.2f}", f"{float(expected):+,.2f}")
         for wager, (won, expected) in report.win_per_unit().items()
     ]
     note = "Had one unit been staked on every coup."
-    return Table("The table's win for each unit", ("Wager", "Win", "Expected"), "<>>", rows, note)
+    return Grid("The table's win for each unit", ("Wager", "Win", "Expected"), "<>>", rows, note)
 
 
-def _misdeals(report: Report) -> Table:
+def _misdeals(report: Report) -> Grid:
     rows = [(kind, f"{count:,}") for kind, count in report.misdeals.most_common()]
-    return Table("Misdeals by kind", ("Kind", "Misdeals"), "<>", rows)
+    return Grid("Misdeals by kind", ("Kind", "Misdeals"), "<>", rows)
 
 
-def _dealers(report: Report) -> Table:
+def _dealers(report: Report) -> Grid:
     rows = [
         (
             dealer or "(not recorded)",
@@ -130,19 +130,19 @@ def _dealers(report: Report) -> Table:
         )
         for dealer, shift in sorted(report.shifts.items())
     ]
-    return Table(
+    return Grid(
         "By dealer", ("Dealer", "Settled", "Void", "Table's win", "Misdeals", "Kinds"), "<>>>><", rows
     )
 
 
-def _listing(report: Report, kind: str, title: str, *heads: str) -> Table:
+def _listing(report: Report, kind: str, title: str, *heads: str) -> Grid:
     rows = [
         (_when(report, record["time"]), str(record["shoe"]), str(record["coup"]), *_particulars(record))
         for record in report.listed[kind]
     ]
     count = report.records[kind]
     note = f"The first {LISTED} of {count:,}. `shoectl export` has them all." if count > LISTED else ""
-    return Table(title, ("Time", "Shoe", "Coup", *heads), "<>>" + "<" * len(heads), rows, note)
+    return Grid(title, ("Time", "Shoe", "Coup", *heads), "<>>" + "<" * len(heads), rows, note)
 
 
 def _particulars(record: Record) -> tuple[str, ...]:

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from typing import assert_never
 
+from controller.game.misdeals.catalogue import Remedy
 from controller.game.play.flagging import NEXT_STEP
-from controller.game.rules import Remedy
 from controller.journal.records import Record
 
 

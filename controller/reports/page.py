@@ -6,7 +6,7 @@ from importlib.resources import files
 
 from controller.reports.charts import HEIGHT, WIDTH, charts
 from controller.reports.figures import Report
-from controller.reports.grids import Table, headlines, span, tables
+from controller.reports.grids import Grid, headlines, span, tables
 
 
 def page(report: Report, title: str, footer: str) -> str:
@@ -34,7 +34,7 @@ def page(report: Report, title: str, footer: str) -> str:
 """
 
 
-def _section(table: Table) -> str:
+def _section(table: Grid) -> str:
     def row(tag: str, cells: Sequence[str]) -> str:
         classes = [' class="n"' * (side == ">") for side in table.align]
         drawn = (f"<{tag}{kind}>{escape(text)}</{tag}>" for kind, text in zip(classes, cells, strict=True))

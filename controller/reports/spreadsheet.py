@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TextIO
 
-from controller.game.rules import Wager
+from controller.game.baccarat.wagers import Wager
 from controller.journal.period import Calendar
 from controller.journal.records import Record, SummaryRecord
 

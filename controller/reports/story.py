@@ -7,10 +7,12 @@ from controller.game import events as ev
 from controller.game import inputs as inp
 from controller.game.baccarat.judge import place_names
 from controller.game.cards import UNSEEN, Card
-from controller.game.play.coup import Coup, Status
+from controller.game.coup import Status
+from controller.game.play.coup import Coup
+from controller.game.play.fold import apply
 from controller.game.play.progress import advance
 from controller.game.play.reasons import reason
-from controller.game.play.state import State, apply
+from controller.game.play.state import State
 from controller.journal.entry import Entry, iso_time
 from controller.journal.history import shoe_entries
 from controller.journal.records import record_of, stamped

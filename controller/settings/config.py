@@ -4,14 +4,15 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from controller.game import rules as game
+from controller.game.misdeals.catalogue import Remedies
+from controller.game.rules import Close, Rules
 from controller.settings.board import Board
 from controller.settings.floor import Floor, Pit
-from controller.settings.house import Coup, Limits, Payouts, Remedies, Rules
+from controller.settings.house import CoupSection, LimitsSection, Payouts, RemediesSection, RulesSection
 from controller.settings.panel import ButtonPins, Digits, Gpio, LampPins, Lcd, check_pins
 from controller.settings.reader import Reader
 from controller.settings.section import Section
-from controller.settings.table import Control, JournalFile, Table
+from controller.settings.table import Control, JournalFile, TableSection
 
 
 def _section() -> Any:
@@ -20,12 +21,12 @@ def _section() -> Any:
 
 
 class Config(Section):
-    table: Table = _section()
-    rules: Rules = _section()
-    coup: Coup = _section()
-    remedies: Remedies = _section()
+    table: TableSection = _section()
+    rules: RulesSection = _section()
+    coup: CoupSection = _section()
+    remedies: RemediesSection = _section()
     payouts: Payouts = _section()
-    limits: Limits = _section()
+    limits: LimitsSection = _section()
     reader: Reader = _section()
     journal: JournalFile = _section()
     control: Control = _section()
@@ -43,18 +44,18 @@ class Config(Section):
         check_pins(self.lamps, self.buttons, self.digits, self.lcd, self.reader.port)
         return self
 
-    def game_rules(self) -> game.Rules:
-        return game.Rules(
+    def game_rules(self) -> Rules:
+        return Rules(
             decks=self.rules.decks,
             tableau=self.rules.tableau.for_game(),
             burn=self.rules.burn if isinstance(self.rules.burn, int) else None,
             burn_marked=self.rules.burn_marked,
-            close=game.Close(self.coup.close),
+            close=Close(self.coup.close),
             face_down=self.coup.reveal == "on-close",
             quiet_seconds=self.coup.quiet_seconds,
             stall_seconds=self.coup.stall_seconds,
             buzz_seconds=self.coup.buzz_seconds,
-            remedies=self.remedies.for_game(),
+            remedies=Remedies(**dict(self.remedies)),
             pays=self.payouts.for_game(),
             limits=self.limits.for_game(),
         )

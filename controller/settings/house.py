@@ -1,25 +1,25 @@
 """The house rules, as the config gives them."""
 
 from fractions import Fraction
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, cast
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, create_model, field_validator, model_validator
 
-from controller.game import rules as game
+from controller.game.baccarat.tableau import Tableau
+from controller.game.baccarat.wagers import Limits, PayTable, Variant
+from controller.game.misdeals.catalogue import CATALOGUE, Listing
 from controller.settings.section import AnyCase, Section
 
-STANDARD = game.Tableau()
+STANDARD = Tableau()
 ROWS = [str(total) for total in range(8)]
 
 Total = Annotated[int, Field(ge=0, le=7)]
 Points = Annotated[int, Field(ge=0, le=9)]
 Odds = Annotated[int, Field(ge=0, le=1000)]
 Money = Annotated[int, Field(ge=1, le=10**15)]
-HoldOrVoid = Annotated[Literal["hold", "void"], AnyCase]
-NoticeOrHold = Annotated[Literal["notice", "hold"], AnyCase]
 
 
-class Tableau(Section):
+class TableauSection(Section):
     player_draws: tuple[Total, ...] = Field(
         STANDARD.player_draws, description="Totals on which Player draws."
     )
@@ -43,15 +43,15 @@ class Tableau(Section):
             )
         return rows
 
-    def for_game(self) -> game.Tableau:
+    def for_game(self) -> Tableau:
         def tidy(values: tuple[int, ...]) -> tuple[int, ...]:
             return tuple(sorted(set(values)))
 
         against = tuple(tidy(self.banker_draws_against[row]) for row in ROWS)
-        return game.Tableau(tidy(self.player_draws), tidy(self.banker_draws), against)
+        return Tableau(tidy(self.player_draws), tidy(self.banker_draws), against)
 
 
-class Rules(Section):
+class RulesSection(Section):
     decks: int = Field(6, ge=1, le=8, description="Decks in the shoe, 1 to 8.")
     burn: Annotated[int | str, AnyCase] = Field(
         "by-card",
@@ -62,7 +62,7 @@ class Rules(Section):
         description="`false` for a reader that sends burned cards as ordinary ones: "
         "the first cards after a new shoe are then taken as the burn.",
     )
-    tableau: Tableau = Field(default_factory=dict)  # type: ignore[assignment]
+    tableau: TableauSection = Field(default_factory=dict)  # type: ignore[assignment]
 
     @field_validator("burn", mode="before")
     @classmethod
@@ -73,7 +73,7 @@ class Rules(Section):
         return burn
 
 
-class Coup(Section):
+class CoupSection(Section):
     close: Annotated[Literal["reader", "button", "timer"], AnyCase] = Field(
         "reader",
         description="What closes a coup: the reader's result or `END`, the dealer's button, or a quiet spell.",
@@ -91,40 +91,17 @@ class Coup(Section):
     )
 
 
-class Remedies(Section):
-    overdraw: Annotated[Literal["burn", "burn-value", "next-coup", "free-hand", "hold"], AnyCase] = Field(
-        "burn",
-        description="The surplus card is burned, is followed by a burn of its value, opens the next coup, "
-        "or opens a free hand; or the coup is held.",
-    )
-    underdraw: Annotated[Literal["wait", "hold", "void"], AnyCase] = Field(
-        "wait", description='`"wait"` is for the owed card and a second close.'
-    )
-    wrong_side: Annotated[Literal["hold", "by-order", "void"], AnyCase] = Field(
-        "hold", description='`"by-order"` settles by the order out of the shoe, with no hold.'
-    )
-    unreadable: HoldOrVoid = Field("hold", description="A card left the shoe unread.")
-    result_mismatch: HoldOrVoid = Field("hold", description="The shoe's result differs from the cards'.")
-    impossible_card: Annotated[Literal["hold", "void", "notice"], AnyCase] = Field(
-        "hold", description="One more copy of a card than the decks hold."
-    )
-    lost_frames: NoticeOrHold = Field(
-        "notice", description="A coup whose cards are not certain is always held."
-    )
-    interrupted: HoldOrVoid = Field(
-        "void", description="A void keeps the lamp on until a supervisor confirms it."
-    )
-    short_shoe: HoldOrVoid = Field("void", description="Too few cards to finish the coup.")
-    burn_count: NoticeOrHold = Field("notice", description="The opening burn was too long or too short.")
-    past_cut: NoticeOrHold = Field("notice", description="A coup after the last one.")
-    stalled: NoticeOrHold = Field("notice", description="A coup left unfinished.")
-    unshuffled: Annotated[Literal["alarm", "notice"], AnyCase] = Field(
-        "alarm",
-        description='`"alarm"` holds later coups until the shoe is changed or a supervisor clears it.',
-    )
+def _remedy_key(listing: Listing) -> Any:
+    choices = tuple(map(str, listing.remedies))
+    described = Field(choices[0], description=f"{listing.happened} {listing.choice}".strip())
+    return Annotated[cast(Any, Literal)[choices], AnyCase], described
 
-    def for_game(self) -> game.Remedies:
-        return game.Remedies(**{kind: game.Remedy(remedy) for kind, remedy in self})
+
+if TYPE_CHECKING:
+    RemediesSection = Section
+else:
+    _KEYS = {str(kind): _remedy_key(listing) for kind, listing in CATALOGUE.items()}
+    RemediesSection = create_model("RemediesSection", __base__=Section, **_KEYS)
 
 
 class Payouts(Section):
@@ -157,10 +134,10 @@ class Payouts(Section):
             )
         return self
 
-    def for_game(self) -> game.PayTable:
+    def for_game(self) -> PayTable:
         ez = self.variant == "ez"
-        return game.PayTable(
-            game.Variant(self.variant),
+        return PayTable(
+            Variant(self.variant),
             Fraction(str(self.commission_percent)) / 100 if self.variant == "standard" else Fraction(0),
             self.tie,
             self.pairs,
@@ -169,7 +146,7 @@ class Payouts(Section):
         )
 
 
-class Limits(Section):
+class LimitsSection(Section):
     boxes: int = Field(14, ge=1, le=32, description="Boxes at the table, numbered from 1.")
     minimum: Money = Field(100, description="The least stake on Player or Banker, in minor units.")
     maximum: Money = Field(1_000_000, description="The greatest stake on Player or Banker, in minor units.")
@@ -184,5 +161,5 @@ class Limits(Section):
             raise ValueError("has a minimum above its maximum. Set both, in minor units")
         return self
 
-    def for_game(self) -> game.Limits:
-        return game.Limits(**dict(self))
+    def for_game(self) -> Limits:
+        return Limits(**dict(self))

@@ -9,7 +9,7 @@ from pydantic import Field, field_validator
 from controller.settings.section import ConfigPath, Section
 
 
-class Table(Section):
+class TableSection(Section):
     id: str = Field(
         "T1", description="On every record, and in MQTT topics: up to 32 letters, digits, `-`, `_` or `.`."
     )

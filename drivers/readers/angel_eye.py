@@ -6,8 +6,8 @@ from operator import xor
 
 from controller.game import inputs as inp
 from controller.game.cards import RANKS, Card, Side, Winner
+from controller.game.coup import Verdict
 from controller.game.inputs import Heard, Trouble
-from controller.game.play.coup import Verdict
 
 FRAME = re.compile(rb"\x05[0-9][\x20-\x7e][\x80-\xff]{0,2}\x03[0-9A-F]{2}")
 LONGEST_FRAME = 8

@@ -172,7 +172,7 @@ class Port:
         self._serial.close()
 
 
-class Recording:
+class Tape:
     """A file, for `replay`."""
 
     def __init__(self, file: BinaryIO) -> None:

@@ -7,7 +7,7 @@ from random import Random
 from controller.problem import Problem
 from drivers.simulated.deal import Deal, Ending, Message, Mistake, Truth
 from drivers.simulated.punto_banco import NEW_DECK, hands, left_over, sides_of, value, winner
-from drivers.simulated.wire import AngelEye, Coup, TextReader
+from drivers.simulated.wire import Dealing, SimulatedAngelEye, TextReader
 
 __all__ = ["Deal", "Dealer", "Ending", "Message", "Mistake", "Truth"]
 
@@ -94,7 +94,7 @@ class Dealer:
         if labels and self._angel_eye:
             raise Problem("An Angel Eye cannot see where a card is put. Use labels with the text protocol.")
         self._random = Random(seed)
-        self._reader = AngelEye(self._random) if self._angel_eye else TextReader(labels)
+        self._reader = SimulatedAngelEye(self._random) if self._angel_eye else TextReader(labels)
         self._decks, self._rate = decks, rate
         hidden = set() if self._angel_eye else {Mistake.RESULT_MISMATCH, Mistake.LOST_FRAMES}
         if not labels:
@@ -223,7 +223,7 @@ class Dealer:
                 break
         return False
 
-    def _draw(self, pack: Pack, mistake: Mistake | None) -> Coup:
+    def _draw(self, pack: Pack, mistake: Mistake | None) -> Dealing:
         pack.coups += 1
         count = min(len(sides_of(pack.cards)), len(pack.cards))
         at = 0
@@ -250,9 +250,9 @@ class Dealer:
         pack.dealt += count
         carried, pack.carried = pack.carried, kept
         finished = mistake not in (Mistake.INTERRUPTED, Mistake.SHORT_SHOE)
-        return Coup(cards, mistake, at, cut_at, finished, carried, surplus, kept)
+        return Dealing(cards, mistake, at, cut_at, finished, carried, surplus, kept)
 
-    def _truth(self, pack: Pack, coup: Coup, ending: Ending | None) -> Truth:
+    def _truth(self, pack: Pack, coup: Dealing, ending: Ending | None) -> Truth:
         player, banker = hands(coup.cards)
         complete = len(coup.cards) == len(sides_of(coup.cards))
         ending = ending or ENDINGS.get(coup.mistake, Ending.SETTLED if complete else Ending.VOID)

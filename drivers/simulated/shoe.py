@@ -4,13 +4,13 @@ from collections.abc import Callable
 from itertools import count
 from threading import Event
 
-from drivers.simulated.cable import LOOK_EVERY, Cable, Port, Pty, Recording
+from drivers.simulated.cable import LOOK_EVERY, Cable, Port, Pty, Tape
 from drivers.simulated.dealer import Dealer, Truth
 
-__all__ = ["Port", "Pty", "Recording", "Shoe"]
+__all__ = ["Port", "Pty", "SimulatedShoe", "Tape"]
 
 
-class Shoe:
+class SimulatedShoe:
     """`pace` is 1 for real time, 10 for ten times as fast, and 0 for flat out.
 
     Play starts when somebody listens. After that a paced shoe deals on, as a real one does, and what

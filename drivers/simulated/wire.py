@@ -17,7 +17,7 @@ from drivers.simulated.punto_banco import BANKER, PLAYER, RANKS, TIE, hands, sid
 BURN, CARD, SHOW, RESULT, BETS, STALL = 1.0, 2.5, 1.5, 8.0, 30.0, 150.0
 
 
-class Coup(NamedTuple):
+class Dealing(NamedTuple):
     """A coup as it is dealt, rightly or not."""
 
     cards: Sequence[str]
@@ -43,7 +43,7 @@ class TextReader:
     def burn(self, cards: Sequence[str]) -> list[Message]:
         return [_line(f"BURN:{card}", BURN) for card in cards]
 
-    def report(self, coup: Coup) -> tuple[list[Message], Ending | None]:
+    def report(self, coup: Dealing) -> tuple[list[Message], Ending | None]:
         """The coup's messages, and its ending where this reader is what decides it."""
         cards, sides = list(coup.cards), sides_of(coup.cards)
         if coup.surplus:
@@ -74,7 +74,7 @@ RESULT_CODES = {PLAYER: 0x90, TIE: 0xA0, BANKER: 0xC0}
 CUT_BUTTON = Message(b"", CARD, cut_button=True)
 
 
-class AngelEye:
+class SimulatedAngelEye:
     def __init__(self, random: Random) -> None:
         self._random = random
         self._seq = 0
@@ -89,7 +89,7 @@ class AngelEye:
             self._frame("D", at, _code(card), pause=BURN) for at, card in zip(positions, cards, strict=True)
         ]
 
-    def report(self, coup: Coup) -> tuple[list[Message], Ending | None]:
+    def report(self, coup: Dealing) -> tuple[list[Message], Ending | None]:
         """The coup's messages, and its ending where this reader is what decides it."""
         before = self._last
         sides = sides_of(coup.cards)[: len(coup.cards)]
@@ -134,7 +134,7 @@ class AngelEye:
             messages[-1] = messages[-1]._replace(pause=RESULT + BETS)
         return messages, ending
 
-    def _result(self, coup: Coup) -> int:
+    def _result(self, coup: Dealing) -> int:
         player, banker = hands(coup.cards)
         code = RESULT_CODES[winner(player, banker)]
         pairs = (player[0][0] == player[1][0]) | (banker[0][0] == banker[1][0]) << 1

@@ -27,7 +27,7 @@ from controller.floor.mosquitto import Mosquitto
 from controller.floor.play import moment
 from controller.settings.floor import Floor
 from drivers.simulated.dealer import Dealer
-from drivers.simulated.shoe import Shoe
+from drivers.simulated.shoe import SimulatedShoe
 from tests.floor.test_page import sign_in
 from tests.rigs.browser import QUIET
 from tests.rigs.desk import Desk, journal_records, letters
@@ -152,7 +152,7 @@ def run(folder, given):
         start.value = time.time() + HEARTBEAT_SECONDS  # by then every replayed table has woken and seen it
         time.sleep(HEARTBEAT_SECONDS)
         cpu = cpu_seconds(pit.process.pid)
-        shoes = [Shoe(dealer(1000 + at, 0.5), rig.pty, PACE) for at, rig in enumerate(rigs.values())]
+        shoes = [SimulatedShoe(dealer(1000 + at, 0.5), rig.pty, PACE) for at, rig in enumerate(rigs.values())]
         with ThreadPoolExecutor(len(shoes) + 1) as threads:
             for shoe in shoes:
                 threads.submit(shoe.play)

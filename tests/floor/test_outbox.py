@@ -9,7 +9,8 @@ import pytest
 from controller.floor.messages import schemas
 from controller.floor.outbox import SEALED, Outbox, Replaced
 from controller.game import inputs as inp
-from controller.game.rules import Remedies, Remedy, Rules
+from controller.game.misdeals.catalogue import Remedies, Remedy
+from controller.game.rules import Rules
 from controller.journal.entry import Damaged
 from drivers.simulated.dealer import Dealer
 from tests.rigs.desk import NATURAL, Desk, journal_records, letters

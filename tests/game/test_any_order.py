@@ -19,12 +19,14 @@ from controller.daemon.status import plain
 from controller.game import events as ev
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
+from controller.game.baccarat.wagers import Wager
 from controller.game.cards import POINTS
+from controller.game.coup import Status
+from controller.game.misdeals.catalogue import Remedies, Remedy
 from controller.game.play.attention import attention
-from controller.game.play.coup import Status
 from controller.game.play.timers import waits
 from controller.game.play.turn import Refused
-from controller.game.rules import Close, Remedies, Remedy, Rules, Wager
+from controller.game.rules import Close, Rules
 from controller.journal import history
 from controller.journal.export import shoe_records
 from controller.journal.records import record_of
@@ -37,7 +39,7 @@ from tests.rigs.game import JournalledFelt
 PLACES = ["P1", "B1", "P2", "B2", "P3", "B3"]
 CHOICES = {
     kind: st.sampled_from([Remedy(name) for name in get_args(field.annotation)])
-    for kind, field in house.Remedies.model_fields.items()
+    for kind, field in house.RemediesSection.model_fields.items()
 }
 RULES = st.builds(
     Rules,

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import get_args, get_type_hints
 
 from controller.game import inputs as inp
+from controller.game.baccarat.wagers import PayTable, Variant
 from controller.game.events import Event
-from controller.game.rules import PayTable, Rules, Variant
+from controller.game.rules import Rules
 from controller.journal.store import FORMAT
 from controller.journal.verify import Head
 from controller.settings.reader import Reader

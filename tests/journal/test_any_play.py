@@ -6,9 +6,11 @@ from random import Random
 import pytest
 
 from controller.game import inputs as inp
+from controller.game.baccarat.wagers import PayTable
 from controller.game.cards import POINTS
+from controller.game.misdeals.catalogue import Remedies, Remedy
 from controller.game.play.turn import Refused
-from controller.game.rules import PayTable, Remedies, Remedy, Rules
+from controller.game.rules import Rules
 from controller.journal.export import records, shoe_records
 from controller.journal.history import coups_of
 from controller.journal.period import Calendar

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from controller.game import inputs as inp
-from controller.game.rules import PayTable, Rules
+from controller.game.baccarat.wagers import PayTable
+from controller.game.rules import Rules
 from controller.journal.entry import Damaged, Entry
 from controller.journal.export import records
 from controller.journal.period import Calendar

@@ -5,7 +5,8 @@ import pytest
 
 from controller.game import inputs as inp
 from controller.game.baccarat.odds import deals, edges, ways_to_win
-from controller.game.rules import Limits, Rules
+from controller.game.baccarat.wagers import Limits
+from controller.game.rules import Rules
 from controller.journal.export import records
 from controller.journal.period import Calendar
 from controller.journal.store import Journal

@@ -5,7 +5,8 @@ import os
 import pytest
 
 from controller.game import inputs as inp
-from controller.game.rules import PayTable, Rules, Variant
+from controller.game.baccarat.wagers import PayTable, Variant
+from controller.game.rules import Rules
 from controller.journal.period import Calendar
 from controller.reports.spreadsheet import write_csv
 from tests.rigs.journal import PLAYER, exported, writing

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from controller.game import inputs as inp
-from controller.game.rules import Close, Remedies, Remedy, Rules
+from controller.game.misdeals.catalogue import Remedies, Remedy
+from controller.game.rules import Close, Rules
 from controller.journal import history
 from controller.reports.story import NoSuchCoup, story
 from tests.rigs.game import JournalledFelt, drawn_and_shown

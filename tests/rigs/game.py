@@ -4,8 +4,9 @@ from functools import reduce
 from operator import xor
 
 from controller.game import inputs as inp
+from controller.game.misdeals.catalogue import Remedies, Remedy
 from controller.game.play.state import State
-from controller.game.rules import Remedies, Remedy, Rules
+from controller.game.rules import Rules
 from controller.game.step import step
 from controller.game.view.show import lamps, staff, view
 from controller.journal.entry import GENESIS, Stamp, chained

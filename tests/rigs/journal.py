@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
-from controller.game.rules import Wager
+from controller.game.baccarat.wagers import Wager
 from controller.journal import export
 from controller.journal.entry import GENESIS, Entry, _hash
 from controller.journal.store import Journal

@@ -15,10 +15,11 @@ from random import Random
 
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
+from controller.game.baccarat.wagers import Wager
 from controller.game.events import ShoeOpened
 from controller.game.play.state import State
 from controller.game.play.turn import Refused
-from controller.game.rules import Rules, Wager
+from controller.game.rules import Rules
 from controller.game.step import step
 from controller.journal import history
 from controller.journal.entry import GENESIS, Entry, Stamp, _hash, chained

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 from controller.floor.mosquitto import Mosquitto
 from drivers.simulated.dealer import Dealer
-from drivers.simulated.shoe import Shoe
+from drivers.simulated.shoe import SimulatedShoe
 from tests.rigs.desk import journal_records
 from tests.rigs.floor import PitProcess, bare, floor_section, uplink
 from tests.rigs.processes import Rig, until
@@ -39,7 +39,7 @@ def run(folder, kills, seed, tables=3, longest_wait=2.0):
             (folder / name).mkdir()
             rig = rigs[name] = stack.enter_context(Rig(folder / name, protocol, floor_section(broker), name))
             victims[f"uplink {name}"] = stack.enter_context(uplink(rig.config))
-            shoes.append(Shoe(Dealer(protocol, seed + number, rate=0.1), rig.pty, PACE))
+            shoes.append(SimulatedShoe(Dealer(protocol, seed + number, rate=0.1), rig.pty, PACE))
             stack.callback(shoes[-1].stop)
             threads.submit(shoes[-1].play)
 

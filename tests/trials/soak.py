@@ -11,11 +11,12 @@ from multiprocessing import Pool
 from controller.daemon.recorder import RECENT_MS
 from controller.game import events as ev
 from controller.game import inputs as inp
+from controller.game.coup import Status
+from controller.game.misdeals.catalogue import Kind
 from controller.game.play.attention import on_felt
-from controller.game.play.coup import Status
 from controller.game.play.state import State
 from controller.game.play.timers import waits
-from controller.game.rules import Kind, Rules
+from controller.game.rules import Rules
 from controller.game.step import step
 from controller.game.view.show import lamps
 from controller.settings.reader import Reader

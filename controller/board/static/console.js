@@ -13,14 +13,6 @@ const HOUSE_RULES = {
   void: "The coup is void, unless you key in its cards.",
 };
 
-const WAYS_OUT = {
-  wrong_side: "The order out of the shoe decides which hand a card belongs to.",
-  unreadable: "Enter the card's value, or void the coup.",
-  result_mismatch: "Compare these cards with those on the table.",
-  impossible_card: "Check the cards, and the pack.",
-  lost_frames: "Compare these cards with those on the table.",
-};
-
 /** A real table has no such route, so there this asks once. */
 async function followDemo(stillIn) {
   const { mistakes, felt = "" } = await call("GET", "/api/mistakes").catch(() => ({}));
@@ -65,7 +57,7 @@ const held = (hold) =>
     hold.message.split(/Misdeal, coup \d+: /).map((part) => part && html("p", {}, part)),
     hands({ ...hold.accepted, ...hold }),
     html("p", {}, html("b", {}, "House rule: "), HOUSE_RULES[hold.remedy] ?? sentence(hold.remedy),
-      hold.remedy === "hold" && ` ${WAYS_OUT[hold.kinds[0]] ?? ""}`),
+      hold.remedy === "hold" && ` ${hold.advice}`),
     html("div", { class: "buttons" },
       hold.actions
         .filter((action) => action !== "void" || hold.status !== "void") // confirming it does the same

@@ -12,7 +12,7 @@ from controller.cli.shared.terminal import print_table, print_text
 from controller.journal.export import records
 from controller.journal.verify import Head
 from controller.reports.figures import Report
-from controller.reports.grids import Table, headlines, span, tables
+from controller.reports.grids import Grid, headlines, span, tables
 from controller.reports.page import page
 
 
@@ -50,7 +50,7 @@ def command(
         sys.stdout.buffer.write(page(report, title, footer).encode())
         sys.stdout.flush()
         return
-    print_table(Table(title, (), "<>", list(headlines(report).items()), span(report)))
+    print_table(Grid(title, (), "<>", list(headlines(report).items()), span(report)))
     for table in tables(report):
         print_table(table)
     print_text(footer)

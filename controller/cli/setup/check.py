@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from controller.cli.shared.options import INSTALLED_CONFIG, ConfigOption, config_from
 from controller.game.baccarat.odds import edges
-from controller.game.rules import Tableau
+from controller.game.baccarat.tableau import Tableau
 from controller.settings.config import Config
 from drivers.readers.codec import codec_for
 

@@ -4,12 +4,12 @@ from rich import box, table
 from rich.console import Console
 from rich.text import Text
 
-from controller.reports.grids import Table
+from controller.reports.grids import Grid
 
 PIPED_WIDTH = 200
 
 
-def print_table(shown: Table) -> None:
+def print_table(shown: Grid) -> None:
     drawn = table.Table(box=box.SIMPLE_HEAD, show_header=bool(shown.heads), show_edge=False, pad_edge=False)
     for at, side in enumerate(shown.align):
         head = _text(shown.heads[at]) if shown.heads else ""

@@ -1,68 +1,13 @@
 """`shoectl run`: the daemon."""
 
 import logging
-import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from threading import Thread
-from typing import NamedTuple
 
+from controller.cli.shared.assembly import assemble, stop_on_signals
 from controller.cli.shared.options import ConfigOption, config_from
-from controller.cli.shared.panel import Panel, open_panel
-from controller.daemon.control import control_socket
 from controller.daemon.inbox import Inbox
 from controller.daemon.logs import log_to_stderr
-from controller.daemon.loop import Table
-from controller.daemon.status import StatusBoard
-from controller.game.inputs import Started
-from controller.game.rules import Tableau
-from controller.journal.writer import Writer
-from controller.settings.config import Config
-from drivers.readers.codec import codec_for
-from drivers.readers.serial_port import SerialReader
 
 log = logging.getLogger(__name__)
-
-
-class Daemon(NamedTuple):
-    run: Callable[[], None]  # until the inbox is closed; call it on the thread that assembled the daemon
-    panel: Panel
-    status: StatusBoard
-
-
-@contextmanager
-def assemble(config: Config, inbox: Inbox) -> Iterator[Daemon]:
-    """The journal is claimed first, so that a second daemon is refused before it touches a pin."""
-    rules = config.game_rules()
-    reader = SerialReader(config.reader, codec_for(config.reader), inbox.put)
-    with Writer(config.journal.path) as writer, open_panel(config, inbox.put) as panel:
-        log.info("Table %s: %s reader on %s.", config.table.id, config.reader.protocol, config.reader.port)
-        if rules.tableau != Tableau():
-            log.warning("This table does not run the standard tableau.")
-        status = StatusBoard(config.table.name or config.table.id, panel.displays)
-        table = Table(inbox, writer, panel.lamps, panel.displays, status)
-        table.start(Started(config.table.id, rules))
-        with control_socket(config.control.socket, inbox, status):
-            try:
-                yield Daemon(lambda: table.run(reader.start), panel, status)
-            finally:
-                inbox.close()
-                reader.stop()
-
-
-def stop_on_signals(inbox: Inbox) -> None:
-    """Call it before any thread starts. A handler would not do: it does not run while the loop sleeps, if the
-    signal came just before that, or to another thread."""
-    stops = {signal.SIGTERM, signal.SIGINT}
-    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as it is under nohup
-        stops.add(signal.SIGHUP)
-    signal.pthread_sigmask(signal.SIG_BLOCK, stops)
-
-    def wait() -> None:
-        signal.sigwait(stops)
-        inbox.close()
-
-    Thread(target=wait, name="signals", daemon=True).start()
 
 
 def command(config: ConfigOption = None) -> None:

@@ -8,7 +8,7 @@ import typer
 
 from controller.cli.shared.options import ConfigOption, config_from
 from controller.daemon.client import ask
-from controller.game.rules import Wager
+from controller.game.baccarat.wagers import Wager
 from controller.problem import Problem
 
 

@@ -6,9 +6,10 @@ from controller.cli.shared.options import ConfigOption, JsonOption, config_from
 from controller.cli.shared.terminal import print_table
 from controller.game.baccarat.odds import chances, deals, ways_to_win
 from controller.game.baccarat.settlement import offered
+from controller.game.baccarat.tableau import Tableau
+from controller.game.baccarat.wagers import PayTable, Variant, Wager
 from controller.game.cards import Winner
-from controller.game.rules import PayTable, Tableau, Variant, Wager
-from controller.reports.grids import Table, label
+from controller.reports.grids import Grid, label
 
 
 def command(config: ConfigOption = None, as_json: JsonOption = False) -> None:
@@ -31,7 +32,7 @@ def command(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     winners = (Winner.BANKER, Winner.PLAYER, Winner.TIE)
     results = [(label(winner), f"{ways[winner]:,}", f"{ways[winner] / total:.4%}") for winner in winners]
     title = f"{rules.decks} deck{'s' * (rules.decks > 1)}, {tableau}"
-    print_table(Table(title, ("Result", "Deals", "Chance"), "<>>", [*results, ("All", f"{total:,}", "")]))
+    print_table(Grid(title, ("Result", "Deals", "Chance"), "<>>", [*results, ("All", f"{total:,}", "")]))
     rows = [
         (label(wager), _terms(rules.pays, wager), *(f"{float(share):.4%}" for share in each))
         for wager, each in wagers.items()
@@ -39,7 +40,7 @@ def command(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     note = "The edge is what the house keeps of each unit staked, counting pushes."
     if generous := [label(wager) for wager, each in wagers.items() if each.edge < 0]:
         note += f" In the player's favour: {', '.join(generous)}."
-    print_table(Table("Wagers", ("Wager", "Pays", "Win", "Push", "Lose", "Edge"), "<<>>>>", rows, note))
+    print_table(Grid("Wagers", ("Wager", "Pays", "Win", "Push", "Lose", "Edge"), "<<>>>>", rows, note))
 
 
 def _terms(pays: PayTable, wager: Wager) -> str:

@@ -15,9 +15,10 @@ import typer
 
 from controller.cli.shared.options import ConfigOption, JsonOption, config_from
 from controller.game import inputs as inp
-from controller.game.play.coup import Status
+from controller.game.baccarat.tableau import Tableau
+from controller.game.coup import Status
 from controller.game.play.state import State
-from controller.game.rules import Close, Rules, Tableau
+from controller.game.rules import Close, Rules
 from controller.game.step import step
 from controller.journal.records import record_of
 from controller.problem import Problem

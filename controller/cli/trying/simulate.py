@@ -13,9 +13,9 @@ import typer
 from typer import Option
 
 from controller.problem import Problem
-from drivers.simulated.cable import Cable, Port, Pty, Recording
+from drivers.simulated.cable import Cable, Port, Pty, Tape
 from drivers.simulated.dealer import Dealer, Mistake, Truth
-from drivers.simulated.shoe import Shoe
+from drivers.simulated.shoe import SimulatedShoe
 
 RECORDED_COUPS = 80  # about a shoe
 SLOWEST_PACE = 0.01
@@ -109,7 +109,7 @@ def command(
             if pace:
                 _say(_in_words(dealt))
 
-        Shoe(dealer, cable, pace, on_coup=tell).play(coups)
+        SimulatedShoe(dealer, cable, pace, on_coup=tell).play(coups)
         if unmade := [kind for kind in dict.fromkeys(dealer.waiting) if kind in plan.values()]:
             _say(f"No coup allowed {', '.join(unmade)} before the end. Raise --coups.")
 
@@ -132,7 +132,7 @@ def _parse(requests: list[str]) -> tuple[dict[int, str], list[str]]:
 def _connect(link: Path | None, port: str | None, baud: int, output: Path | None) -> Cable:
     if output:
         # Its own descriptor, so that closing the recording leaves stdout open.
-        return Recording(
+        return Tape(
             open(sys.stdout.fileno(), "wb", closefd=False) if output == Path("-") else output.open("wb")
         )
     return Pty(link and link.absolute()) if port is None else Port(port, baud)

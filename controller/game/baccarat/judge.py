@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from controller.game.baccarat.tableau import Tableau
 from controller.game.cards import POINTS, Card, Side, Winner, total
-from controller.game.rules import Tableau
 
 FIRST_FOUR = (Side.PLAYER, Side.BANKER, Side.PLAYER, Side.BANKER)
 SHORTEST_COUP, LONGEST_COUP = 4, 6

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from controller.game.baccarat.judge import Result, judge, result_of
 from controller.game.baccarat.settlement import offered, settle
+from controller.game.baccarat.tableau import Tableau
+from controller.game.baccarat.wagers import Wager
 from controller.game.cards import RANKS, Card, Side, Winner
-from controller.game.rules import Rules, Tableau, Wager
+from controller.game.rules import Rules
 
 _WORTH = [Card(f"{rank}S") for rank in "TA23456789"]  # a card of each value
 

@@ -1,14 +1,27 @@
 """The five roads of a scoreboard. Each is worked out afresh from the scores, so it follows any ruling."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from itertools import groupby
 from typing import NamedTuple
 
 from controller.game.cards import Winner
-from controller.game.view.picture import Score
 
 ROWS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """A settled coup of this shoe."""
+
+    coup: int
+    winner: Winner
+    player_total: int
+    banker_total: int
+    natural: bool
+    player_pair: bool
+    banker_pair: bool
 
 
 class Derived(IntEnum):

@@ -6,8 +6,8 @@ from math import floor
 from typing import NamedTuple, assert_never
 
 from controller.game.baccarat.judge import Result
+from controller.game.baccarat.wagers import PayTable, Variant, Wager
 from controller.game.cards import Winner
-from controller.game.rules import PayTable, Variant, Wager
 
 WIN, PUSH, LOSS = Fraction(1), Fraction(0), Fraction(-1)
 

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from controller.game.baccarat.judge import SHORTEST_COUP
 from controller.game.cards import Side
-from controller.game.play.coup import Coup, Status
+from controller.game.coup import Status
+from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.play.coup import Coup
 from controller.game.play.state import State
-from controller.game.rules import Kind, Remedy
 
 
 class Alert(NamedTuple):
@@ -43,7 +44,7 @@ def alert(state: State) -> Alert | None:
     coup = state.latest or state.coup
     if not coup.alert:
         return None
-    grave = [kind for kind in coup.flags if coup.rules.remedies.of(kind) not in (Remedy.NOTICE, Remedy.ALARM)]
+    grave = [kind for kind in coup.flags if coup.rules.remedies[kind] not in (Remedy.NOTICE, Remedy.ALARM)]
     kind = grave[-1] if grave and not coup.overdrawn else Kind.OVERDRAW
     mended = coup.result and kind is not Kind.OVERDRAW  # a surplus card still needs the dealer
     return None if mended else Alert(coup, kind)

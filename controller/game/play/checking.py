@@ -2,11 +2,12 @@
 
 from controller.game.baccarat.judge import SHORTEST_COUP, Layout, Result, result_of
 from controller.game.cards import Winner
-from controller.game.play.coup import Coup, Verdict
+from controller.game.coup import Verdict
+from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.play.coup import Coup
 from controller.game.play.flagging import flag, hold
 from controller.game.play.reasons import cards_and_rule, cards_of
 from controller.game.play.turn import Turn
-from controller.game.rules import Kind, Remedy
 
 LAYOUT_IN_DOUBT = frozenset({Kind.LOST_FRAMES, Kind.WRONG_SIDE, Kind.RESULT_MISMATCH})
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
@@ -48,7 +49,7 @@ def _flag_misplaced(turn: Turn, coup: Coup, index: int) -> None:
     rule = cards_and_rule(coup, index)
     if coup.concealed:
         hold(turn, coup, Kind.RESULT_MISMATCH, "The shoe placed a card wrongly.", what, rule)
-    elif coup.rules.remedies.wrong_side is not Remedy.BY_ORDER or Kind.WRONG_SIDE not in coup.flags:
+    elif coup.rules.remedies[Kind.WRONG_SIDE] is not Remedy.BY_ORDER or Kind.WRONG_SIDE not in coup.flags:
         flag(turn, coup, Kind.WRONG_SIDE, rule, what)
 
 
@@ -80,7 +81,7 @@ def _flag_one_surplus(turn: Turn, coup: Coup, *what: str) -> None:
 
 def _remedy_for_surplus(coup: Coup) -> Remedy:
     """The house's, where it can be followed."""
-    house = coup.rules.remedies.overdraw
+    house = coup.rules.remedies[Kind.OVERDRAW]
     if house is Remedy.HOLD:
         return house
     if coup.strays == (None,):  # the shoe is keeping the card for the next coup

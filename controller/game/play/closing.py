@@ -4,12 +4,14 @@ from controller.game import events as ev
 from controller.game.baccarat.judge import Result, result_of
 from controller.game.baccarat.settlement import pay, settle
 from controller.game.cards import burn_value
+from controller.game.coup import Status
+from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.play.checking import LAYOUT_IN_DOUBT, check
-from controller.game.play.coup import Coup, Status
+from controller.game.play.coup import Coup
 from controller.game.play.flagging import escalate, flag, hold
 from controller.game.play.reasons import cards_and_rule, cards_of
 from controller.game.play.turn import Turn
-from controller.game.rules import Close, Kind, Remedy
+from controller.game.rules import Close
 
 # A void that cancels cards which may have been seen keeps the lamp on until a supervisor confirms it.
 CONFIRMED_VOIDS = frozenset({Kind.INTERRUPTED, Kind.UNDERDRAW})
@@ -40,7 +42,7 @@ def underdraw(turn: Turn) -> None:
 
 def flag_short_shoe(turn: Turn) -> None:
     what = f"All {turn.state.rules.decks * 52} cards are out, too few to finish the coup."
-    void = turn.coup.rules.remedies.short_shoe is Remedy.VOID
+    void = turn.coup.rules.remedies[Kind.SHORT_SHOE] is Remedy.VOID
     then = "The coup is void. Change the shoe." if void else ""
     flag(turn, turn.coup, Kind.SHORT_SHOE, what, cards_of(turn.coup), then=then)
 
@@ -64,7 +66,7 @@ def abandon(turn: Turn, cause: str) -> None:
         escalate(turn, turn.fresh(coup), Kind.UNDERDRAW, what, then=CONFIRM_VOID)
         void(turn, turn.fresh(coup), Kind.UNDERDRAW, confirm=Kind.UNDERDRAW)
     else:
-        then = CONFIRM_VOID if coup.rules.remedies.interrupted is Remedy.VOID else ""
+        then = CONFIRM_VOID if coup.rules.remedies[Kind.INTERRUPTED] is Remedy.VOID else ""
         flag(turn, coup, Kind.INTERRUPTED, f"{cause} in mid-coup.", cards_of(coup), then=then)
         conclude(turn)
 
@@ -101,7 +103,7 @@ def decide(turn: Turn, coup: Coup) -> None:
     coup = turn.fresh(coup)
     if result and not coup.holds:
         give_result(turn, coup, result)
-    elif cause := next((k for k in coup.holds if coup.rules.remedies.of(k) is Remedy.VOID), None):
+    elif cause := next((k for k in coup.holds if coup.rules.remedies[k] is Remedy.VOID), None):
         void(turn, coup, cause, confirm=cause if cause in CONFIRMED_VOIDS else None)
     else:
         named = (coup.shoe, coup.number)

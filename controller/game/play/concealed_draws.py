@@ -9,6 +9,7 @@ from typing import assert_never
 from controller.game import events as ev
 from controller.game.baccarat.judge import SHORTEST_COUP
 from controller.game.cards import Side
+from controller.game.coup import Draw, Status
 from controller.game.inputs import (
     Burn,
     ConcealedReading,
@@ -22,14 +23,15 @@ from controller.game.inputs import (
     StrayShown,
     Trouble,
 )
+from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.play.checking import disagreement
 from controller.game.play.closing import abandon, close, conclude, flag_short_shoe
-from controller.game.play.coup import Coup, Draw, Status
+from controller.game.play.coup import Coup
 from controller.game.play.flagging import flag, hold
 from controller.game.play.reasons import cards_of
 from controller.game.play.shoe import burn, count_in, make_room, open_coup
 from controller.game.play.turn import Turn
-from controller.game.rules import Close, Kind, Remedy
+from controller.game.rules import Close
 
 PLACES = [(side, number) for number in (1, 2, 3) for side in Side]
 FIRST = PLACES[0]
@@ -222,7 +224,7 @@ def _error(turn: Turn, error: ShoeError) -> None:
 def _kept(turn: Turn) -> None:
     abandon(turn, "A new coup began")
     turn.emit(ev.Carried(None))
-    if turn.coup.rules.remedies.overdraw is Remedy.FREE_HAND:
+    if turn.coup.rules.remedies[Kind.OVERDRAW] is Remedy.FREE_HAND:
         turn.emit(ev.Freed())
     open_coup(turn, concealed=True)
 

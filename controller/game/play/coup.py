@@ -1,44 +1,13 @@
 """One coup: the cards between two closes, and what has been found and decided about them."""
 
-from enum import StrEnum
 from typing import NamedTuple
 
 from controller.game.baccarat.judge import LONGEST_COUP, Layout, Result, hand, judge
 from controller.game.baccarat.settlement import Bet, Payout
-from controller.game.cards import Card, Side, Winner, faces
-from controller.game.rules import Kind, Remedy, Rules
-
-
-class Status(StrEnum):
-    NEXT = "next"  # no card drawn yet; stakes are open
-    OPEN = "open"
-    HELD = "held"  # closed with no winner, until a supervisor rules
-    SETTLED = "settled"
-    VOID = "void"
-
-
-class Draw(NamedTuple):
-    card: Card | None  # None: face down, or unread
-    side: Side | None = None  # the hand that the reader says it went to
-    number: int = 0  # its number in that hand, from a shoe that conceals its draws
-
-
-class Verdict(NamedTuple):
-    """A shoe's own result. It is compared with ours, never taken on trust."""
-
-    winner: Winner | None
-    player_pair: bool
-    banker_pair: bool
-    on_six: bool = False
-
-
-class Summary(NamedTuple):
-    """A coup as a ruling found it or left it."""
-
-    status: Status
-    player: tuple[str, ...]
-    banker: tuple[str, ...]
-    winner: Winner | None
+from controller.game.cards import Card, Side, faces
+from controller.game.coup import Draw, Status, Summary, Verdict
+from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.rules import Rules
 
 
 class Coup(NamedTuple):

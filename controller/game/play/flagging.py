@@ -1,9 +1,9 @@
 """Recording a misdeal: what happened, the cards, the rule, and the next step."""
 
 from controller.game.events import Escalated, Misdeal
+from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.play.coup import Coup
 from controller.game.play.turn import Turn
-from controller.game.rules import Kind, Remedy
 
 NEXT_STEP = {
     Remedy.NOTICE: "Play goes on.",
@@ -23,7 +23,7 @@ def flag(
     turn: Turn, coup: Coup, kind: Kind, *what: str, remedy: Remedy | None = None, then: str = ""
 ) -> None:
     """Records a new misdeal, with the house's remedy unless the case demands another."""
-    remedy = remedy or coup.rules.remedies.of(kind)
+    remedy = remedy or coup.rules.remedies[kind]
     message = _message(coup, remedy, what, then)
     dealer = coup.dealer or turn.state.dealer
     turn.emit(Misdeal(coup.shoe, coup.number, kind, remedy, message, coup.closed, dealer))
@@ -32,7 +32,7 @@ def flag(
 def hold(turn: Turn, coup: Coup, kind: Kind, *what: str) -> None:
     """Holds the coup. One mistake has one record, so a kind that it already has is not recorded again."""
     if kind not in coup.flags:
-        void = coup.rules.remedies.of(kind) is Remedy.VOID
+        void = coup.rules.remedies[kind] is Remedy.VOID
         flag(turn, coup, kind, *what, remedy=Remedy.VOID if void else Remedy.HOLD)
     elif kind not in coup.holds:
         escalate(turn, coup, kind, *what)

@@ -1,12 +1,12 @@
 """What the table can still know when it has not heard everything."""
 
 from controller.game import events as ev
+from controller.game.coup import Status
 from controller.game.inputs import Connected, Gap
-from controller.game.play.coup import Status
+from controller.game.misdeals.catalogue import Kind
 from controller.game.play.flagging import flag, hold
 from controller.game.play.reasons import cards_of
 from controller.game.play.turn import Turn
-from controller.game.rules import Kind
 
 OUT_OF_TOUCH = "The reader was out of touch in mid-coup."
 STAKES_IN_DOUBT = "The stakes may belong to a coup that was never heard."

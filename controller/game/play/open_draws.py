@@ -1,15 +1,17 @@
 """A reader that gives each card's value as it is drawn: every card is judged at once."""
 
 from controller.game import events as ev
+from controller.game.coup import Status
 from controller.game.inputs import Burn, CardRead
+from controller.game.misdeals.catalogue import Kind
 from controller.game.play.checking import LAYOUT_IN_DOUBT, ORDINALS, check
 from controller.game.play.closing import close, conclude, flag_short_shoe
-from controller.game.play.coup import Coup, Status
+from controller.game.play.coup import Coup
 from controller.game.play.flagging import flag, hold
 from controller.game.play.reasons import cards_of
 from controller.game.play.shoe import burn, count_in, make_room, open_coup
 from controller.game.play.turn import Turn
-from controller.game.rules import Close, Kind
+from controller.game.rules import Close
 
 
 def card_read(turn: Turn, read: CardRead) -> None:

@@ -3,8 +3,9 @@
 from typing import assert_never
 
 from controller.game import events as ev
-from controller.game.play.coup import Coup, Draw, Status
-from controller.game.rules import Kind, Remedy
+from controller.game.coup import Draw, Status
+from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.play.coup import Coup
 
 
 def advance_current(coup: Coup, event: ev.CurrentCoupEvent) -> Coup:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from controller.game.baccarat.judge import judge
+from controller.game.baccarat.tableau import Tableau
 from controller.game.cards import POINTS, Card, Side, total
-from controller.game.play.coup import Coup, Status
-from controller.game.rules import Tableau
+from controller.game.coup import Status
+from controller.game.play.coup import Coup
 
 
 def reason(tableau: Tableau, cards: Sequence[Card | None]) -> str:

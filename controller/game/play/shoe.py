@@ -2,15 +2,15 @@
 
 from controller.game import events as ev
 from controller.game.cards import UNSEEN, Card, burn_value
+from controller.game.coup import Status
 from controller.game.inputs import Burn
+from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.misdeals.unshuffled import suspicion
 from controller.game.play.closing import abandon
-from controller.game.play.coup import Status
 from controller.game.play.flagging import escalate, flag
 from controller.game.play.reasons import cards_of
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
-from controller.game.rules import Kind, Remedy
 
 CARRIED_HOLDS = 32  # older holds stay in the journal and can be ruled on, but leave the lamp
 
@@ -78,7 +78,7 @@ def open_coup(turn: Turn, concealed: bool = False) -> None:
     turn.emit(ev.Opened(coup.shoe, coup.number, concealed))
     if shoe.last_coup is not None and coup.number > shoe.last_coup:
         what = f"The cut card made coup {shoe.last_coup} the last of this shoe."
-        notice = coup.rules.remedies.past_cut is Remedy.NOTICE
+        notice = coup.rules.remedies[Kind.PAST_CUT] is Remedy.NOTICE
         flag(turn, turn.coup, Kind.PAST_CUT, what, then="Finish it, then change the shoe." if notice else "")
     if shoe.unshuffled:
         escalate(turn, turn.coup, Kind.UNSHUFFLED, "It is dealt from a shoe that looks unshuffled.")
@@ -143,7 +143,7 @@ def count_in(turn: Turn, card: Card, counts: bool) -> None:
         holds = "one deck holds" if decks == 1 else f"{decks} decks hold"
         flag(turn, coup, Kind.IMPOSSIBLE_CARD, f"One more {named} is out than {holds}.", cards_of(coup))
     if not shoe.unshuffled and (what := suspicion(out, state.recent, shoe.cleared_at)):
-        only_noted = coup.rules.remedies.unshuffled is Remedy.NOTICE
+        only_noted = coup.rules.remedies[Kind.UNSHUFFLED] is Remedy.NOTICE
         if not (only_noted and _flagged_in_this_shoe(state, Kind.UNSHUFFLED)):
             flag(turn, turn.coup, Kind.UNSHUFFLED, what)
 

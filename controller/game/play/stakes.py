@@ -2,10 +2,11 @@
 
 from controller.game import events as ev
 from controller.game.baccarat.settlement import Bet, offered
+from controller.game.baccarat.wagers import Wager
+from controller.game.coup import Status
 from controller.game.inputs import Stake
-from controller.game.play.coup import Coup, Status
+from controller.game.play.coup import Coup
 from controller.game.play.turn import Refused, Turn
-from controller.game.rules import Wager
 
 
 def stake(turn: Turn, asked: Stake) -> None:

@@ -3,16 +3,17 @@
 from typing import NamedTuple, assert_never
 
 from controller.game import events as ev
+from controller.game.coup import Status
 from controller.game.inputs import Timer
+from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.play.closing import close
-from controller.game.play.coup import Status
 from controller.game.play.flagging import flag
 from controller.game.play.gaps import lose
 from controller.game.play.open_draws import in_order
 from controller.game.play.reasons import cards_and_rule
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
-from controller.game.rules import Close, Kind, Remedy
+from controller.game.rules import Close
 
 SHOW_SECONDS = 10  # a shoe shows its cards in one burst; a pause this long may hide a coup
 WARY_SECONDS = 5  # the first four cards of a coup come faster than this
@@ -55,7 +56,9 @@ def elapsed(turn: Turn, timer: Timer) -> None:
         case Timer.STALL:
             what = f"Nothing has happened for {coup.rules.stall_seconds:g} s, and the coup is unfinished."
             then = (
-                "Finish it, or call the supervisor." if coup.rules.remedies.stalled is Remedy.NOTICE else ""
+                "Finish it, or call the supervisor."
+                if coup.rules.remedies[Kind.STALLED] is Remedy.NOTICE
+                else ""
             )
             flag(turn, coup, Kind.STALLED, what, "" if coup.concealed else cards_and_rule(coup), then=then)
         case Timer.SHOW:

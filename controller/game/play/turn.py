@@ -2,7 +2,8 @@
 
 from controller.game.events import Event
 from controller.game.play.coup import Coup
-from controller.game.play.state import State, apply
+from controller.game.play.fold import apply
+from controller.game.play.state import State
 
 
 class Refused(Exception):

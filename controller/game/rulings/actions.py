@@ -4,10 +4,11 @@ from typing import assert_never
 
 from controller.game import events as ev
 from controller.game.cards import Card
+from controller.game.coup import Draw, Status
 from controller.game.inputs import Action, Burn, Ruling
 from controller.game.play.attention import attention
 from controller.game.play.closing import conclude, void
-from controller.game.play.coup import Coup, Draw, Status
+from controller.game.play.coup import Coup
 from controller.game.play.reasons import name_of, standing
 from controller.game.play.shoe import burn, change_shoe
 from controller.game.play.state import State

@@ -9,16 +9,18 @@ from controller.game.baccarat.judge import (
     place_names,
     result_of,
 )
+from controller.game.baccarat.tableau import Tableau
 from controller.game.cards import Card, Side
+from controller.game.coup import Draw, Status
 from controller.game.inputs import Action, Ruling
+from controller.game.misdeals.catalogue import Kind
 from controller.game.play.checking import check, disagreement
 from controller.game.play.closing import decide, give_result, underdraw
-from controller.game.play.coup import Coup, Draw, Status
+from controller.game.play.coup import Coup
 from controller.game.play.flagging import hold
 from controller.game.play.reasons import cards_and_rule, name_of, reason, standing
 from controller.game.play.state import State
 from controller.game.play.turn import Refused, Turn
-from controller.game.rules import Kind, Tableau
 
 
 def key_in(turn: Turn, coup: Coup, player: tuple[Card, ...], banker: tuple[Card, ...]) -> None:

@@ -9,11 +9,13 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from controller.game.baccarat.judge import Result
+from controller.game.baccarat.roads import Score
 from controller.game.baccarat.settlement import Bet, Payout
+from controller.game.baccarat.wagers import Limits, PayTable
 from controller.game.cards import Side, Winner
+from controller.game.coup import Status
 from controller.game.inputs import Action
-from controller.game.play.coup import Status
-from controller.game.rules import Kind, Limits, PayTable, Remedy
+from controller.game.misdeals.catalogue import Kind, Remedy
 
 
 class Light(StrEnum):
@@ -44,19 +46,6 @@ class Phase(StrEnum):
     RESULT = "result"
     VOID = "void"
     HOLD = "hold"  # the coup on the felt needs a supervisor
-
-
-@dataclass(frozen=True, slots=True)
-class Score:
-    """A settled coup of this shoe."""
-
-    coup: int
-    winner: Winner
-    player_total: int
-    banker_total: int
-    natural: bool
-    player_pair: bool
-    banker_pair: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +85,7 @@ class Hold:
     message: str
     player: tuple[str, ...]
     banker: tuple[str, ...]
+    advice: str  # what a supervisor does about the first of them
     accepted: Result | None  # what accepting it would settle
     actions: tuple[Action, ...]  # the rulings that make sense
 

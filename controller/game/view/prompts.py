@@ -1,16 +1,13 @@
 """The dealer's next step, in words that fit two lines of 16."""
 
 from controller.game.cards import Winner
+from controller.game.coup import Status
+from controller.game.misdeals.catalogue import CATALOGUE, Kind
 from controller.game.play.attention import alert, owed
-from controller.game.play.coup import Coup, Status
+from controller.game.play.coup import Coup
 from controller.game.play.state import State
-from controller.game.rules import Close, Kind
+from controller.game.rules import Close
 from controller.game.view.picture import Fault, Phase
-
-_NOTICES = {
-    Kind.STALLED: "Coup unfinished: go on",
-    Kind.PAST_CUT: "Past the cut: change the shoe",
-}
 
 
 def prompt(state: State, coup: Coup, phase: Phase, fault: Fault | None) -> str:
@@ -55,8 +52,8 @@ def _in_coup(state: State, coup: Coup) -> str:
         return "Extra card. Draw no more"
     if side := owed(state):
         return f"Closed early. Card to {side.title()}" if coup.closed_at else f"Card to {side.title()}"
-    if coup.flags and coup.flags[-1] in _NOTICES:
-        return _NOTICES[coup.flags[-1]]
+    if coup.flags and (notice := CATALOGUE[coup.flags[-1]].prompt):
+        return notice
     if coup.secret or not coup.layout.complete:
         return "Closed early. Deal the card" if coup.closed_at == len(coup.draws) else "Finish the coup"
     return "No more cards" if coup.rules.close is Close.TIMER else "No more cards. Press result"

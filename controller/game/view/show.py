@@ -1,16 +1,18 @@
 """From the state to what is shown."""
 
 from controller.game.baccarat.judge import Result, result_of
+from controller.game.baccarat.roads import Score
 from controller.game.cards import POINTS, Card, Side, Winner, total
+from controller.game.coup import Status
 from controller.game.inputs import Action, Ruling
+from controller.game.misdeals.catalogue import CATALOGUE, Remedy
 from controller.game.play.attention import alert, attention, on_felt, owed
-from controller.game.play.coup import Coup, Status
+from controller.game.play.coup import Coup
 from controller.game.play.shoe import burn_due
 from controller.game.play.state import State
 from controller.game.play.turn import Refused, Turn
-from controller.game.rules import Remedy
 from controller.game.rulings.actions import rule
-from controller.game.view.picture import Fault, Hold, Lamps, Light, Phase, Score, Staff, View
+from controller.game.view.picture import Fault, Hold, Lamps, Light, Phase, Staff, View
 from controller.game.view.prompts import prompt
 
 _LIGHT = {False: Light.OFF, True: Light.ON}
@@ -105,7 +107,7 @@ def staff(state: State) -> Staff:
 
 def _hold(state: State, coup: Coup) -> Hold:
     settles = not coup.secret and coup.status is not Status.VOID
-    voids = coup.status is Status.VOID or coup.rules.remedies.of(coup.holds[0]) is Remedy.VOID
+    voids = coup.status is Status.VOID or coup.rules.remedies[coup.holds[0]] is Remedy.VOID
     return Hold(
         coup.shoe,
         coup.number,
@@ -115,6 +117,7 @@ def _hold(state: State, coup: Coup) -> Hold:
         Remedy.VOID if voids else Remedy.HOLD,
         coup.message,
         *coup.hands(),
+        advice=CATALOGUE[coup.holds[0]].supervisor,
         accepted=result_of(coup.rules.tableau, coup.cards) if settles else None,
         actions=_actions(state, coup),
     )

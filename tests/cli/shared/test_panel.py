@@ -11,7 +11,7 @@ import pytest
 
 from controller.cli.shared.panel import open_panel
 from controller.game.inputs import Button, Pressed
-from controller.game.rules import Kind
+from controller.game.misdeals.catalogue import Kind
 from controller.game.view.picture import Fault, Lamps, Light, View
 from controller.problem import Problem
 from controller.settings.config import Config

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from controller.game import inputs as inp
-from controller.game.play.coup import Verdict
+from controller.game.coup import Verdict
 from drivers.readers.angel_eye import AngelEye
 from drivers.simulated.dealer import Dealer
 from tests.rigs.game import Wire, frame

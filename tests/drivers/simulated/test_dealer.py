@@ -9,7 +9,7 @@ from operator import xor
 import pytest
 
 from controller.game.baccarat.judge import judge, result_of
-from controller.game.rules import Tableau
+from controller.game.baccarat.tableau import Tableau
 from controller.problem import Problem
 from drivers.simulated.dealer import EVERYDAY, Dealer, Mistake
 from drivers.simulated.punto_banco import sides_of

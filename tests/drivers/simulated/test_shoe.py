@@ -12,7 +12,7 @@ import serial
 
 from controller.problem import Problem
 from drivers.simulated.dealer import Dealer
-from drivers.simulated.shoe import Port, Pty, Shoe
+from drivers.simulated.shoe import Port, Pty, SimulatedShoe
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def bytes_of(coups, protocol="angel-eye"):
 @pytest.mark.parametrize("protocol", ["angel-eye", "text"])
 def test_a_late_and_slow_listener_gets_every_byte(pty, protocol):
     expected, truths = bytes_of(400, protocol), []
-    with playing(Shoe(Dealer(protocol), pty, 0, on_coup=truths.append), 400) as play:
+    with playing(SimulatedShoe(Dealer(protocol), pty, 0, on_coup=truths.append), 400) as play:
         time.sleep(0.1)
         assert truths == []
         with serial.Serial(pty.path, timeout=60) as port:
@@ -62,7 +62,7 @@ def test_a_late_and_slow_listener_gets_every_byte(pty, protocol):
 
 def test_a_listener_that_sets_nothing_up_gets_the_bytes_unchanged(pty):
     expected = bytes_of(2, "text")
-    with playing(Shoe(Dealer("text"), pty, 0), 2), open(pty.path, "rb", opener=no_terminal) as line:
+    with playing(SimulatedShoe(Dealer("text"), pty, 0), 2), open(pty.path, "rb", opener=no_terminal) as line:
         assert line.read(len(expected)) == expected
 
 
@@ -71,11 +71,11 @@ def no_terminal(path, flags):
 
 
 def test_it_can_be_stopped_with_no_listener_a_full_line_or_in_a_pause(pty):
-    with playing(Shoe(Dealer(), pty, 0)) as play:
+    with playing(SimulatedShoe(Dealer(), pty, 0)) as play:
         time.sleep(0.05)
     assert play.done()
     for pace in (0, 0.0001):
-        with serial.Serial(pty.path) as port, playing(Shoe(Dealer(), pty, pace)) as play:
+        with serial.Serial(pty.path) as port, playing(SimulatedShoe(Dealer(), pty, pace)) as play:
             until(lambda: port.in_waiting)
             time.sleep(0.2)
             assert not play.done()
@@ -84,7 +84,7 @@ def test_it_can_be_stopped_with_no_listener_a_full_line_or_in_a_pause(pty):
 
 def test_a_paced_shoe_deals_on_past_a_deaf_listener_and_loses_only_whole_lines(pty):
     truths = []
-    shoe = Shoe(Dealer("text", labels=True), pty, 1e9, on_coup=truths.append)
+    shoe = SimulatedShoe(Dealer("text", labels=True), pty, 1e9, on_coup=truths.append)
     with serial.Serial(pty.path, timeout=60) as port, playing(shoe):
         until(lambda: len(truths) > 2500)
         heard = port.read(100_000)
@@ -94,7 +94,7 @@ def test_a_paced_shoe_deals_on_past_a_deaf_listener_and_loses_only_whole_lines(p
 
 
 def test_it_can_be_unplugged_and_comes_back_under_the_same_link(pty):
-    with playing(Shoe(Dealer("text"), pty, 1000)):
+    with playing(SimulatedShoe(Dealer("text"), pty, 1000)):
         with serial.Serial(pty.path, timeout=60) as port:
             assert port.readline() == b"SHOE\r\n"
             pty.unplug()
@@ -108,7 +108,9 @@ def test_it_can_be_unplugged_and_comes_back_under_the_same_link(pty):
 
 def test_a_mistake_asked_for_between_coups_is_made_on_the_next(pty):
     truths = []
-    shoe = Shoe(Dealer("text"), pty, 0, on_coup=lambda truth: (truths.append(truth), shoe.ask("overdraw")))
+    shoe = SimulatedShoe(
+        Dealer("text"), pty, 0, on_coup=lambda truth: (truths.append(truth), shoe.ask("overdraw"))
+    )
     with serial.Serial(pty.path), playing(shoe, 2):
         until(lambda: len(truths) == 2)
     assert [truth.mistake for truth in truths] == [None, "overdraw"]
@@ -119,7 +121,7 @@ def test_the_cut_card_button_waits_for_the_cards_before_it(pty):
     messages = [message for _ in range(8) for message in dealer.deal().messages]
     cut = [message.cut_button for message in messages].index(True)
     before = b"".join(message.data for message in messages[:cut])
-    shoe = Shoe(Dealer(decks=1), pty, 0, on_cut=lambda: presses.append("cut"))
+    shoe = SimulatedShoe(Dealer(decks=1), pty, 0, on_cut=lambda: presses.append("cut"))
     with playing(shoe, 8), serial.Serial(pty.path, timeout=60) as port:
         until(lambda: port.in_waiting == len(before))
         assert presses == []
@@ -141,6 +143,6 @@ def test_a_link_replaces_only_a_dangling_one(tmp_path):
 def test_it_plays_to_a_url():
     with socket.create_server(("127.0.0.1", 0)) as server:
         with closing(Port(f"socket://127.0.0.1:{server.getsockname()[1]}")) as port:
-            Shoe(Dealer(), port, 0).play(5)
+            SimulatedShoe(Dealer(), port, 0).play(5)
         with server.accept()[0] as connection, connection.makefile("rb") as heard:
             assert heard.read() == bytes_of(5)

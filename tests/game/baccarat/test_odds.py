@@ -5,7 +5,9 @@ from fractions import Fraction
 import pytest
 
 from controller.game.baccarat.odds import chances, deals, edges, pair_chance, ways_to_win
-from controller.game.rules import ANY, PayTable, Rules, Tableau, Variant
+from controller.game.baccarat.tableau import ANY, Tableau
+from controller.game.baccarat.wagers import PayTable, Variant
+from controller.game.rules import Rules
 from tests.rigs.processes import shoectl
 
 ROWS = Tableau().banker_draws_against

@@ -1,9 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from controller.game.baccarat.roads import ROWS, Derived, ask, bead_plate, big_road, derived_road
+from controller.game.baccarat.roads import ROWS, Derived, Score, ask, bead_plate, big_road, derived_road
 from controller.game.cards import Winner
-from controller.game.view.picture import Score
 
 WINNERS = {"B": (Winner.BANKER, 2, 7), "P": (Winner.PLAYER, 6, 1), "T": (Winner.TIE, 4, 4)}
 

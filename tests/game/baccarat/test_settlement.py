@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet, offered
+from controller.game.baccarat.wagers import Limits, PayTable, Variant, Wager
 from controller.game.cards import POINTS
 from controller.game.play.turn import Refused
-from controller.game.rules import Limits, PayTable, Rules, Variant, Wager
+from controller.game.rules import Rules
 from drivers.simulated.punto_banco import hands, sides_of
 from tests.rigs.game import Felt
 

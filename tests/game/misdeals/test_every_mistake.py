@@ -34,13 +34,13 @@ def labelled(cards, sides):
 
 
 def angel_eye(*coups):
-    shoe, table = wire.AngelEye(Random(0)), Felt(protocol="angel-eye")
+    shoe, table = wire.SimulatedAngelEye(Random(0)), Felt(protocol="angel-eye")
     messages = shoe.new_shoe() + [message for coup in coups for message in shoe.report(coup)[0]]
     return table.feed(b"".join(message.data for message in messages))
 
 
 def dealt(cards, mistake=None, surplus=None, kept=False, carried=False):
-    return wire.Coup(cards, mistake, 0, None, True, carried, surplus, kept)
+    return wire.Dealing(cards, mistake, 0, None, True, carried, surplus, kept)
 
 
 def test_there_are_all_the_starts():

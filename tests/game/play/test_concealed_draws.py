@@ -4,8 +4,9 @@ import pytest
 
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
-from controller.game.play.coup import Verdict
-from controller.game.rules import Close, Wager
+from controller.game.baccarat.wagers import Wager
+from controller.game.coup import Verdict
+from controller.game.rules import Close
 from tests.rigs.game import drawn_and_shown, house
 
 DRAWS, SHOWS = "P1 B1 P2 B2", "P1=9S B1=2H P2=KD B2=3C"

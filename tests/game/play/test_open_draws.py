@@ -3,8 +3,9 @@
 import pytest
 
 from controller.game import inputs as inp
+from controller.game.baccarat.tableau import Tableau
 from controller.game.play.timers import waits
-from controller.game.rules import Close, Tableau
+from controller.game.rules import Close
 from tests.rigs.game import house
 
 NATURAL = "9S 2H KD 3C"  # Player wins, 9 to 5

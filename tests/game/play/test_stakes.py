@@ -2,8 +2,9 @@ import pytest
 
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
+from controller.game.baccarat.wagers import PayTable, Wager
 from controller.game.play.turn import Refused
-from controller.game.rules import PayTable, Rules, Wager
+from controller.game.rules import Rules
 from tests.rigs.game import Felt
 from tests.rigs.processes import Rig
 

@@ -2,8 +2,9 @@ import pytest
 
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
+from controller.game.baccarat.wagers import Wager
 from controller.game.play.turn import Refused
-from controller.game.rules import Close, Wager
+from controller.game.rules import Close
 from tests.rigs.game import drawn_and_shown, house
 
 NATURAL = "9S 2H KD 3C END"

@@ -3,8 +3,9 @@
 import pytest
 
 from controller.game import inputs as inp
+from controller.game.baccarat.roads import Score
 from controller.game.play.timers import waits
-from controller.game.view.picture import Lamps, Score
+from controller.game.view.picture import Lamps
 from controller.game.view.show import lamps, view
 from tests.rigs.game import drawn_and_shown, house
 

@@ -14,7 +14,7 @@ from typing import Annotated, Literal
 import typer
 
 from controller.board.app import board_app
-from controller.cli.table.run import assemble, stop_on_signals
+from controller.cli.shared.assembly import assemble, stop_on_signals
 from controller.cli.trying.demo.screen import draw_table
 from controller.cli.trying.demo.staff import Staff
 from controller.daemon.inbox import Inbox

@@ -14,7 +14,7 @@ from threading import Event
 
 import typer
 
-from controller.cli.table.run import assemble
+from controller.cli.shared.assembly import assemble
 from controller.cli.trying.demo.staff import Staff
 from controller.daemon.inbox import Inbox
 from controller.floor.app import pit_app

@@ -12,7 +12,7 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from controller.cli.table.run import Daemon
+from controller.cli.shared.assembly import Daemon
 from controller.game.cards import UNSEEN, Winner
 from controller.game.view.picture import View
 from controller.game.view.show import staff, view

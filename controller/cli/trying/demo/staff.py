@@ -14,7 +14,7 @@ from controller.game.view.show import staff
 from controller.settings.config import Config
 from drivers.simulated.cable import Pty
 from drivers.simulated.dealer import EVERYDAY, Dealer, Mistake, Truth
-from drivers.simulated.shoe import Shoe
+from drivers.simulated.shoe import SimulatedShoe
 
 PLAN = {2: Mistake.OVERDRAW, 4: Mistake.UNREADABLE}
 RATE = 0.06
@@ -35,7 +35,7 @@ class Staff:
         usual += [Mistake.UNDERDRAW, Mistake.WRONG_SIDE] if protocol == "text" else [Mistake.RESULT_MISMATCH]
         self._dealer = Dealer(protocol, seed, labels=protocol == "text", rate=RATE, mistakes=usual, plan=PLAN)
         cut = partial(inbox.put, [(Pressed(Button.CUT_CARD), b"")])
-        self._shoe = Shoe(self._dealer, pty, pace, on_coup=self._after, on_cut=cut)
+        self._shoe = SimulatedShoe(self._dealer, pty, pace, on_coup=self._after, on_cut=cut)
 
     def mistakes_on_request(self) -> dict[str, Callable[[], None]]:
         return {kind: partial(self._ask, kind) for kind in EVERYDAY if kind in self._dealer.can_make}

@@ -1,0 +1,174 @@
+"""How each event changes the table. Nothing here decides anything."""
+
+from typing import assert_never
+
+from controller.game import events as ev
+from controller.game.cards import UNSEEN, Card, Side, faces
+from controller.game.coup import Draw, Status
+from controller.game.inputs import Action
+from controller.game.misdeals.catalogue import Remedy
+from controller.game.play.coup import Coup
+from controller.game.play.progress import advance, advance_current
+from controller.game.play.state import RECENT_SHOES, Shoe, State
+
+
+def apply(state: State, event: ev.Event) -> State:
+    if isinstance(event, ev.CurrentCoupEvent):
+        coup = advance_current(state.coup, event)
+        if isinstance(event, ev.Overdrawn):
+            return state._replace(coup=coup, buzzing=True)
+        return state._replace(coup=coup)
+    if isinstance(event, ev.NumberedCoupEvent):
+        return _apply_to_numbered(state, event)
+    return _apply_to_table(state, event)
+
+
+def _apply_to_numbered(state: State, event: ev.NumberedCoupEvent) -> State:
+    before = state.find(event.shoe, event.coup)
+    assert before is not None
+    after = advance(before, event)
+    if before is state.coup:
+        state = state._replace(coup=after)
+    else:
+        state = _with_closed(state, tuple([after if coup is before else coup for coup in state.coups]))
+
+    match event:
+        case ev.Settled() | ev.Voided() if after is state.latest and after.revision == 1:
+            return state._replace(current=True, unsure=False)
+        case ev.Misdeal(remedy=Remedy.ALARM):
+            return state._replace(shoe=state.shoe._replace(unshuffled=event.message), buzzing=True)
+        case ev.Misdeal(remedy=Remedy.NOTICE):
+            return state
+        case ev.Misdeal() | ev.Escalated():
+            return state._replace(buzzing=True)
+        case ev.Edited() if before.closed and before.shoe == state.shoe.number:
+            return _swap_out(state, "".join(faces(before.cards)), "".join(faces(after.cards)))
+    return state
+
+
+def _with_closed(state: State, coups: tuple[Coup, ...]) -> State:
+    return state._replace(coups=coups, waiting=tuple([coup for coup in coups if coup.holds]))
+
+
+def _swap_out(state: State, old: str, new: str) -> State:
+    """Replaces the last run `old` among the cards out."""
+    out = state.shoe.out
+    at = out.rfind(old)
+    if at < 0:
+        return state
+    return state._replace(shoe=state.shoe._replace(out=out[:at] + new + out[at + len(old) :]))
+
+
+def _with_latest(state: State, latest: Coup) -> State:
+    return _with_closed(state, (*state.coups[:-1], latest))
+
+
+def _carry(state: State, card: Card | None) -> State:
+    """A face-down card (None) was a stray; one that was read was the last draw."""
+    latest = state.latest
+    if latest and card:
+        state = _with_latest(_swap_out(state, card, ""), latest._replace(draws=latest.draws[:-1]))
+    elif latest and _stray_lies_face_down(state, latest):
+        state = _with_latest(_swap_out(state, UNSEEN, ""), latest._replace(strays=latest.strays[:-1]))
+    elif _burn_lies_face_down(state):
+        state = _swap_out(state, UNSEEN, "")
+    draw = Draw(card) if card else Draw(None, Side.PLAYER, 1)
+    return state._replace(coup=state.coup._replace(draws=(draw,), carried=True))
+
+
+def _disclose(state: State, card: Card) -> State:
+    coup, latest = state.coup, state.latest
+    if coup.strays:
+        return state._replace(coup=coup._replace(strays=(*coup.strays[:-1], card)))
+    if latest and _stray_lies_face_down(state, latest):
+        return _with_latest(
+            _swap_out(state, UNSEEN, card), latest._replace(strays=(*latest.strays[:-1], card))
+        )
+    return _swap_out(state, UNSEEN if _burn_lies_face_down(state) else "", card)
+
+
+def _stray_lies_face_down(state: State, latest: Coup) -> bool:
+    return latest.strays[-1:] == (None,) and not state.drawn_since_close
+
+
+def _burn_lies_face_down(state: State) -> bool:
+    return state.drawn_since_close and state.shoe.out.endswith(UNSEEN)
+
+
+def _apply_to_table(state: State, event: ev.TableEvent) -> State:
+    shoe, coup = state.shoe, state.coup
+    match event:
+        case ev.Opened():
+            if coup.number == 1:
+                burn_seen = bool(shoe.out) or (shoe.announced and state.rules.burn == 0)
+                shoe = shoe._replace(partial=not burn_seen)
+            coup = coup._replace(
+                status=Status.OPEN, concealed=event.concealed, dealer=state.dealer, pack=state.pack, remark=""
+            )
+            return state._replace(shoe=shoe._replace(burn_owed=0), coup=coup, pack_used=True, skipping=False)
+        case ev.Closed():
+            return state._replace(
+                shoe=shoe._replace(out=shoe.out + coup.run),
+                coup=Coup(coup.shoe, coup.number + 1, state.rules),
+                coups=(*state.coups, coup._replace(status=Status.HELD)),  # until the next event decides it
+                current=True,
+            )
+        case ev.Burned():
+            out = shoe.out + (event.card or UNSEEN)
+            return state._replace(shoe=shoe._replace(out=out, burn_owed=max(0, shoe.burn_owed - 1)))
+        case ev.ShoeOpened():
+            return State(
+                event.table,
+                event.rules,
+                Shoe(event.shoe),
+                Coup(event.shoe, 1, event.rules, bets=event.bets),
+                event.waiting,
+                event.waiting,
+                (*state.recent, event.previous)[-RECENT_SHOES:],
+                event.dealer,
+                event.pack,
+                connected=event.connected,
+                buzzing=event.buzzing,
+            )
+        case ev.ShoeAnnounced():
+            return state._replace(
+                shoe=shoe._replace(announced=True, last_coup=None),
+                coup=coup._replace(wary=False),
+                skipping=False,
+            )
+        case ev.Configured():
+            coup = coup._replace(rules=event.rules) if coup.status is Status.NEXT else coup
+            return state._replace(table=event.table, rules=event.rules, coup=coup)
+        case ev.DutySet():
+            used = state.pack_used and event.pack == state.pack
+            return state._replace(dealer=event.dealer, pack=event.pack, pack_used=used)
+        case ev.Linked():
+            return state._replace(connected=event.connected, unsure=not event.connected)
+        case ev.Dimmed():
+            return state._replace(current=False)
+        case ev.Ruled(action=Action.BURN):
+            return state._replace(shoe=shoe._replace(burn_ruled=event.coup), buzzing=False)
+        case ev.Silenced() | ev.Ruled():
+            return state._replace(buzzing=False)
+        case ev.BurnOwed():
+            return state._replace(shoe=shoe._replace(burn_owed=event.cards))
+        case ev.Disclosed():
+            return _disclose(state, event.card)
+        case ev.Carried():
+            return _carry(state, event.card)
+        case ev.CutShown():
+            return state._replace(shoe=shoe._replace(last_coup=event.last_coup))
+        case ev.AlarmCleared():
+            return state._replace(shoe=shoe._replace(unshuffled="", cleared_at=state.cards_out))
+        case ev.Skipping():
+            return state._replace(skipping=event.on)
+        case ev.Reopened():
+            last = state.coups[-1]
+            state = _with_closed(_swap_out(state, last.run, ""), state.coups[:-1])
+            return state._replace(coup=last._replace(status=Status.OPEN))
+        case ev.Recalled():
+            return _with_closed(state, (event.past, *state.coups))
+        case ev.StakeRefused():
+            return state
+        case _:
+            assert_never(event)
