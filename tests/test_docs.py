@@ -4,14 +4,15 @@ from pathlib import Path
 import pytest
 
 from controller.cli.main import COMMANDS
-from tests.settings import reference
+from tests import manual
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_config_reference_is_current():
-    assert reference.PAGE.read_text() == reference.page(), "run: python -m tests.settings.reference"
+def test_what_is_made_from_the_source_is_current():
+    for name, text in manual.pages().items():
+        assert (manual.DOCS / name).read_text() == text, "run: python -m tests.manual"
 
 
 def anchors(page):
@@ -28,5 +29,5 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_the_manual_tells_of_every_command():
-    manual = "".join(page.read_text() for page in PAGES)
-    assert [name for name in COMMANDS if f"shoectl {name}" not in manual] == []
+    words = "".join(page.read_text() for page in PAGES)
+    assert [name for name in COMMANDS if f"shoectl {name}" not in words] == []

@@ -32,9 +32,9 @@ class Recorder:
         self.seq = 0
         self.last_frame: Entry | None = None
         self.problem: str | None = None
+        self.journal: Journal | None = None
         self._writer = writer
-        self._journal: Journal | None = None
-        self._hash = GENESIS
+        self.hash = GENESIS
         self._backlog: list[Arrival] = []
         self._dropped = False
         self._in_doubt = 0  # how many of the backlog were in the commit that failed
@@ -56,7 +56,7 @@ class Recorder:
         problem = self.problem
         assert problem is not None
         try:
-            seq = self.seq if self._journal else None
+            seq = self.seq if self.journal else None
             self._open()
             if seq is not None and self.seq != seq:  # the commit that failed reached the disk after all
                 del self._backlog[: self._in_doubt]
@@ -80,13 +80,13 @@ class Recorder:
         journal = self._writer.open()
         head = journal.head()
         self.state, self.last_frame = history.resume(journal), history.last_frame(journal)
-        self.seq, self._hash = (head.seq, head.hash) if head else (0, GENESIS)
-        self._journal = journal
+        self.seq, self.hash = (head.seq, head.hash) if head else (0, GENESIS)
+        self.journal = journal
         return journal
 
     def _commit(self, arrivals: Sequence[Arrival]) -> list[Recorded]:
-        journal = self._journal or self._open()
-        state, seq, previous, frame = self.state, self.seq, self._hash, self.last_frame
+        journal = self.journal or self._open()
+        state, seq, previous, frame = self.state, self.seq, self.hash, self.last_frame
         recorded, entries = [], []
         for arrival in arrivals:
             try:
@@ -103,7 +103,7 @@ class Recorder:
             recorded.append(Recorded(arrival, state, events))
         if entries:
             self._writer.append(entries)
-        self.state, self.seq, self._hash, self.last_frame = state, seq, previous, frame
+        self.state, self.seq, self.hash, self.last_frame = state, seq, previous, frame
         return recorded
 
 
@@ -121,7 +121,7 @@ def _with_facts(arrival: Arrival, state: State, frame: Entry | None, journal: Jo
             if journal.opening(state.shoe.number) is None:  # the journal is behind this very batch
                 raise Refused("The shoe is just being changed. Give the ruling again.")
             past = history.coups_of(journal, happened.shoe).get(happened.coup)
-            return replace(happened, past=past if past and past.closed else None)
+            return replace(happened, past=past.kept() if past and past.closed else None)
     return happened
 
 

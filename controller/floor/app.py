@@ -99,7 +99,14 @@ class Listener:
         with self._turn():
             fault = self._fault if time.monotonic() < self._fault_until else None
             return self._pit.floor() | {"deaf": deaf, "fault": fault}
-        nothing: dict[str, Any] = {"now": 0, "alarms": [], "misdeals": [], "tables": [], "dropped": {}}
+        nothing: dict[str, Any] = {
+            "now": 0,
+            "alarms": [],
+            "misdeals": [],
+            "tables": [],
+            "dropped": {},
+            "unknown": 0,
+        }
         return nothing | {"deaf": self._fault, "fault": self._fault}  # an empty floor must not pass for live
 
     def acknowledge(self, alarm: int, by: str) -> None:

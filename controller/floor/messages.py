@@ -12,7 +12,6 @@ from typing import Annotated, Any
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter
 
 from controller.game.cards import Winner
-from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.journal.records import Record
 
 ROOT = "shoectl/v1"
@@ -88,8 +87,8 @@ class Trouble(StrEnum):
 class OpenMisdeal(_Message):
     shoe: Count
     coup: Count
-    kind: Kind
-    remedy: Remedy
+    kind: str = Field(max_length=64)
+    remedy: str = Field(max_length=64)
     needs_ruling: bool
     since: AwareDatetime
 

@@ -27,6 +27,8 @@ from controller.floor.messages import (
     Wanted,
 )
 from controller.floor.store import Store
+from controller.game.baccarat.wagers import Wager
+from controller.game.misdeals.catalogue import Kind
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +37,7 @@ SILENCE_SECONDS = 3 * HEARTBEAT_SECONDS
 SETTLE_SECONDS = 0.3  # a status may overtake its records
 PATIENCE_SECONDS = 3.0
 ASKS_AT_ONCE = 4
+TYPES = ("coup", "void", "held", "misdeal", "ruling", "late_stake")
 
 
 @dataclass
@@ -53,6 +56,7 @@ class Watched:
 class Pit:
     def __init__(self, store: Store, clock: Callable[[], float] = time.monotonic) -> None:
         self.dropped: Counter[str] = Counter()
+        self.unknown = 0  # records that were kept, though a newer table put words in them that this pit lacks
         self._store, self._clock = store, clock
         self._tables: dict[str, Watched] = {}
         for status, heard in store.statuses():
@@ -108,6 +112,7 @@ class Pit:
             return
         for record in records:
             self._store.add(record)
+        self.unknown += not _known(records[0])
         self._store.set_head(name, link)
         table.ask_at = self._clock() + SETTLE_SECONDS
         table.behind = _beyond(table.status.head if table.status else None, link)
@@ -210,6 +215,7 @@ class Pit:
             "misdeals": sorted(misdeals, key=lambda misdeal: (not misdeal["needs_ruling"], misdeal["since"])),
             "tables": tables,
             "dropped": dict(self.dropped),
+            "unknown": self.unknown,
         }
 
 
@@ -222,5 +228,13 @@ def _records(payload: bytes) -> list[dict[str, Any]]:
     record = from_json(payload, allow_inf_nan=False)
     records = [record, *record.pop("unsealed", ())]
     for each in records:
-        RECORD.validate_json(json.dumps(each, allow_nan=False), strict=True)
+        text = json.dumps(each, allow_nan=False)
+        if not isinstance(each.get("type"), str) or each["type"] in TYPES:
+            RECORD.validate_json(text, strict=True)
     return records
+
+
+def _known(record: dict[str, Any]) -> bool:
+    if record["type"] == "coup":
+        return set(record["settlement"]) <= set(Wager)
+    return record["kind"] in set(Kind) if record["type"] == "misdeal" else record["type"] in TYPES

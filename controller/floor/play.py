@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from itertools import dropwhile
 from typing import Any
 
 from controller.floor.messages import OpenMisdeal
@@ -11,8 +10,7 @@ from controller.game import events as ev
 from controller.game.coup import Status
 from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.play.attention import attention
-from controller.game.play.fold import apply
-from controller.game.play.state import State
+from controller.journal.walk import Walk
 
 RESULTS = 12
 MOST_MISDEALS = 20
@@ -21,19 +19,16 @@ PACE_MS = 15 * 60_000  # how far back the pace looks
 Key = tuple[int, int, Kind]
 
 
-class Play:
+class Play(Walk):
     def __init__(self) -> None:
-        self.state = State()
+        super().__init__()
         self._closes: deque[int] = deque(maxlen=20)
         self._raised: dict[Key, int] = {}  # when each misdeal that may still be open was found
         self._passing: dict[Key, Remedy] = {}  # those that play has not yet moved on from
         self._alarm: Key | None = None
 
     def follow(self, events: Sequence[ev.Event], time: int) -> None:
-        if not self.state.shoe.number:  # the entry that opens a shoe may first have ended the last one's coup
-            events = list(dropwhile(lambda event: not isinstance(event, ev.ShoeOpened), events))
-        for event in events:
-            self.state = apply(self.state, event)
+        for _, event in self.through(events):
             match event:
                 case ev.Misdeal(shoe, coup, kind, remedy):
                     self._raised[shoe, coup, kind], self._passing[shoe, coup, kind] = time, remedy

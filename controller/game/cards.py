@@ -44,3 +44,26 @@ def burn_value(card: Card) -> int:
 
 def faces(cards: Iterable[Card | None]) -> tuple[str, ...]:
     return tuple(card or UNSEEN for card in cards)
+
+
+class Run(str):
+    """Cards in their order out of the shoe, two letters each: "9S2H??"."""
+
+    @classmethod
+    def of(cls, cards: Iterable[Card | None]) -> "Run":
+        return cls("".join(faces(cards)))
+
+    @property
+    def size(self) -> int:
+        return len(self) // 2
+
+    @property
+    def first(self) -> Card | None:
+        return Card(self[:2]) if self[:2] in POINTS else None
+
+    def then(self, more: str) -> "Run":
+        return Run(self + more)
+
+    def with_last(self, old: str, new: str) -> "Run":
+        """The last of `old` among them, if there is one, has become `new`."""
+        return Run(new.join(self.rsplit(old, 1)) if old else self + new)

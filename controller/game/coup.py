@@ -19,6 +19,10 @@ class Draw(NamedTuple):
     side: Side | None = None  # the hand that the reader says it went to
     number: int = 0  # its number in that hand, from a shoe that conceals its draws
 
+    @property
+    def place(self) -> tuple[Side | None, int]:
+        return self.side, self.number
+
 
 class Verdict(NamedTuple):
     """A shoe's own result. It is compared with ours, never taken on trust."""

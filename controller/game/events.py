@@ -12,8 +12,8 @@ from controller.game.baccarat.wagers import Wager
 from controller.game.cards import Card, Side
 from controller.game.coup import Draw, Summary, Verdict
 from controller.game.inputs import Action
+from controller.game.kept import Kept
 from controller.game.misdeals.catalogue import Kind, Remedy
-from controller.game.play.coup import Coup
 from controller.game.rules import Rules
 
 # The table and its shoe
@@ -30,7 +30,7 @@ class ShoeOpened:
     dealer: str = ""
     pack: str = ""
     bets: tuple[Bet, ...] = ()
-    waiting: tuple[Coup, ...] = ()
+    waiting: tuple[Kept, ...] = ()
     previous: str = ""  # the cards seen from the last shoe
     buzzing: bool = False
 
@@ -263,7 +263,7 @@ class Voided:
 class Recalled:
     """A coup of an earlier shoe is brought back to be ruled on."""
 
-    past: Coup
+    past: Kept
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from enum import StrEnum
 from controller.game.baccarat.settlement import Bet
 from controller.game.cards import Card, Side
 from controller.game.coup import Verdict
-from controller.game.play.coup import Coup
+from controller.game.kept import Kept
 from controller.game.rules import Rules
 
 # From a reader that gives each card's value as it is drawn
@@ -198,7 +198,7 @@ class Ruling:
     player: tuple[Card, ...] = ()  # key-in
     banker: tuple[Card, ...] = ()
     revision: int | None = None  # if given, the coup must not have been ruled past it
-    past: Coup | None = None  # the daemon supplies a coup of an earlier shoe
+    past: Kept | None = None  # the daemon supplies a coup of an earlier shoe
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from controller.game import events as ev
 from controller.game import inputs as inp
 from controller.game.coup import Status
 from controller.game.play import concealed_draws, gaps, shoe, stakes, timers
-from controller.game.play.closing import close
+from controller.game.play.closing import signal_close
 from controller.game.play.open_draws import card_read
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
@@ -77,10 +77,10 @@ def _close_by(turn: Turn, *ways: Close) -> None:
     coup = turn.coup
     if coup.status is not Status.OPEN or coup.rules.close not in ways:
         return
-    if coup.concealed and coup.verdict is None:
+    if coup.awaits_verdict:
         turn.emit(ev.Remarked("The shoe has not given its result yet. Close the coup once it has."))
     else:
-        close(turn)
+        signal_close(turn)
 
 
 def _pressed(turn: Turn, button: inp.Button) -> None:

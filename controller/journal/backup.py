@@ -106,6 +106,7 @@ def _copy(journal: Journal, draft: Path, progress: Progress | None) -> Head | No
     archived, head = journal.archived(), journal.head()
     with closing(sqlite3.connect(draft)) as db:
         db.executescript(f"{SCHEMA} PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
+        db.execute(f"PRAGMA user_version = {journal.format()}")
         if archived:
             db.execute(ARCHIVED)
             db.execute("INSERT INTO archived VALUES (?, ?)", archived)

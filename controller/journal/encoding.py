@@ -15,7 +15,9 @@ from typing import Any, Union, get_args, get_origin, get_type_hints
 
 from controller.game.events import Event
 from controller.game.inputs import Input
+from controller.game.kept import Kept
 from controller.game.misdeals.catalogue import Remedies
+from controller.journal import format_1
 
 Decoder = Callable[[Any], Any]
 
@@ -88,7 +90,12 @@ def _decoder(hint: Any) -> Decoder:
         return _by_position(hint)
     if is_dataclass(hint):
         parts = {name: _decoder(part) for name, part in get_type_hints(hint).items()}
-        return lambda values: hint(**{name: parts[name](value) for name, value in values.items()})
+
+        def by_name(values: Any) -> object:
+            named = format_1.kept(values) if hint is Kept and type(values) is list else values
+            return hint(**{name: parts[name](value) for name, value in named.items()})
+
+        return by_name
     return _same
 
 

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from controller.game import events as ev
 from controller.game.rules import Rules
 from controller.journal.entry import Damaged, Entry
-from controller.journal.history import coups_of, shoe_entries
+from controller.journal.history import coups_of
 from controller.journal.period import ALWAYS, Period
 from controller.journal.records import Record, record_of, stamped
 from controller.journal.store import LAST, Journal, Progress
+from controller.journal.walk import shoe_entries
 from controller.problem import Problem
 
 _OUTCOMES = (ev.Settled, ev.Voided, ev.Held)

@@ -1,15 +1,13 @@
 """Rebuilding the table, or one coup, from stored events. Neither reads more than one shoe."""
 
-from collections.abc import Iterator
 from itertools import dropwhile
 
-from controller.game.events import Event, NumberedCoupEvent, ShoeOpened
+from controller.game.events import Event, ShoeOpened
 from controller.game.play.coup import Coup
-from controller.game.play.fold import apply
-from controller.game.play.progress import advance
 from controller.game.play.state import RECENT_SHOES, State
 from controller.journal.entry import GENESIS, Damaged, Entry
-from controller.journal.store import LAST, Journal
+from controller.journal.store import Journal
+from controller.journal.walk import Walk, passages
 
 FRAME_SEARCH = 1000  # entries looked through for the reader's last frame
 
@@ -21,25 +19,23 @@ def _from_opening(entry: Entry) -> list[Event]:
 
 def resume(journal: Journal) -> State:
     """The table as its last entry left it."""
-    state = State()
+    walk = Walk()
     openings = journal.last_openings(RECENT_SHOES)
     if not openings:
         if journal.head():
             raise Damaged("no entry opens a shoe")
-        return state
+        return walk.state
     for opening in openings:
         if not opening.follows(_hash_before(journal, opening)):
             raise Damaged(f"entry {opening.seq} does not follow the one before it")
-        for event in _from_opening(opening):
-            state = apply(state, event)
+        walk.past(_from_opening(opening))
     previous = openings[-1]
     for entry in journal.entries(previous.seq + 1):
         if not entry.follows(previous.hash):
             raise Damaged(f"entry {entry.seq} does not follow the one before it")
-        for event in entry.caused():
-            state = apply(state, event)
+        walk.past(entry.caused())
         previous = entry
-    return state
+    return walk.state
 
 
 def _hash_before(journal: Journal, entry: Entry) -> bytes:
@@ -53,31 +49,9 @@ def last_frame(journal: Journal) -> Entry | None:
     return next(iter(journal.select(where, FRAME_SEARCH)), None)
 
 
-def shoe_entries(journal: Journal, shoe: int) -> Iterator[Entry]:
-    """From the entry that opens the shoe to the one that opens the next, then any later ruling on it."""
-    opening, following = journal.opening(shoe), journal.opening(shoe + 1)
-    if opening is None:
-        return
-    for entry in journal.entries(opening.seq, following.seq if following else LAST):
-        yield entry
-        if entry.opens == shoe + 1:
-            yield from journal.rulings_on(shoe, after=entry.seq)
-            return
-
-
 def coups_of(journal: Journal, shoe: int) -> dict[int, Coup]:
     """Every coup of a shoe as finally ruled, by number; the last has not closed. Empty if there is no such shoe."""
-    state, ended, coups = State(), False, {}
-    for entry in shoe_entries(journal, shoe):
-        for event in _from_opening(entry) if entry.opens == shoe else entry.caused():
-            if isinstance(event, ShoeOpened) and event.shoe != shoe and not ended:
-                ended, coups = True, _own_coups(state)
-            elif not ended:
-                state = apply(state, event)
-            elif isinstance(event, NumberedCoupEvent) and event.shoe == shoe:
-                coups[event.coup] = advance(coups[event.coup], event)
-    return coups if ended or not state.shoe.number else _own_coups(state)
-
-
-def _own_coups(state: State) -> dict[int, Coup]:
-    return {coup.number: coup for coup in (*state.coups, state.coup) if coup.shoe == state.shoe.number}
+    states = [passage.after for passage in passages(journal, shoe)]
+    return {
+        coup.number: coup for state in states[-1:] for coup in (*state.coups, state.coup) if coup.shoe == shoe
+    }

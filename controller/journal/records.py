@@ -1,4 +1,7 @@
-"""The JSON records that other programs read. Fields may be added; none is ever renamed."""
+"""The JSON records that other programs read. Fields may be added; none is ever renamed.
+
+The lists of wagers, misdeal kinds, remedies and ruling actions are open, so those fields are plain strings.
+"""
 
 from typing import Literal, NotRequired
 
@@ -6,11 +9,8 @@ from typing_extensions import TypedDict  # pydantic makes schemas only from this
 
 from controller.game import events as ev
 from controller.game.baccarat.settlement import Payout
-from controller.game.baccarat.wagers import Wager
 from controller.game.cards import Winner
 from controller.game.coup import Status, Summary
-from controller.game.inputs import Action
-from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.journal.entry import Entry, iso_time
 
 
@@ -18,7 +18,7 @@ class PayoutRecord(TypedDict):
     """In minor units. `change` is `net` less what an earlier revision paid."""
 
     box: int
-    wager: Wager
+    wager: str
     stake: int
     net: int
     commission: int
@@ -27,7 +27,7 @@ class PayoutRecord(TypedDict):
 
 class BetRecord(TypedDict):
     box: int
-    wager: Wager
+    wager: str
     stake: int
 
 
@@ -59,7 +59,7 @@ class CoupRecord(_Record):
     natural: bool
     player_pair: bool
     banker_pair: bool
-    settlement: dict[Wager, str]
+    settlement: dict[str, str]
     revision: int
     free_hand: bool
     dealer: str
@@ -80,7 +80,7 @@ class HeldRecord(_Record):
     """A coup that is closed, and has no winner until a supervisor rules."""
 
     type: Literal["held"]
-    kinds: list[Kind]
+    kinds: list[str]
     message: str
     player: list[str]
     banker: list[str]
@@ -90,15 +90,15 @@ class HeldRecord(_Record):
 
 class MisdealRecord(_Record):
     type: Literal["misdeal"]
-    kind: Kind
-    remedy: Remedy
+    kind: str
+    remedy: str
     message: str
     dealer: str
 
 
 class RulingRecord(_Record):
     type: Literal["ruling"]
-    action: Action
+    action: str
     by: str
     reason: str
     key_switch: bool

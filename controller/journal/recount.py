@@ -1,14 +1,13 @@
 """Working out each stored result, settlement and payout again, from its coup's stored cards, stakes and rules."""
 
 from collections import defaultdict
-from itertools import dropwhile
 
 from controller.game import events as ev
 from controller.game.baccarat.judge import result_of
 from controller.game.baccarat.settlement import pay, settle
-from controller.game.play.fold import apply
 from controller.game.play.state import State
 from controller.journal.entry import Damaged, Entry
+from controller.journal.walk import Walk
 
 _SHORT = 34  # characters: events no longer than this recur, so they are decoded once
 _REMEMBERED = 2000  # of those, at most
@@ -21,7 +20,7 @@ class Recount:
         self.openings: dict[int, int] = {}
         self.rulings: defaultdict[int, list[int]] = defaultdict(list)
         self.results = 0
-        self._state = State()
+        self._walk = Walk()
         self._common: dict[str, list[ev.Event]] = {}  # most entries are one card, and there are only so many
 
     def take(self, entry: Entry) -> None:
@@ -30,11 +29,9 @@ class Recount:
             events = entry.caused()
             if len(entry.events) < _SHORT and len(self._common) < _REMEMBERED:
                 self._common[entry.events] = events
-        if entry.seq > 1 and not self.openings:  # the shoe that it ends has been archived
-            events = list(dropwhile(lambda event: not isinstance(event, ev.ShoeOpened), events))
-        state, opens, rules_on = self._state, None, None
+        opens = rules_on = None
         try:
-            for event in events:
+            for state, event in self._walk.through(events):
                 if type(event) is ev.Settled or type(event) is ev.Voided:
                     self.results += 1
                     if wrong := _wrong(state, event):
@@ -47,12 +44,10 @@ class Recount:
                 elif type(event) is ev.Ruled:
                     rules_on = event.shoe
                     self.rulings[rules_on].append(entry.seq)
-                state = apply(state, event)
         except (AssertionError, TypeError, ValueError, LookupError, AttributeError):
             raise Damaged(f"entry {entry.seq} makes no sense where it stands") from None
         if (opens, rules_on) != (entry.opens, entry.rules_on) or not self.openings:
             raise Damaged(f"entry {entry.seq} is filed under the wrong shoe")
-        self._state = state
 
 
 def _wrong(state: State, event: ev.Settled | ev.Voided) -> str | None:

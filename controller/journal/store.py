@@ -11,7 +11,7 @@ from controller.journal.entry import Damaged, Entry
 from controller.problem import Problem
 
 APPLICATION_ID = 0x53484F45  # "SHOE"
-FORMAT = 1
+FORMAT = 2
 BATCH = 500
 LAST = 2**63 - 1
 COLUMNS = ", ".join(Entry._fields)
@@ -75,9 +75,11 @@ class Journal:
             raise Damaged(f"{self.path}: its schema cannot be read") from None
 
     def check_stamp(self) -> None:
-        check_stamp(
-            self.path, self.query("PRAGMA application_id")[0][0], self.query("PRAGMA user_version")[0][0]
-        )
+        check_stamp(self.path, self.query("PRAGMA application_id")[0][0], self.format())
+
+    def format(self) -> int:
+        """That of its newest entry."""
+        return int(self.query("PRAGMA user_version")[0][0])
 
     def select(self, where: str, *values: object) -> list[Entry]:
         return list(map(Entry._make, self.query(f"SELECT {COLUMNS} FROM entries {where}", *values)))

@@ -47,6 +47,7 @@ class Writer:
         self.path = path
         self._db: sqlite3.Connection | None = None
         self._journal: Journal | None = None
+        self._stamped = False
         self._commits = COMMITS_A_CHECKPOINT  # a daemon that was killed has left a log to fold in
         try:
             # Closing any descriptor of the file drops SQLite's own locks, so this one is closed last.
@@ -96,6 +97,7 @@ class Writer:
             except sqlite3.Error as error:
                 raise self._unwritable(error) from None
         self._journal = Journal.read(self.path)
+        self._stamped = self._journal.format() == FORMAT
         return self._journal
 
     def _connect(self) -> sqlite3.Connection:
@@ -113,15 +115,18 @@ class Writer:
         self._check_in_place()
         try:
             db = self._db or self._connect()
-            if len(entries) == 1:
+            if len(entries) == 1 and self._stamped:
                 db.execute(INSERT, entries[0])
             else:
                 db.execute("BEGIN IMMEDIATE")
+                if not self._stamped:  # with the first entry that an older release could not read
+                    db.execute(f"PRAGMA user_version = {FORMAT}")
                 db.executemany(INSERT, entries)
                 db.execute("COMMIT")
         except sqlite3.Error as error:
             self._disconnect()
             raise self._unwritable(error) from None
+        self._stamped = True
         self._commits += 1 + len(entries) // 8
 
     def _check_in_place(self) -> None:

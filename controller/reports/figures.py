@@ -77,7 +77,7 @@ class Report:
         self.stride = 1
         self._win = 0
         self._quarter_hours: Counter[int] = Counter()  # every zone's hours are made of these
-        self._returns: Counter[tuple[Wager, str]] = Counter()
+        self._returns: Counter[tuple[str, str]] = Counter()
         self._spells: defaultdict[Rules, _Spell] = defaultdict(_Spell)
         self._last_close: Entry | None = None
         self._timed_coups = self._timed_ms = 0
@@ -114,7 +114,7 @@ class Report:
         for payout in coup["payouts"]:
             if coup["free_hand"] or payout["wager"] not in coup["settlement"]:
                 continue  # the stake was only handed back
-            takings = spell.takings[payout["wager"]]
+            takings = spell.takings[Wager(payout["wager"])]
             takings.staked += payout["stake"]
             takings.win -= payout["net"]
             takings.commission += payout["commission"]
@@ -169,7 +169,7 @@ class Report:
         won: defaultdict[Wager, Fraction] = defaultdict(Fraction)
         expected: defaultdict[Wager, Fraction] = defaultdict(Fraction)
         for (wager, net), coups in self._returns.items():
-            won[wager] -= Fraction(net) * coups
+            won[Wager(wager)] -= Fraction(net) * coups
         for rules, spell in self._spells.items():
             for wager, edge in _edges(rules).items():
                 expected[wager] += edge * spell.paying

@@ -1,17 +1,13 @@
 """A record as one line for a person."""
 
-import re
 from collections import Counter
 from typing import assert_never
 
-from controller.game.misdeals.catalogue import Remedy
-from controller.game.play.flagging import NEXT_STEP
 from controller.journal.records import Record
 
 
-def untitled(message: str) -> str:
-    """A misdeal's message, for a place that has named the coup already."""
-    return re.sub(r"Misdeal, coup \d+: ", "", message)
+def counted(number: int, thing: str) -> str:
+    return f"{number} {thing}" if number == 1 else f"{number} {thing}s"
 
 
 def line_of(record: Record) -> str:
@@ -26,10 +22,11 @@ def line_of(record: Record) -> str:
         case "void":
             return f"{where}: Void ({record['reason']})."
         case "held":
-            why = untitled(record["message"]).replace(f" {NEXT_STEP[Remedy.HOLD]}", "")
-            return f"{where}: Held for a supervisor ({', '.join(record['kinds'])}). {why}".rstrip()
+            return (
+                f"{where}: Held for a supervisor ({', '.join(record['kinds'])}). {record['message']}".rstrip()
+            )
         case "misdeal":
-            return f"{where}: [{record['kind']}] {untitled(record['message'])}"
+            return f"{where}: [{record['kind']}] {record['message']}"
         case "ruling":
             why = "" if record["key_switch"] else f": {record['reason']}"
             return f'{where}: Ruling "{record["action"]}" by {record["by"]}{why}'
@@ -42,5 +39,5 @@ def line_of(record: Record) -> str:
 def tally(counts: Counter[str]) -> str:
     """A summary, from how many records there were of each type."""
     coups, misdeals = counts["coup"], counts["misdeal"]
-    settled = f"{coups} coup{'s' * (coups != 1)} settled, {counts['void']} void, {counts['held']} held"
-    return f"{settled}; {misdeals} misdeal{'s' * (misdeals != 1)}."
+    settled = f"{counted(coups, 'coup')} settled, {counts['void']} void, {counts['held']} held"
+    return f"{settled}; {counted(misdeals, 'misdeal')}."

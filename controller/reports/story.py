@@ -9,16 +9,13 @@ from controller.game.baccarat.judge import place_names
 from controller.game.cards import UNSEEN, Card
 from controller.game.coup import Status
 from controller.game.play.coup import Coup
-from controller.game.play.fold import apply
-from controller.game.play.progress import advance
 from controller.game.play.reasons import reason
 from controller.game.play.state import State
 from controller.journal.entry import Entry, iso_time
-from controller.journal.history import shoe_entries
 from controller.journal.records import record_of, stamped
 from controller.journal.store import Journal
+from controller.journal.walk import passages
 from controller.problem import Problem
-from controller.reports.lines import untitled
 
 Story = dict[str, Any]
 
@@ -87,16 +84,9 @@ def story(journal: Journal, shoe: int, coup: int) -> Story:
 def _recall(journal: Journal, shoe: int, number: int) -> _Past:
     state, over, moments = State(), False, []
     coup: Coup | None = None
-    for entry in shoe_entries(journal, shoe):
-        events, earlier, before = entry.caused(), state, coup
-        for event in events:
-            if isinstance(event, ev.ShoeOpened) and event.shoe > shoe:
-                over = True
-            elif not over and (state.shoe.number or isinstance(event, ev.ShoeOpened)):
-                state = apply(state, event)
-                coup = state.find(shoe, number)
-            elif over and coup and isinstance(event, ev.NumberedCoupEvent) and _names(event, coup):
-                coup = advance(coup, event)
+    for passage in passages(journal, shoe):
+        entry, events, earlier, state, over = passage
+        before, coup = coup, state.find(shoe, number)
         if coup and _concerns(coup, entry, events, earlier):
             moments.append(_Moment(entry, entry.happened(), events, before or coup, coup))
     if not state.shoe.number:
@@ -189,7 +179,7 @@ def _fate(past: _Past, last: bool) -> str:
 def _frame(moment: _Moment, coup: Coup, secret_from: int | None) -> Story:
     happened, raw = moment.happened, moment.entry.raw
     hidden = _is_secret(moment, coup, secret_from)
-    graver = [untitled(e.message) for e in moment.events if isinstance(e, ev.Escalated) and _names(e, coup)]
+    graver = [e.message for e in moment.events if isinstance(e, ev.Escalated) and _names(e, coup)]
     return {
         "seq": moment.entry.seq,
         **_when(moment.entry),
@@ -216,7 +206,7 @@ def _is_secret(moment: _Moment, coup: Coup, secret_from: int | None) -> bool:
         case inp.CardRead():
             return len(moment.after.draws) > secret_from or not any(moment.after.draws)
         case inp.Shown(side, number):
-            return (side, number) not in [draw[1:] for draw in moment.after.draws[:secret_from]]
+            return (side, number) not in [draw.place for draw in moment.after.draws[:secret_from]]
         case inp.StrayShown() | inp.Unknown() | inp.Ruling():
             return True
     return coup.secret and isinstance(moment.happened, inp.ShoeResult)

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from controller.floor.mosquitto import Mosquitto
 from tests.benchmarks import footprint, throughput
-from tests.benchmarks.board_streams import ANY_PORT, open_streams, running_board
 from tests.benchmarks.latency import Race
+from tests.rigs.board import ANY_PORT, open_streams, running_board
 from tests.rigs.floor import floor_section, uplink
 from tests.rigs.processes import SHOECTL, Rig
 from tests.trials import big_journal

@@ -56,7 +56,6 @@ def script(folder, number, seconds, rate):
         start = desk.time
 
         def note():
-            desk.commit()
             records = [letter.payload for letter in letters(desk.outbox)]
             steps.append(((desk.time - start) / 1000, records, desk.status()))
 

@@ -7,8 +7,7 @@ from controller.board.app import board_app
 from controller.settings.board import Board
 from controller.web.server import serving
 from controller.web.supervisors import Supervisors
-from tests.benchmarks.board_streams import open_streams
-from tests.rigs.board import BANKER_WINS, PLAYER_WINS, table
+from tests.rigs.board import BANKER_WINS, PLAYER_WINS, open_streams, table
 from tests.rigs.processes import until
 from tests.rigs.visitor import NAME, PIN, Visitor, next_event
 

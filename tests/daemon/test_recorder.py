@@ -8,7 +8,8 @@ from controller.game.rules import Rules
 from controller.journal.entry import Stamp
 from controller.journal.store import Unusable
 from controller.journal.writer import Writer
-from tests.rigs.game import AngelEye, Wire
+from drivers.readers.angel_eye import AngelEye
+from tests.rigs.game import Wire
 
 
 class Disk(Writer):

@@ -12,7 +12,7 @@ from controller.journal.store import Journal
 from controller.journal.verify import verify
 from controller.journal.writer import Writer
 from controller.settings.load import load
-from tests.rigs.journal import BANKER, PLAYER, TIE, writing
+from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled
 from tests.rigs.processes import Rig, until
 from tests.trials import kills
 
@@ -54,11 +54,10 @@ def test_a_result_is_synced_to_the_disk_before_its_lamp_lights(tmp_path):
 
 def test_a_write_ahead_log_cut_anywhere_opens_to_an_earlier_commit(tmp_path):
     live, cut = tmp_path / "live.db", tmp_path / "cut.db"
-    with writing(live) as table:
+    with Journalled(live) as table:
         states = {}
         for words in f"{PLAYER} SHOE {TIE}".split():
             table.deal(words)
-            table.commit()
             states[table.seq] = table.state
         log = Path(f"{live}-wal").read_bytes()
         subprocess.run(
@@ -84,7 +83,7 @@ def test_a_write_ahead_log_cut_anywhere_opens_to_an_earlier_commit(tmp_path):
 def test_a_damaged_journal_is_explained_by_every_command_and_never_overwritten(tmp_path, damage):
     rig = Rig(tmp_path)
     rig.pty.close()
-    with writing(rig.journal) as table:
+    with Journalled(rig.journal) as table:
         table.deal(*[PLAYER, BANKER, TIE] * 2)
     data = rig.journal.read_bytes()
     data = data[:-2048] + bytes(2048) * (damage == "zeroed")

@@ -197,3 +197,18 @@ def test_a_store_is_refused_if_it_is_in_use_or_is_some_other_file(watch, desk, t
     for name, cause in causes.items():
         with pytest.raises(Problem, match=cause):
             Store(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "news",
+    [
+        {"type": "side_bet_jackpot"},
+        {"settlement": {"lucky_6": "12"}},
+        {"type": "misdeal", "kind": "boxed_card", "remedy": "turn-over", "message": ""},
+    ],
+)
+def test_a_record_from_a_newer_table_is_kept_and_counted_and_holds_up_nothing(watch, desk, news):
+    first, second = desk.deal(f"{COUP} {COUP}").news()
+    watch.records(first | news, second)
+    assert watch.stored == [bare(first | news), bare(second)]
+    assert (watch.pit.floor()["unknown"], watch.pit.dropped) == (1, {})

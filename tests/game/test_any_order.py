@@ -15,6 +15,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from controller.daemon.recorder import Recorder
 from controller.daemon.status import plain
 from controller.game import events as ev
 from controller.game import inputs as inp
@@ -34,7 +35,7 @@ from controller.reports.story import story
 from controller.settings import house
 from drivers.readers.angel_eye import CARDS
 from drivers.simulated.punto_banco import hands, sides_of, winner
-from tests.rigs.game import JournalledFelt
+from tests.rigs.journal import Journalled
 
 PLACES = ["P1", "B1", "P2", "B2", "P3", "B3"]
 CHOICES = {
@@ -61,7 +62,7 @@ class AnyOrder(RuleBasedStateMachine):
     @initialize(rules=RULES, protocol=st.sampled_from(["text", "angel-eye"]), seed=st.integers(0, 99))
     def start(self, rules, protocol, seed):
         self.folder = TemporaryDirectory()
-        self.table = JournalledFelt(Path(self.folder.name) / "journal.db", rules, protocol)
+        self.table = Journalled(Path(self.folder.name) / "journal.db", rules, protocol, pace=0)
         self.concealed, self.random = protocol == "angel-eye", Random(seed)
         self.deck, self.used = [], Counter()
         self.queue = []  # the rest of a properly dealt coup
@@ -123,12 +124,11 @@ class AnyOrder(RuleBasedStateMachine):
         state = self.table.state
         earlier = history.coups_of(self.table.journal, state.shoe.number - 1).values()
         coup = data.draw(st.sampled_from([*attention(state) * 3, state.coup, *state.coups[-2:], *earlier]))
-        past = coup if coup.closed and not state.find(coup.shoe, coup.number) else None
         player, banker = hands(self.fair_cards()) if action is inp.Action.KEY_IN else ((), ())
         card = self.card() if action in ("enter", "correct") or (action == "burn" and place) else None
         with suppress(Refused):
             named = (action, coup.shoe, coup.number, "S-104", "test")
-            self.table.put(inp.Ruling(*named, card, place, player, banker, None, past))
+            self.table.put(inp.Ruling(*named, card, place, player, banker))
 
     @precondition(lambda self: self.table.state.connected)
     @rule()
@@ -139,7 +139,7 @@ class AnyOrder(RuleBasedStateMachine):
     def restart(self, recent, rules):
         self.journal_agrees()
         table = self.table
-        table.state = history.resume(table.journal)
+        table.recorder = Recorder(table.writer)
         table.put(inp.Started("B07", rules or table.state.rules), inp.Connected(self.concealed, recent))
 
     def journal_agrees(self):
@@ -147,8 +147,8 @@ class AnyOrder(RuleBasedStateMachine):
         assert history.resume(journal) == state
         for shoe in {state.shoe.number, *(coup.shoe for coup in state.coups)}:
             stored = history.coups_of(journal, shoe)
-            live = [coup for coup in (*state.coups, state.coup) if coup.shoe == shoe]
-            assert [stored[coup.number] for coup in live] == live
+            live = [coup.kept() for coup in (*state.coups, state.coup) if coup.shoe == shoe]
+            assert [stored[coup.number].kept() for coup in live] == live
             exported = {r["coup"]: r["winner"] for r in shoe_records(journal, shoe) if r["type"] == "coup"}
             assert exported == {n: coup.result.winner for n, coup in stored.items() if coup.result}
         for coup in (*state.coups[-2:], state.coup):

@@ -20,7 +20,7 @@ from controller.journal.verify import Head
 from controller.settings.reader import Reader
 from drivers.readers.codec import codec_for
 from tests.rigs.game import Wire
-from tests.rigs.journal import BANKER, PLAYER, TIE, exported, writing
+from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled, exported
 
 FOLDER = Path(__file__).with_name(f"format_{FORMAT}")
 KINDS = {"input": get_args(inp.Input), "event": get_args(Event)}
@@ -104,7 +104,7 @@ def _angel_eye(table):
 
 def write(folder):
     folder.mkdir()
-    with writing(folder / "journal.sqlite") as table:
+    with Journalled(folder / "journal.sqlite") as table:
         _text_reader(table)
         _angel_eye(table)
     (folder / "head.txt").write_text(f"{Head(table.seq, table.hash)}\n")

@@ -19,7 +19,7 @@ from controller.journal.verify import verify
 from controller.reports.figures import Report
 from controller.reports.page import page
 from drivers.simulated.dealer import Dealer
-from tests.rigs.journal import writing
+from tests.rigs.journal import Journalled
 
 CARDS = sorted(POINTS)
 SURPLUS = (Remedy.BURN, Remedy.NEXT_COUP, Remedy.FREE_HAND, Remedy.HOLD)
@@ -52,7 +52,7 @@ def meddle(table, random):
 @pytest.mark.parametrize("seed", range(2))
 def test_any_play(tmp_path, protocol, seed):
     random, dealer = Random(seed), Dealer(protocol, seed, rate=0.4)
-    with writing(tmp_path / "journal.db", protocol=protocol) as table:
+    with Journalled(tmp_path / "journal.db", protocol=protocol) as table:
         for message in (message for _ in range(60) for message in dealer.deal().messages):
             table.wait(1000)
             table.feed(message.data)

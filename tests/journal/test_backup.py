@@ -13,13 +13,13 @@ from controller.journal.entry import Damaged
 from controller.journal.store import Journal
 from controller.journal.verify import verify
 from controller.problem import Problem
-from tests.rigs.journal import BANKER, PLAYER, TIE, exported, tamper, writing
+from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled, exported, tamper
 from tests.rigs.processes import Rig, shoectl
 
 
 @pytest.fixture
 def path(tmp_path):
-    with writing(tmp_path / "journal.db") as table:
+    with Journalled(tmp_path / "journal.db") as table:
         table.deal(PLAYER, "SHOE", TIE, "9S 2H SHOE", BANKER)  # shoe 3 opens in the entry that voids a coup
         table.rule("accept", 2, 2)
         table.rule("void", 1, 1)
@@ -58,11 +58,9 @@ def test_a_copy_made_in_mid_coup_is_restored_and_the_table_plays_on(tmp_path):
 def test_the_copy_is_the_journal_as_it_stood_whatever_is_played_meanwhile(tmp_path):
     def play_on(*_):
         table.deal("SHOE", TIE)
-        table.commit()
 
-    with writing(tmp_path / "journal.db") as table, Journal.read(tmp_path / "journal.db") as journal:
+    with Journalled(tmp_path / "journal.db") as table, Journal.read(tmp_path / "journal.db") as journal:
         table.deal(PLAYER, "SHOE", BANKER)
-        table.commit()
         before = exported(journal.path)
         back_up(journal, tmp_path / "copy.db", play_on)
     assert exported(tmp_path / "copy.db") == before != exported(journal.path)
@@ -121,7 +119,7 @@ def test_archiving_keeps_the_chain_and_the_table_resumes(path, tmp_path):
 
 @pytest.mark.parametrize(("shoe", "says"), [(1, "from 2 to 2"), (3, "from 2 to 2"), (2, "coup 1 waits")])
 def test_a_shoe_that_is_still_needed_is_not_dropped(tmp_path, shoe, says):
-    with writing(tmp_path / "journal.db") as table:
+    with Journalled(tmp_path / "journal.db") as table:
         table.deal("?? 8H QD QC END", "SHOE")
     with pytest.raises(Problem, match=says):
         archive(tmp_path / "journal.db", tmp_path / "copy.db", shoe)

@@ -14,7 +14,7 @@ from controller.journal.period import Calendar
 from controller.journal.store import Journal
 from controller.problem import Problem
 from drivers.simulated.dealer import Dealer
-from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, exported, tamper, writing
+from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, Journalled, exported, tamper
 from tests.rigs.processes import shoectl
 
 DAY = 24 * 60 * MINUTE
@@ -34,7 +34,7 @@ def outline(found):
 def test_with_no_ruling_it_is_what_replay_gives(path, protocol):
     dealer = Dealer(protocol, seed=5, rate=0.3)
     data = b"".join(dealer.deal().data for _ in range(250))
-    with writing(path, protocol=protocol) as table:
+    with Journalled(path, protocol=protocol) as table:
         table.feed(data)
     replayed = shoectl("replay", "-", "--json", input=data, text=False).stdout.splitlines()
     found = [json.loads(line) for line in shoectl("export", "--journal", path).stdout.splitlines()]
@@ -45,7 +45,7 @@ def test_with_no_ruling_it_is_what_replay_gives(path, protocol):
 
 
 def test_each_coup_comes_once_as_finally_ruled_where_and_when_it_was_played(path):
-    with writing(path) as table:
+    with Journalled(path) as table:
         table.deal(PLAYER, "?? 8H QD QC END", PLAYER, "SHOE", TIE)
         table.rule("enter", 1, 2, card="9C")
         table.deal("SHOE", PLAYER)
@@ -69,19 +69,17 @@ def test_each_coup_comes_once_as_finally_ruled_where_and_when_it_was_played(path
 
 
 def test_a_held_coup_that_a_ruling_reopens_has_no_record_until_it_closes_again(path):
-    with writing(path) as table:
+    with Journalled(path) as table:
         table.deal("?? 7H 2D KC END")
-        table.commit()
         assert outline(exported(path))[-1][0] == "held"
         table.rule("enter", 1, 1, card="3S")
-        table.commit()
         assert {record["type"] for record in exported(path)} == {"misdeal", "ruling"}
         table.deal("4H END")
     assert outline(exported(path))[-1] == ("coup", 1, 1, "player")
 
 
 def test_a_ruling_that_changes_the_shoe_and_a_stake_on_the_last_shoe_come_once(path):
-    with writing(path) as table:
+    with Journalled(path) as table:
         table.deal(PLAYER)
         table.rule("new-shoe", 1, 2)
         table.put(inp.Stake((), 1, 1))
@@ -89,19 +87,17 @@ def test_a_ruling_that_changes_the_shoe_and_a_stake_on_the_last_shoe_come_once(p
 
 
 def test_it_is_one_cut_of_a_journal_that_is_still_being_written(path):
-    with writing(path) as table, Journal.read(path) as journal:
+    with Journalled(path) as table, Journal.read(path) as journal:
         table.deal(PLAYER, "SHOE", PLAYER)
-        table.commit()
         before, reading = exported(path), records(journal)
         first = next(reading)
         table.rule("void", 2, 1)
         table.deal(TIE, "SHOE", TIE)
-        table.commit()
         assert [placed.record for placed in (first, *reading)] == before
 
 
 def test_a_day_has_its_own_coups_as_ruled_since_and_the_rulings_made_in_it(path):
-    with writing(path) as table:
+    with Journalled(path) as table:
         table.deal(PLAYER, "SHOE", TIE)
         table.wait(DAY - 4 * MINUTE)
         table.deal(BANKER)  # at 06:00:00.000
@@ -117,7 +113,7 @@ def test_a_day_has_its_own_coups_as_ruled_since_and_the_rulings_made_in_it(path)
 
 
 def test_a_coup_stamped_by_a_wrong_clock_is_found_under_that_time(path):
-    with writing(path) as table:
+    with Journalled(path) as table:
         table.deal(PLAYER)
         table.time -= 30 * DAY
         table.deal(TIE)
@@ -127,7 +123,7 @@ def test_a_coup_stamped_by_a_wrong_clock_is_found_under_that_time(path):
 
 
 def test_each_coup_keeps_the_table_and_the_rules_that_it_was_played_under(path):
-    with writing(path) as table:
+    with Journalled(path) as table:
         table.deal(PLAYER, "8S 8H")
         table.put(inp.Started("C01", Rules(pays=PayTable(tie=9))))
         table.put(inp.Connected(True))
@@ -153,7 +149,7 @@ def test_each_coup_keeps_the_table_and_the_rules_that_it_was_played_under(path):
     ],
 )
 def test_what_cannot_be_read_is_an_error_and_not_a_shorter_export(path, sql):
-    with writing(path) as table:
+    with Journalled(path) as table:
         table.deal(PLAYER, PLAYER, "SHOE", TIE, "SHOE", TIE)
     tamper(path, sql)
     with pytest.raises(Damaged):
@@ -161,14 +157,14 @@ def test_what_cannot_be_read_is_an_error_and_not_a_shorter_export(path, sql):
 
 
 def test_a_shoe_that_is_not_there_is_named_with_those_that_are(path):
-    with writing(path) as table:
+    with Journalled(path) as table:
         table.deal(PLAYER, "SHOE")
     with pytest.raises(Problem, match=r"no shoe 9 .* shoes 1 to 2"):
         exported(path, 9)
 
 
 def test_the_command_reads_days_on_the_house_clock(path, tmp_path):
-    with writing(path) as table:
+    with Journalled(path) as table:
         table.deal(PLAYER)
     config = tmp_path / "table.toml"
     config.write_text('[table]\ntime_zone = "America/New_York"\nday_start = "04:00"\n')
@@ -179,7 +175,7 @@ def test_the_command_reads_days_on_the_house_clock(path, tmp_path):
 
 
 def test_a_full_disk_is_not_a_success(path):
-    with writing(path) as table:
+    with Journalled(path) as table:
         table.deal(PLAYER)
     with Path("/dev/full").open("w") as full:
         done = shoectl("export", "--journal", path, capture_output=False, stdout=full, stderr=subprocess.PIPE)

@@ -11,8 +11,9 @@ import pytest
 from controller.journal.history import resume
 from controller.journal.store import FORMAT, Journal
 from controller.journal.verify import Head, verify
+from controller.journal.writer import Writer
 from tests.journal.sample import FOLDER, KINDS, shapes
-from tests.rigs.journal import exported, tamper
+from tests.rigs.journal import PLAYER, Journalled, exported, tamper
 from tests.rigs.processes import shoectl
 
 
@@ -26,6 +27,22 @@ def test_the_sample_of_each_format_verifies_resumes_and_exports_as_it_did(number
     kept = map(json.loads, (folder / "export.jsonl").read_text().splitlines())
     for then, now in zip(kept, exported(folder / "journal.sqlite"), strict=True):
         assert then.items() <= now.items()  # a record may gain fields
+
+
+def test_a_journal_of_format_1_is_played_on_and_stamped_with_its_first_newer_entry(tmp_path):
+    folder = Path(__file__).with_name("format_1")
+    path, copy = shutil.copy(folder / "journal.sqlite", tmp_path / "journal.db"), tmp_path / "copy.db"
+    with Writer(path) as writer:
+        old = list(writer.open().entries())
+    assert shoectl("backup", copy, "--journal", path).returncode == 0
+    for untouched in (path, copy):
+        with Journal.read(untouched) as journal:
+            assert journal.format() == 1
+    with Journalled(path) as table:
+        table.rule("void", 3, table.state.coup.number).rule("void", 1, 2).deal("SHOE", PLAYER)
+        assert (table.journal.format(), table.view.winner) == (FORMAT, "player")
+        assert list(table.journal.entries())[: len(old)] == old
+        verify(table.journal, Head.parse((folder / "head.txt").read_text()))
 
 
 def test_the_sample_has_every_kind_of_input_and_event():

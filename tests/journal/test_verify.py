@@ -10,7 +10,7 @@ from controller.journal.entry import Damaged, Entry
 from controller.journal.store import Journal
 from controller.journal.verify import Diverged, Head, verify
 from controller.problem import Problem
-from tests.rigs.journal import BANKER, PLAYER, TIE, exported, rebuild, tamper, writing
+from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled, exported, rebuild, tamper
 from tests.rigs.processes import shoectl
 from tests.trials.big_journal import build, lengthen
 
@@ -20,7 +20,7 @@ SETTLED = 9  # the entry that closes the first coup
 @pytest.fixture(scope="module")
 def honest(tmp_path_factory):
     path = tmp_path_factory.mktemp("honest") / "journal.db"
-    with writing(path) as table:
+    with Journalled(path) as table:
         table.put(inp.Duty("D-201", "K17"))
         table.stake(1, "banker", 1000)
         table.deal(BANKER, "9S 2H KD 3C 5H END", "SHOE", TIE, "SHOE", PLAYER)
@@ -191,13 +191,11 @@ def test_it_holds_no_transaction_and_leaves_new_entries_for_next_time(tmp_path):
     def play_on(*_):
         table.rule("void", table.state.shoe.number, 1)
         table.deal("SHOE", PLAYER)
-        table.commit()
         with closing(sqlite3.connect(path, timeout=0)) as db:  # any reader's snapshot would block this
             stalled.append(db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
 
-    with writing(path) as table, Journal.read(path) as journal:
+    with Journalled(path) as table, Journal.read(path) as journal:
         table.deal(PLAYER, "SHOE", TIE)
-        table.commit()
         head = Head(table.seq, table.hash)
         assert verify(journal, progress=play_on).head == head
     assert stalled == [0, 0]

@@ -59,7 +59,7 @@ def test_the_sqlite_shell_reads_it(tmp_path):
             lambda path: sql(path, "pragma journal_mode=wal; create table entries (a)"),
             "not a shoectl journal",
         ),
-        (lambda path: (play(path, 1), sql(path, "pragma user_version=2")), "Upgrade shoectl"),
+        (lambda path: (play(path, 1), sql(path, "pragma user_version=99")), "Upgrade shoectl"),
     ],
 )
 @pytest.mark.parametrize("opener", [Writer, Journal.read])

@@ -14,7 +14,7 @@ from controller.reports.figures import LISTED, Report
 from controller.reports.grids import headlines, tables
 from controller.reports.page import page as report_page
 from tests.rigs.browser import browser  # noqa: F401
-from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, writing
+from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, Journalled
 from tests.rigs.processes import shoectl
 
 HOSTILE = "<img src=x onerror=alert(1)> [/bold] [red]x :smile:"
@@ -40,7 +40,7 @@ def path(tmp_path):
 
 @pytest.fixture
 def evening(path):
-    with writing(path, rules=EUROS) as table:
+    with Journalled(path, rules=EUROS) as table:
         for dealer, cards in (("D-1", PLAYER), ("D-1", PLAYER), ("D-2", "9S 2H KD 3C 5H END"), ("D-2", TIE)):
             table.put(inp.Duty(dealer))
             table.stake(1, "banker", 1000)
@@ -77,7 +77,7 @@ def test_every_figure_follows_the_rulings(evening):
 
 
 def test_a_break_and_a_clock_being_set_do_not_change_the_pace(path):
-    with writing(path) as table:
+    with Journalled(path) as table:
         table.deal(PLAYER, BANKER)
         table.wait(180 * MINUTE)
         table.deal(TIE)
@@ -88,7 +88,7 @@ def test_a_break_and_a_clock_being_set_do_not_change_the_pace(path):
 
 def test_each_coup_is_weighed_under_its_own_rules_and_currencies_are_never_added(path):
     yen = Rules(1, limits=Limits(currency="¥", decimals=0))
-    with writing(path, rules=EUROS) as table:
+    with Journalled(path, rules=EUROS) as table:
         table.stake(1, "banker", 1000)
         table.deal(PLAYER)
         table.put(inp.Started("B07", yen))
@@ -101,7 +101,7 @@ def test_each_coup_is_weighed_under_its_own_rules_and_currencies_are_never_added
 
 
 def test_a_long_list_is_cut_and_says_so(path):
-    with writing(path) as table:
+    with Journalled(path) as table:
         for shoe in range(1, LISTED + 2):
             table.deal(PLAYER)
             table.rule("void", shoe, 1)
@@ -120,7 +120,7 @@ def test_a_long_list_is_cut_and_says_so(path):
     ],
 )
 def test_the_pace_is_drawn_on_the_house_clock_in_a_unit_that_fits(path, minutes, unit, bars):
-    with writing(path) as table:
+    with Journalled(path) as table:
         table.deal(PLAYER)
         table.wait(minutes * MINUTE)
         table.deal(TIE)
@@ -130,7 +130,7 @@ def test_the_pace_is_drawn_on_the_house_clock_in_a_unit_that_fits(path, minutes,
 
 
 def test_a_time_in_the_hour_that_the_clocks_repeat_says_which(path):
-    with writing(path) as table:
+    with Journalled(path) as table:
         table.time = int(datetime(2025, 10, 25, 23, 29, tzinfo=UTC).timestamp() * 1000)
         for coup in (1, 2, 3):
             table.deal(PLAYER)

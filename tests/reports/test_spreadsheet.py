@@ -9,7 +9,7 @@ from controller.game.baccarat.wagers import PayTable, Variant
 from controller.game.rules import Rules
 from controller.journal.period import Calendar
 from controller.reports.spreadsheet import write_csv
-from tests.rigs.journal import PLAYER, exported, writing
+from tests.rigs.journal import PLAYER, Journalled, exported
 from tests.rigs.processes import shoectl
 
 MISREAD = [
@@ -36,7 +36,7 @@ def rows(path, decimal_comma=False):
 
 
 def ruled_with(path, texts):
-    with writing(path) as table:
+    with Journalled(path) as table:
         for text in texts:
             table.put(inp.Duty(text, text))
             table.deal(PLAYER)
@@ -60,7 +60,7 @@ def test_a_spreadsheet_that_splits_at_the_other_separator_finds_no_formula_eithe
 
 @pytest.mark.parametrize(("decimal_comma", "half"), [(False, "0.5"), (True, "0,5")])
 def test_a_half_is_a_number_and_not_the_second_of_january(tmp_path, decimal_comma, half):
-    with writing(tmp_path / "journal.db", rules=Rules(pays=PayTable(Variant.NO_COMMISSION))) as table:
+    with Journalled(tmp_path / "journal.db", rules=Rules(pays=PayTable(Variant.NO_COMMISSION))) as table:
         table.stake(1, "banker", 1000)
         table.stake(2, "player", 200)
         table.deal("KS 6H 5D KC KH END")

@@ -7,14 +7,15 @@ from controller.game.misdeals.catalogue import Remedies, Remedy
 from controller.game.rules import Close, Rules
 from controller.journal import history
 from controller.reports.story import NoSuchCoup, story
-from tests.rigs.game import JournalledFelt, drawn_and_shown
+from tests.rigs.game import drawn_and_shown
+from tests.rigs.journal import Journalled
 
 NEXT_COUP = Rules(remedies=Remedies(overdraw=Remedy.NEXT_COUP))
 
 
 @pytest.fixture
 def table(tmp_path):
-    with JournalledFelt(tmp_path / "journal.db") as table:
+    with Journalled(tmp_path / "journal.db") as table:
         yield table
 
 
@@ -91,7 +92,7 @@ def test_a_story_does_not_depend_on_a_card_for_as_long_as_it_is_secret(
     tmp_path, protocol, rules, secret, then
 ):
     def stories(card, words):
-        with JournalledFelt(tmp_path / f"{card}{len(words)}.db", rules, protocol) as table:
+        with Journalled(tmp_path / f"{card}{len(words)}.db", rules, protocol) as table:
             table.deal(words.replace("*", card))
             return json.dumps([story(table.journal, 1, n) for n in history.coups_of(table.journal, 1)])
 
@@ -101,9 +102,7 @@ def test_a_story_does_not_depend_on_a_card_for_as_long_as_it_is_secret(
 
 
 def test_face_down_the_shoes_result_and_a_ruled_card_are_withheld_too(tmp_path):
-    with JournalledFelt(
-        tmp_path / "journal.db", Rules(face_down=True, close=Close.BUTTON), "angel-eye"
-    ) as table:
+    with Journalled(tmp_path / "journal.db", Rules(face_down=True, close=Close.BUTTON), "angel-eye") as table:
         table.deal(f"{SHOWN} G=player").rule("correct", 1, 1, card="8C", place="P1")
         told = story(table.journal, 1, 1)
         assert (told["frames"][-2]["what"], told["frames"][-2]["raw"]) == ("Shoe's result: (withheld)", "")
@@ -114,7 +113,7 @@ def test_face_down_the_shoes_result_and_a_ruled_card_are_withheld_too(tmp_path):
 
 
 def test_the_frame_that_ends_a_coup_does_not_give_away_the_next_ones_card(tmp_path):
-    with JournalledFelt(tmp_path / "journal.db", Rules(face_down=True), "angel-eye") as table:
+    with Journalled(tmp_path / "journal.db", Rules(face_down=True), "angel-eye") as table:
         table.deal("P1 B1 P2 B2 P1=AD -B1=2H P1=3S")
         last = story(table.journal, 1, 1)["frames"][-1]
     assert (last["raw"], "3S" in last["what"]) == ("", False)

@@ -1,4 +1,4 @@
-"""A journal that is dealt into by hand, with no daemon."""
+"""A journalled table with its uplink's outbox."""
 
 import json
 
@@ -7,8 +7,7 @@ from controller.floor.outbox import Outbox
 from controller.floor.play import moment
 from controller.journal.records import record_of, stamped
 from controller.journal.store import Journal
-from controller.journal.writer import Writer
-from tests.trials.big_journal import START, Scribe
+from tests.rigs.journal import START, Journalled
 
 NATURAL = "9S 2H KD 3C"
 
@@ -31,18 +30,10 @@ def letters(outbox):
     return read
 
 
-class Desk(Scribe):
+class Desk(Journalled):
     def __init__(self, path, rules=None, protocol="text", table="B07", time=START):
-        super().__init__(Writer(path), rules, protocol, table, time)
-        self.path, self.table = path, table
-        self.commit()
+        super().__init__(path, rules, protocol, table, time)
         self.outbox = Outbox.at(path, table, 0)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.writer.close()
 
     def deal(self, words):
         for word in words.split():
@@ -52,7 +43,6 @@ class Desk(Scribe):
 
     def news(self):
         """The messages since it was last asked."""
-        self.commit()
         return [json.loads(letter.payload) for letter in letters(self.outbox)]
 
     def status(self, uplink="a" * 32):

@@ -6,9 +6,7 @@
 import json
 import os
 import re
-import signal
 import sqlite3
-import subprocess
 from contextlib import closing
 
 import pytest
@@ -16,7 +14,7 @@ import pytest
 from controller.floor.mosquitto import Mosquitto, program
 from controller.problem import Problem
 from controller.web.supervisors import Supervisors
-from tests.rigs.processes import SHOECTL, until
+from tests.rigs.processes import SHOECTL, Process, until
 from tests.rigs.visitor import NAME, PIN, Visitor
 
 LABELS = ("part", "hash", "sealed", "id", "previous", "unsealed")
@@ -45,42 +43,6 @@ def floor_section(broker):
 def bare(message):
     """The record, without what the uplink put beside it."""
     return {key: value for key, value in message.items() if key not in LABELS}
-
-
-class Process:
-    """`with Process(log, *command):`. Its output goes to `log`, afresh at each start."""
-
-    def __init__(self, log, *command):
-        self.log, self.command = log, list(map(str, command))
-
-    def __enter__(self):
-        self.start()
-        return self
-
-    def __exit__(self, *_):
-        self.kill()
-
-    def start(self):
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(self.command, stdout=log, stderr=log)
-
-    def stop(self, number=signal.SIGTERM):
-        self.process.send_signal(number)
-        return self.process.wait(30)
-
-    def kill(self):
-        self.stop(signal.SIGKILL)
-
-    @property
-    def output(self):
-        return self.log.read_text()
-
-    def wait_for(self, pattern):
-        def look():
-            assert self.process.poll() is None, self.output
-            return re.search(pattern, self.output)
-
-        return until(look)
 
 
 def uplink(config):

@@ -9,12 +9,10 @@ from controller.game.play.state import State
 from controller.game.rules import Rules
 from controller.game.step import step
 from controller.game.view.show import lamps, staff, view
-from controller.journal.entry import GENESIS, Stamp, chained
 from controller.journal.records import record_of
-from controller.journal.writer import Writer
 from controller.settings.reader import Reader
-from drivers.readers.angel_eye import CARDS, AngelEye
-from drivers.readers.text import Text
+from drivers.readers.angel_eye import CARDS
+from drivers.readers.codec import codec_for
 
 CARD_BYTES = {card: byte for byte, card in CARDS.items()} | {"??": 0x80}
 RESULTS = {"player": 0x90, "tie": 0xA0, "banker": 0xC0, "six": 0xD0}
@@ -57,21 +55,23 @@ class Wire:
 
 
 class Felt:
-    def __init__(self, rules=None, protocol="text"):
-        self.state, self.events, self.inputs = State(), [], []
-        self.codec = Text(Reader()) if protocol == "text" else AngelEye()
+    def __init__(self, rules=None, protocol="text", table="B07"):
+        self.state, self.events = State(), []
+        self.codec = codec_for(Reader(protocol=protocol))
         self.wire = Wire()
-        self.put(inp.Started("B07", rules or Rules()), inp.Connected(self.codec.numbered))
+        self.put(inp.Started(table, rules or Rules()), inp.Connected(self.codec.numbered))
 
-    def put(self, *inputs):
-        for happened in inputs:
+    def hear(self, heard):
+        for happened, _ in heard:
             self.state, events = step(self.state, happened)
-            self.inputs.append(happened)
             self.events += events
         return self
 
+    def put(self, *inputs):
+        return self.hear([(happened, b"") for happened in inputs])
+
     def feed(self, data):
-        return self.put(*(happened for happened, _ in self.codec.feed(data)))
+        return self.hear(self.codec.feed(data))
 
     def deal(self, words):
         """Text messages, or `Wire`'s shorthand on an Angel Eye table."""
@@ -83,9 +83,11 @@ class Felt:
     def elapse(self, timer):
         return self.put(inp.Elapsed(inp.Timer(timer)))
 
-    def rule(self, action, shoe, coup, player="", banker="", **fields):
-        hands = {"player": tuple(player.split()), "banker": tuple(banker.split())}
-        return self.put(inp.Ruling(inp.Action(action), shoe, coup, "S-104", "test", **hands, **fields))
+    def rule(self, action, shoe, coup, player=(), banker=(), by="S-104", reason="test", **fields):
+        player, banker = (tuple(hand.split() if isinstance(hand, str) else hand) for hand in (player, banker))
+        return self.put(
+            inp.Ruling(inp.Action(action), shoe, coup, by, reason, player=player, banker=banker, **fields)
+        )
 
     def records(self, *types):
         return [r for r in map(record_of, self.events) if r and (not types or r["type"] in types)]
@@ -109,39 +111,6 @@ class Felt:
     @property
     def staff(self):
         return staff(self.state)
-
-
-class JournalledFelt(Felt):
-    """The same table, with every input written to a real journal, a second after the last."""
-
-    def __init__(self, path, rules=None, protocol="text"):
-        self.writer = Writer(path)
-        self.journal = self.writer.open()
-        self.journal.query("PRAGMA synchronous = OFF")
-        self.head, self.synced = (0, GENESIS), True
-        super().__init__(rules, protocol)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.writer.close()
-
-    def put(self, *inputs, raw=b""):
-        for happened in inputs:
-            known = len(self.events)
-            super().put(happened)
-            seq, previous = self.head[0] + 1, self.head[1]
-            stamp = Stamp(1_800_000_000_000 + 1000 * seq, self.synced, 1, 1000 * seq)
-            entry = chained(seq, previous, stamp, happened, raw, self.events[known:])
-            self.writer.append([entry])
-            self.head = (seq, entry.hash)
-        return self
-
-    def feed(self, data):
-        for happened, raw in self.codec.feed(data):
-            self.put(happened, raw=raw)
-        return self
 
 
 def house(protocol="text", remedies=None, **rules):

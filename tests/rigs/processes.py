@@ -1,6 +1,7 @@
 """A real daemon in a process of its own, on a pty and mock pins."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -29,7 +30,47 @@ def until(condition, seconds=30):
     return value
 
 
-class Rig:
+class Running:
+    """Something with a `process`."""
+
+    def stop(self, number=signal.SIGTERM):
+        self.process.send_signal(number)
+        return self.process.wait(30)
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+
+class Process(Running):
+    """`with Process(log, *command):`. Its output goes to `log`, afresh at each start."""
+
+    def __init__(self, log, *command):
+        self.log, self.command = log, list(map(str, command))
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def start(self):
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(self.command, stdout=log, stderr=log)
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    def wait_for(self, pattern):
+        def look():
+            assert self.process.poll() is None, self.output
+            return re.search(pattern, self.output)
+
+        return until(look)
+
+
+class Rig(Running):
     """`with Rig(tmp_path) as rig:` gives a connected table. `more` is TOML for sections not set here."""
 
     def __init__(self, folder, protocol="text", more="", table="B07"):
@@ -64,13 +105,6 @@ class Rig:
         if wait:
             self.wait(lambda status: status["health"]["reader"] == "connected")
         return self
-
-    def stop(self, number=signal.SIGTERM):
-        self.process.send_signal(number)
-        return self.process.wait(30)
-
-    def kill(self):
-        self.stop(signal.SIGKILL)
 
     @property
     def stderr(self):

@@ -1,12 +1,13 @@
 """The game against the simulated dealer's own record: `python -m tests.trials.soak [COUPS]`.
 
-The dealer's bytes go through the real codec and `step`. His pauses run a pretend clock, which fires the game's
+The dealer's bytes go through the real codec and recorder. His pauses run a pretend clock, which fires the game's
 timers. A supervisor rules on whatever waits, so that the rulings are checked against the truth too.
 """
 
 import sys
 from collections import Counter, defaultdict
 from multiprocessing import Pool
+from tempfile import TemporaryDirectory
 
 from controller.daemon.recorder import RECENT_MS
 from controller.game import events as ev
@@ -14,15 +15,10 @@ from controller.game import inputs as inp
 from controller.game.coup import Status
 from controller.game.misdeals.catalogue import Kind
 from controller.game.play.attention import on_felt
-from controller.game.play.state import State
 from controller.game.play.timers import waits
-from controller.game.rules import Rules
-from controller.game.step import step
 from controller.game.view.show import lamps
-from controller.settings.reader import Reader
-from drivers.readers.angel_eye import AngelEye
-from drivers.readers.text import Text
 from drivers.simulated.dealer import EVERYDAY, Dealer, Ending, Mistake
+from tests.rigs.journal import Journalled
 
 READERS = {"angel-eye": ("angel-eye", False), "text": ("text", False), "text with hands": ("text", True)}
 FAILURES = ("missed", "false alarm", "wrong winner lit", "wrong winner settled", "wrong ending")
@@ -31,20 +27,16 @@ RARE = 0.05  # of the mistakes: those that use up a shoe
 CHUNK = 5000
 
 
-class Table:
-    def __init__(self, protocol):
-        self.codec = AngelEye() if protocol == "angel-eye" else Text(Reader())
-        self.state, self.counts = State(), Counter()
-        self.now = self.heard_at = 0.0
-        self.timers = {}
+class Soak(Journalled):
+    def __init__(self, path, protocol):
+        self.counts, self.timers = Counter(), {}
         self.kinds, self.endings = defaultdict(list), {}
         self.truths, self.on_felt = {}, None
         self.long_silence = set()
-        self.put(inp.Started("soak", Rules()))
-        self.put(inp.Connected(self.codec.numbered))
+        super().__init__(path, protocol=protocol)
 
-    def put(self, happened):
-        self.state, events = step(self.state, happened)
+    def hear(self, heard):
+        events, self.events = super().hear(heard).events, []
         for event in events:
             if isinstance(event, ev.Misdeal):
                 self.kinds[event.shoe, event.coup].append(event.kind)
@@ -56,7 +48,7 @@ class Table:
             right = (coup.shoe, coup.number) == self.on_felt[:2] and winners == [self.on_felt.winner]
             self.counts["wrong winner lit"] += not right
         self.timers = {
-            timer: self.timers[timer] if self.timers.get(timer, (None,))[0] == wait else (wait, self.now)
+            timer: self.timers[timer] if self.timers.get(timer, (None,))[0] == wait else (wait, self.uptime)
             for timer, wait in waits(self.state).items()
         }
 
@@ -77,25 +69,26 @@ class Table:
         for message in deal.messages:
             if message.cut_button:
                 self.put(inp.Pressed(inp.Button.CUT_CARD))
-            for reading, _ in self.codec.feed(message.data):
+            for reading, raw in self.codec.feed(message.data):
                 if isinstance(reading, inp.Gap):
-                    reading = inp.Gap(long=self.now - self.heard_at > RECENT_MS / 1000)
-                    if reading.long and not self.state.coup.whole:
+                    if (
+                        self.uptime - self.recorder.last_frame.uptime > RECENT_MS
+                        and not self.state.coup.whole
+                    ):
                         self.long_silence.add((self.state.coup.shoe, self.state.coup.number))
                 elif isinstance(
                     reading, inp.CardRead | inp.Drawn | inp.Shown | inp.StrayKept | inp.ShoeResult
                 ):
                     self.on_felt = truth
-                self.put(reading)
-                self.heard_at = self.now
-            self.wait(message.pause)
+                self.hear([(reading, raw)])
+            self.pause(message.pause)
         for coup in self.state.waiting:
             self.supervise(coup, self.truths[coup.shoe, coup.number])
 
-    def wait(self, seconds):
-        self.now += seconds
+    def pause(self, seconds):
+        self.wait(round(seconds * 1000))
         for timer, (wait, since) in list(self.timers.items()):
-            if self.now - since >= wait.seconds:
+            if self.uptime - since >= wait.seconds * 1000:
                 self.put(inp.Elapsed(timer))
 
     def supervise(self, coup, truth):
@@ -143,9 +136,10 @@ def soak(reader, seed, coups, rate, rare=RARE):
     everyday = [mistake for mistake in possible if mistake in EVERYDAY]
     unusual = [mistake for mistake in possible if mistake not in EVERYDAY]
     mistakes = everyday * round(len(unusual) / len(everyday) * (1 - rare) / rare) + unusual
-    dealer, table = Dealer(protocol, seed, labels=labels, rate=rate, mistakes=mistakes), Table(protocol)
-    for _ in range(coups + 1):  # some mistakes show only when the next coup begins
-        table.play(dealer.deal())
+    dealer = Dealer(protocol, seed, labels=labels, rate=rate, mistakes=mistakes)
+    with TemporaryDirectory() as folder, Soak(f"{folder}/journal.db", protocol) as table:
+        for _ in range(coups + 1):  # some mistakes show only when the next coup begins
+            table.play(dealer.deal())
     return table.audit(coups)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from controller.cli.shared.options import INSTALLED_CONFIG, ConfigOption, config_from
 from controller.game.baccarat.odds import edges
 from controller.game.baccarat.tableau import Tableau
+from controller.reports.lines import counted
 from controller.settings.config import Config
 from drivers.readers.codec import codec_for
 
@@ -23,7 +24,7 @@ def command(config: ConfigOption = None) -> None:
     for warning in warnings(settings):
         print(f"Warning: {warning}", file=sys.stderr)
     print(
-        f"The config is valid: table {settings.table.id}, {decks} deck{'s' * (decks > 1)}, "
+        f"The config is valid: table {settings.table.id}, {counted(decks, 'deck')}, "
         f"{reader.protocol} reader on {reader.port} at {reader.baud or baud} baud."
     )
 

@@ -10,6 +10,7 @@ from controller.game.baccarat.tableau import Tableau
 from controller.game.baccarat.wagers import PayTable, Variant, Wager
 from controller.game.cards import Winner
 from controller.reports.grids import Grid, label
+from controller.reports.lines import counted
 
 
 def command(config: ConfigOption = None, as_json: JsonOption = False) -> None:
@@ -31,7 +32,7 @@ def command(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     )
     winners = (Winner.BANKER, Winner.PLAYER, Winner.TIE)
     results = [(label(winner), f"{ways[winner]:,}", f"{ways[winner] / total:.4%}") for winner in winners]
-    title = f"{rules.decks} deck{'s' * (rules.decks > 1)}, {tableau}"
+    title = f"{counted(rules.decks, 'deck')}, {tableau}"
     print_table(Grid(title, ("Result", "Deals", "Chance"), "<>>", [*results, ("All", f"{total:,}", "")]))
     rows = [
         (label(wager), _terms(rules.pays, wager), *(f"{float(share):.4%}" for share in each))

@@ -22,7 +22,7 @@ from controller.game.rules import Close, Rules
 from controller.game.step import step
 from controller.journal.records import record_of
 from controller.problem import Problem
-from controller.reports.lines import line_of, tally
+from controller.reports.lines import counted, line_of, tally
 from drivers.readers.recording import CHUNK, Format, Recording
 
 LARGEST = 1 << 30
@@ -80,7 +80,7 @@ def _judge(recording: Recording, rules: Rules, as_json: bool) -> Counter[str]:
     sys.stdout.flush()
     print(tally(counts), file=sys.stderr)
     if (coup := state.coup).status is Status.OPEN:
-        cards = f"{len(coup.draws)} card{'s' * (len(coup.draws) != 1)}"
+        cards = f"{counted(len(coup.draws), 'card')}"
         print(
             f"The recording ends in shoe {coup.shoe} coup {coup.number}, unclosed after {cards}.",
             file=sys.stderr,

@@ -13,6 +13,7 @@ import typer
 from typer import Option
 
 from controller.problem import Problem
+from controller.reports.lines import counted
 from drivers.simulated.cable import Cable, Port, Pty, Tape
 from drivers.simulated.dealer import Dealer, Mistake, Truth
 from drivers.simulated.shoe import SimulatedShoe
@@ -98,7 +99,7 @@ def command(
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         cable = stack.enter_context(closing(_connect(link, port, baud, output)))
         record: TextIO | None = stack.enter_context(truth.open("w", buffering=1)) if truth else None
-        _say(f"Seed {seed}, {decks} deck{'s' * (decks > 1)}, protocol {protocol}.")
+        _say(f"Seed {seed}, {counted(decks, 'deck')}, protocol {protocol}.")
         if isinstance(cable, Pty):
             print(cable.path, flush=True)
             _say(f'Set reader.port = "{cable.path}" and start `shoectl run`. Dealing begins when it listens.')

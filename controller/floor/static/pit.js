@@ -29,14 +29,15 @@ function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-function show({ now, deaf, fault, alarms, misdeals, tables, dropped }) {
+function show({ now, deaf, fault, alarms, misdeals, tables, dropped, unknown }) {
   const online = new Set(tables.filter((table) => table.online).map((table) => table.table));
   const drops = Object.entries(dropped).map(([why, count]) => `${count} ${why.replaceAll("_", " ")}`);
+  const newer = unknown && `${unknown} kept from newer tables`;
   const summary = `${online.size} of ${tables.length} table${tables.length === 1 ? "" : "s"} online`;
   const offline = tables.filter((table) => !table.online).map((table) => table.table).sort(byName);
   const named = offline.length && `offline: ${offline.slice(0, 8).join(", ")}${offline.length > 8 ? "…" : ""}`;
   const counted = drops.length && `messages dropped: ${drops.join(", ")}`;
-  write($("summary"), [summary, named, counted].filter(Boolean).join(" · "));
+  write($("summary"), [summary, named, counted, newer].filter(Boolean).join(" · "));
   write($("open"), misdeals.length ? `Open misdeals: ${misdeals.length}` : "No open misdeal");
   document.title = misdeals.length ? `(${misdeals.length}) Pit view` : "Pit view";
 

@@ -5,18 +5,28 @@ from fractions import Fraction
 from functools import cache
 from itertools import combinations_with_replacement, product
 from math import perm
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from controller.game.baccarat.judge import Result, judge, result_of
 from controller.game.baccarat.settlement import offered, settle
 from controller.game.baccarat.tableau import Tableau
-from controller.game.baccarat.wagers import Wager
+from controller.game.baccarat.wagers import PayTable, Wager
 from controller.game.cards import RANKS, Card, Side, Winner
-from controller.game.rules import Rules
 
 _WORTH = [Card(f"{rank}S") for rank in "TA23456789"]  # a card of each value
 
 Totals = tuple[int, int]  # Player's and Banker's, on two cards each
+
+
+class Terms(Protocol):
+    """Those of the house rules that the odds turn on."""
+
+    @property
+    def decks(self) -> int: ...
+    @property
+    def tableau(self) -> Tableau: ...
+    @property
+    def pays(self) -> PayTable: ...
 
 
 class Chances(NamedTuple):
@@ -32,7 +42,7 @@ def deals(decks: int) -> int:
     return perm(52 * decks, 6)
 
 
-def ways_to_win(rules: Rules) -> dict[Winner, int]:
+def ways_to_win(rules: Terms) -> dict[Winner, int]:
     """Out of `deals`."""
     ways = dict.fromkeys(Winner, 0)
     for result, count in _endings(rules.tableau, rules.decks).items():
@@ -45,7 +55,7 @@ def pair_chance(decks: int) -> Fraction:
     return Fraction(len(RANKS) * perm(4 * decks, 2), perm(52 * decks, 2))
 
 
-def chances(rules: Rules) -> dict[Wager, Chances]:
+def chances(rules: Terms) -> dict[Wager, Chances]:
     """Of every wager that the table offers."""
     total = deals(rules.decks)
     returns: dict[Wager, Counter[Fraction]] = {wager: Counter() for wager in offered(rules.pays)}
@@ -58,7 +68,7 @@ def chances(rules: Rules) -> dict[Wager, Chances]:
     return {wager: _chances(ways, total * paired.denominator) for wager, ways in returns.items()}
 
 
-def edges(rules: Rules) -> dict[Wager, Fraction]:
+def edges(rules: Terms) -> dict[Wager, Fraction]:
     """The house edge of each wager. Below zero, it favours the player."""
     return {wager: each.edge for wager, each in chances(rules).items()}
 

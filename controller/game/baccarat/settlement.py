@@ -17,6 +17,10 @@ class Bet(NamedTuple):
     wager: Wager
     stake: int
 
+    @property
+    def spot(self) -> tuple[int, Wager]:
+        return self.box, self.wager
+
 
 class Payout(NamedTuple):
     box: int

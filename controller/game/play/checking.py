@@ -1,9 +1,8 @@
 """Checks a coup's cards against the rules. The first departure names the misdeal; what follows from it is none."""
 
-from controller.game.baccarat.judge import SHORTEST_COUP, Layout, Result, result_of
-from controller.game.cards import Winner
-from controller.game.coup import Verdict
+from controller.game.baccarat.judge import SHORTEST_COUP, Layout
 from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.misdeals.checks import misplaced
 from controller.game.play.coup import Coup
 from controller.game.play.flagging import flag, hold
 from controller.game.play.reasons import cards_and_rule, cards_of
@@ -13,12 +12,12 @@ LAYOUT_IN_DOUBT = frozenset({Kind.LOST_FRAMES, Kind.WRONG_SIDE, Kind.RESULT_MISM
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
 
 
-def check(turn: Turn, coup: Coup) -> None:
+def check_cards(turn: Turn, coup: Coup) -> None:
     """Safe to repeat: nothing is recorded twice."""
     if not LAYOUT_IN_DOUBT.isdisjoint(coup.holds):
         return
     layout = coup.layout
-    if (index := _misplaced(coup, layout)) is not None:
+    if (index := misplaced(coup.draws, layout)) is not None:
         _flag_misplaced(turn, coup, index)
         coup = turn.fresh(coup)
         if not LAYOUT_IN_DOUBT.isdisjoint(coup.holds):
@@ -26,19 +25,10 @@ def check(turn: Turn, coup: Coup) -> None:
     if coup.closed_at or coup.overdrawn or coup.strays or len(coup.draws) > len(layout.sides):
         _check_surplus(turn, coup, layout)
         coup = turn.fresh(coup)
-    if coup.verdict and (difference := disagreement(coup)):
+    if coup.verdict and (difference := coup.disagreement):
         # A shoe that dealt the surplus card to a hand will have counted it too.
         kind = Kind.OVERDRAW if len(coup.draws) > len(layout.sides) else Kind.RESULT_MISMATCH
         hold(turn, coup, kind, difference, cards_of(coup))
-
-
-def _misplaced(coup: Coup, layout: Layout) -> int | None:
-    """The first card that the reader put on another hand than its order out of the shoe does."""
-    for index, side in enumerate(layout.sides):
-        said = coup.draws[index].side
-        if said is not side and said is not None:
-            return index
-    return None
 
 
 def _flag_misplaced(turn: Turn, coup: Coup, index: int) -> None:
@@ -89,28 +79,3 @@ def _remedy_for_surplus(coup: Coup) -> Remedy:
     if coup.closed or coup.holds or coup.draws[-1].card is None:
         return Remedy.BURN
     return house
-
-
-def disagreement(coup: Coup) -> str:
-    """How the shoe's own result differs from ours; empty if it does not."""
-    verdict, result = coup.verdict, result_of(coup.rules.tableau, coup.cards)
-    if verdict is None or result is None:
-        return ""
-    if verdict.winner is not result.winner:
-        return f"The shoe gives {_outcome(verdict.winner)}, but the cards give {_outcome(result.winner)}."
-    if (verdict.player_pair, verdict.banker_pair) != (result.player_pair, result.banker_pair):
-        return f"The shoe gives {_pairs(verdict)}, but the cards give {_pairs(result)}."
-    if verdict.on_six and result.banker_total != 6:
-        return f"The shoe says that Banker wins on 6, but Banker has {result.banker_total}."
-    return ""
-
-
-def _outcome(winner: Winner | None) -> str:
-    if winner is None:
-        return "no known result"
-    return "a tie" if winner is Winner.TIE else f"a {winner.title()} win"
-
-
-def _pairs(of: Verdict | Result) -> str:
-    pairs = {"a Player pair": of.player_pair, "a Banker pair": of.banker_pair}
-    return " and ".join(name for name, dealt in pairs.items() if dealt) or "no pair"

@@ -6,7 +6,7 @@ from controller.game.baccarat.settlement import pay, settle
 from controller.game.cards import burn_value
 from controller.game.coup import Status
 from controller.game.misdeals.catalogue import Kind, Remedy
-from controller.game.play.checking import LAYOUT_IN_DOUBT, check
+from controller.game.play.checking import LAYOUT_IN_DOUBT, check_cards
 from controller.game.play.coup import Coup
 from controller.game.play.flagging import escalate, flag, hold
 from controller.game.play.reasons import cards_and_rule, cards_of
@@ -18,18 +18,18 @@ CONFIRMED_VOIDS = frozenset({Kind.INTERRUPTED, Kind.UNDERDRAW})
 CONFIRM_VOID = "The coup is void. Call the supervisor to confirm that, or to key in the cards."
 
 
-def close(turn: Turn) -> None:
+def signal_close(turn: Turn) -> None:
     """The close signal, on an open coup."""
     if turn.coup.layout.owed:
         if turn.coup.concealed:
-            check(turn, turn.coup)  # an earlier departure from the rules would name the misdeal
+            check_cards(turn, turn.coup)  # an earlier departure from the rules would name the misdeal
         if not turn.coup.holds and turn.state.cards_left <= 0:
             flag_short_shoe(turn)
         if not turn.coup.holds:
             underdraw(turn)
         if not turn.coup.holds:
             return  # it waits for that card, and a second close
-    conclude(turn)
+    close_and_decide(turn)
 
 
 def underdraw(turn: Turn) -> None:
@@ -53,13 +53,13 @@ def abandon(turn: Turn, cause: str) -> None:
     if coup.status is not Status.OPEN:
         return
     if _ends_as_it_stands(coup):
-        conclude(turn)
+        close_and_decide(turn)
     elif Kind.LOST_FRAMES in coup.flags:
         hold(turn, coup, Kind.LOST_FRAMES, "Part of the coup never arrived.", cards_of(coup))
-        conclude(turn)
+        close_and_decide(turn)
     elif turn.state.cards_left <= 0 and not coup.whole:
         flag_short_shoe(turn)
-        conclude(turn)
+        close_and_decide(turn)
     elif coup.closed_at and not coup.whole:
         turn.emit(ev.Closed())
         what = f"{cause} without the card that was owed."
@@ -68,7 +68,7 @@ def abandon(turn: Turn, cause: str) -> None:
     else:
         then = CONFIRM_VOID if coup.rules.remedies[Kind.INTERRUPTED] is Remedy.VOID else ""
         flag(turn, coup, Kind.INTERRUPTED, f"{cause} in mid-coup.", cards_of(coup), then=then)
-        conclude(turn)
+        close_and_decide(turn)
 
 
 def _ends_as_it_stands(coup: Coup) -> bool:
@@ -82,7 +82,7 @@ def _ends_as_it_stands(coup: Coup) -> bool:
     return coup.whole and close_was_due
 
 
-def conclude(turn: Turn) -> None:
+def close_and_decide(turn: Turn) -> None:
     """Closes the open coup, and gives it a result if it can have one."""
     turn.emit(ev.Closed())
     decide(turn, turn.state.coups[-1])
@@ -99,7 +99,7 @@ def decide(turn: Turn, coup: Coup) -> None:
         kind, what = (Kind.LOST_FRAMES, "never arrived") if lost else (Kind.UNREADABLE, "was never shown")
         hold(turn, coup, kind, f"The value of a card {what}.", cards_of(coup))
     elif result:
-        check(turn, coup)
+        check_cards(turn, coup)
     coup = turn.fresh(coup)
     if result and not coup.holds:
         give_result(turn, coup, result)
@@ -113,10 +113,17 @@ def decide(turn: Turn, coup: Coup) -> None:
 def give_result(turn: Turn, coup: Coup, result: Result) -> None:
     returns = settle(coup.rules.pays, result, coup.free)
     payouts = pay(coup.rules.pays, coup.bets, returns, coup.payouts)
-    revision = coup.revision + 1
     turn.emit(
         ev.Settled(
-            coup.shoe, coup.number, revision, result, returns, payouts, coup.dealer, coup.pack, coup.free
+            coup.shoe,
+            coup.number,
+            revision=coup.revision + 1,
+            result=result,
+            returns=returns,
+            payouts=payouts,
+            dealer=coup.dealer,
+            pack=coup.pack,
+            free=coup.free,
         )
     )
 
@@ -124,7 +131,16 @@ def give_result(turn: Turn, coup: Coup, result: Result) -> None:
 def void(turn: Turn, coup: Coup, reason: str, confirm: Kind | None = None) -> None:
     payouts = pay(coup.rules.pays, coup.bets, {}, coup.payouts)
     turn.emit(
-        ev.Voided(coup.shoe, coup.number, coup.revision + 1, reason, confirm, payouts, coup.dealer, coup.pack)
+        ev.Voided(
+            coup.shoe,
+            coup.number,
+            revision=coup.revision + 1,
+            reason=reason,
+            confirm=confirm,
+            payouts=payouts,
+            dealer=coup.dealer,
+            pack=coup.pack,
+        )
     )
 
 

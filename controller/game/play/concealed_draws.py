@@ -24,8 +24,7 @@ from controller.game.inputs import (
     Trouble,
 )
 from controller.game.misdeals.catalogue import Kind, Remedy
-from controller.game.play.checking import disagreement
-from controller.game.play.closing import abandon, close, conclude, flag_short_shoe
+from controller.game.play.closing import abandon, close_and_decide, flag_short_shoe, signal_close
 from controller.game.play.coup import Coup
 from controller.game.play.flagging import flag, hold
 from controller.game.play.reasons import cards_of
@@ -70,7 +69,7 @@ def heard(turn: Turn, reading: ConcealedReading) -> None:
 
 def _index(coup: Coup, place: tuple[Side, int]) -> int | None:
     for index, draw in enumerate(coup.draws):
-        if draw[1:] == place:
+        if draw.place == place:
             return index
     return None
 
@@ -90,7 +89,7 @@ def _drawn(turn: Turn, place: tuple[Side, int]) -> None:
     _add(turn, place)
     if len(turn.coup.draws) < SHORTEST_COUP and turn.state.cards_left <= 0:
         flag_short_shoe(turn)
-        conclude(turn)
+        close_and_decide(turn)
         turn.emit(ev.Skipping())
 
 
@@ -100,7 +99,7 @@ def _add(turn: Turn, place: tuple[Side, int], drawn: bool = True) -> None:
         _open(turn, whole=drawn and place == FIRST)
     coup = turn.coup
     due = PLACES[len(coup.draws) : min(TURN[place], SHORTEST_COUP)]
-    early = bool(coup.draws) and TURN[place] < TURN.get(coup.draws[-1][1:], 0)
+    early = bool(coup.draws) and TURN[place] < TURN.get(coup.draws[-1].place, 0)
     if Kind.LOST_FRAMES in coup.flags and Kind.RESULT_MISMATCH not in coup.holds:
         if early:  # Player's third card, first heard of after Banker's
             draws = (*coup.draws[:-1], Draw(None, *place), coup.draws[-1])
@@ -174,13 +173,13 @@ def _result(turn: Turn, result: ShoeResult) -> None:
     coup = turn.coup
     # After a tear, a result that differs from ours is more likely another coup's than the shoe's mistake.
     lost = Kind.LOST_FRAMES in coup.flags
-    if lost and (coup.layout.owed or (coup.torn and (not coup.whole or disagreement(coup)))):
+    if lost and (coup.layout.owed or (coup.torn and (not coup.whole or coup.disagreement))):
         hold(turn, coup, Kind.LOST_FRAMES, "Part of the coup never arrived.", cards_of(coup))
     match coup.rules.close:
         case Close.READER | Close.RULES:
-            close(turn)
+            signal_close(turn)
         case Close.TIMER if coup.layout.owed:
-            close(turn)
+            signal_close(turn)
 
 
 def _result_alone(turn: Turn, result: ShoeResult) -> None:
@@ -190,14 +189,14 @@ def _result_alone(turn: Turn, result: ShoeResult) -> None:
     hold(turn, coup, Kind.LOST_FRAMES, "The shoe gave a result for cards that were not heard.")
     open_coup(turn, concealed=True)
     turn.emit(ev.Told(result.verdict))
-    conclude(turn)
+    close_and_decide(turn)
 
 
 def _standby(turn: Turn) -> None:
     """If only the shoe's result was lost, this stands in for it."""
     coup = turn.coup
     if coup.torn and coup.whole and not coup.holds:
-        conclude(turn)
+        close_and_decide(turn)
         if coup.wary:
             turn.emit(ev.Dimmed())
 

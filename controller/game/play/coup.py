@@ -1,18 +1,21 @@
 """One coup: the cards between two closes, and what has been found and decided about them."""
 
-from typing import NamedTuple
+from dataclasses import fields
+from typing import NamedTuple, Self
 
-from controller.game.baccarat.judge import LONGEST_COUP, Layout, Result, hand, judge
+from controller.game.baccarat.judge import LONGEST_COUP, Layout, Result, hand, judge, result_of
 from controller.game.baccarat.settlement import Bet, Payout
-from controller.game.cards import Card, Side, faces
+from controller.game.cards import Card, Run, Side, faces
 from controller.game.coup import Draw, Status, Summary, Verdict
+from controller.game.kept import Kept
 from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.misdeals.checks import disagreement
 from controller.game.rules import Rules
+
+_KEPT = [field.name for field in fields(Kept)]
 
 
 class Coup(NamedTuple):
-    """A coup that outlives its shoe is journalled by position, so new fields go last, with a default."""
-
     shoe: int
     number: int
     rules: Rules
@@ -66,14 +69,23 @@ class Coup(NamedTuple):
         return self.status is not Status.OPEN and self.status is not Status.NEXT
 
     @property
+    def disagreement(self) -> str:
+        return disagreement(self.verdict, result_of(self.rules.tableau, self.cards))
+
+    @property
+    def awaits_verdict(self) -> bool:
+        """Its shoe gives results, and has not given this one."""
+        return self.concealed and self.verdict is None
+
+    @property
     def secret(self) -> bool:
         """No output may give away a card or a total."""
         return (self.rules.face_down or self.carried) and not self.closed
 
     @property
-    def run(self) -> str:
+    def run(self) -> Run:
         """Every card it took from the shoe, in order."""
-        return "".join(faces((*self.cards, *self.strays)))
+        return Run.of((*self.cards, *self.strays))
 
     def hands(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Player's cards and Banker's, as far as they may be told. Never a surplus card."""
@@ -85,6 +97,15 @@ class Coup(NamedTuple):
         if self.secret:
             cards = [None] * len(cards)
         return faces(hand(Side.PLAYER, layout, cards)), faces(hand(Side.BANKER, layout, cards))
+
+    def kept(self) -> Kept:
+        return Kept(**{name: getattr(self, name) for name in _KEPT})
+
+    @classmethod
+    def restored(cls, kept: Kept) -> Self:
+        coup = cls(**{name: getattr(kept, name) for name in _KEPT}, alert=bool(kept.holds))
+        settled = coup.status is Status.SETTLED
+        return coup._replace(result=result_of(coup.rules.tableau, coup.cards) if settled else None)
 
     def summary(self) -> Summary:
         return Summary(self.status, *self.hands(), self.result.winner if self.result else None)

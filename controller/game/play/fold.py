@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from controller.game import events as ev
-from controller.game.cards import UNSEEN, Card, Side, faces
+from controller.game.cards import UNSEEN, Card, Run, Side
 from controller.game.coup import Draw, Status
 from controller.game.inputs import Action
 from controller.game.misdeals.catalogue import Remedy
@@ -42,7 +42,7 @@ def _apply_to_numbered(state: State, event: ev.NumberedCoupEvent) -> State:
         case ev.Misdeal() | ev.Escalated():
             return state._replace(buzzing=True)
         case ev.Edited() if before.closed and before.shoe == state.shoe.number:
-            return _swap_out(state, "".join(faces(before.cards)), "".join(faces(after.cards)))
+            return _swap_out(state, Run.of(before.cards), Run.of(after.cards))
     return state
 
 
@@ -51,12 +51,7 @@ def _with_closed(state: State, coups: tuple[Coup, ...]) -> State:
 
 
 def _swap_out(state: State, old: str, new: str) -> State:
-    """Replaces the last run `old` among the cards out."""
-    out = state.shoe.out
-    at = out.rfind(old)
-    if at < 0:
-        return state
-    return state._replace(shoe=state.shoe._replace(out=out[:at] + new + out[at + len(old) :]))
+    return state._replace(shoe=state.shoe._replace(out=state.shoe.out.with_last(old, new)))
 
 
 def _with_latest(state: State, latest: Coup) -> State:
@@ -108,22 +103,23 @@ def _apply_to_table(state: State, event: ev.TableEvent) -> State:
             return state._replace(shoe=shoe._replace(burn_owed=0), coup=coup, pack_used=True, skipping=False)
         case ev.Closed():
             return state._replace(
-                shoe=shoe._replace(out=shoe.out + coup.run),
+                shoe=shoe._replace(out=state.all_out),
                 coup=Coup(coup.shoe, coup.number + 1, state.rules),
                 coups=(*state.coups, coup._replace(status=Status.HELD)),  # until the next event decides it
                 current=True,
             )
         case ev.Burned():
-            out = shoe.out + (event.card or UNSEEN)
+            out = shoe.out.then(event.card or UNSEEN)
             return state._replace(shoe=shoe._replace(out=out, burn_owed=max(0, shoe.burn_owed - 1)))
         case ev.ShoeOpened():
+            waiting = tuple(map(Coup.restored, event.waiting))
             return State(
                 event.table,
                 event.rules,
                 Shoe(event.shoe),
                 Coup(event.shoe, 1, event.rules, bets=event.bets),
-                event.waiting,
-                event.waiting,
+                waiting,
+                waiting,
                 (*state.recent, event.previous)[-RECENT_SHOES:],
                 event.dealer,
                 event.pack,
@@ -167,7 +163,7 @@ def _apply_to_table(state: State, event: ev.TableEvent) -> State:
             state = _with_closed(_swap_out(state, last.run, ""), state.coups[:-1])
             return state._replace(coup=last._replace(status=Status.OPEN))
         case ev.Recalled():
-            return _with_closed(state, (event.past, *state.coups))
+            return _with_closed(state, (Coup.restored(event.past), *state.coups))
         case ev.StakeRefused():
             return state
         case _:

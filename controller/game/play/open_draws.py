@@ -4,8 +4,8 @@ from controller.game import events as ev
 from controller.game.coup import Status
 from controller.game.inputs import Burn, CardRead
 from controller.game.misdeals.catalogue import Kind
-from controller.game.play.checking import LAYOUT_IN_DOUBT, ORDINALS, check
-from controller.game.play.closing import close, conclude, flag_short_shoe
+from controller.game.play.checking import LAYOUT_IN_DOUBT, ORDINALS, check_cards
+from controller.game.play.closing import close_and_decide, flag_short_shoe, signal_close
 from controller.game.play.coup import Coup
 from controller.game.play.flagging import flag, hold
 from controller.game.play.reasons import cards_of
@@ -32,15 +32,15 @@ def card_read(turn: Turn, read: CardRead) -> None:
     if index in coup.unread:
         what = f"The {ORDINALS[index]} card could not be read."
         flag(turn, coup, Kind.UNREADABLE, what, cards_of(coup))
-    check(turn, turn.coup)
+    check_cards(turn, turn.coup)
     if read.card:
         count_in(turn, read.card, counts=index < len(layout.sides))
 
     if layout.owed and turn.state.cards_left <= 0:
         flag_short_shoe(turn)
-        conclude(turn)
+        close_and_decide(turn)
     elif coup.rules.close is Close.RULES and in_order(turn.coup):
-        close(turn)
+        signal_close(turn)
 
 
 def in_order(coup: Coup) -> bool:

@@ -36,7 +36,7 @@ def expect_opening_burn(turn: Turn) -> None:
 
 def change_shoe(turn: Turn, cause: str) -> None:
     """A person announces a shoe, and the reader does not know."""
-    unfinished = turn.coup.concealed and turn.coup.verdict is None
+    unfinished = turn.coup.awaits_verdict
     new_shoe(turn, cause)
     if unfinished:
         turn.emit(ev.Skipping())
@@ -46,16 +46,16 @@ def _open_shoe(turn: Turn) -> None:
     state = turn.state
     turn.emit(
         ev.ShoeOpened(
-            state.shoe.number + 1,
-            state.table,
-            state.rules,
-            state.connected,
-            state.dealer,
-            "" if state.pack_used else state.pack,
-            state.coup.bets,
-            state.waiting[-CARRIED_HOLDS:],
-            state.shoe.out.replace(UNSEEN, ""),
-            state.buzzing,
+            shoe=state.shoe.number + 1,
+            table=state.table,
+            rules=state.rules,
+            connected=state.connected,
+            dealer=state.dealer,
+            pack="" if state.pack_used else state.pack,
+            bets=state.coup.bets,
+            waiting=tuple(coup.kept() for coup in state.waiting[-CARRIED_HOLDS:]),
+            previous=state.shoe.out.replace(UNSEEN, ""),
+            buzzing=state.buzzing,
         )
     )
 
@@ -119,13 +119,13 @@ def burn_due(state: State) -> int | None:
     """How many cards the opening burn should take in all, if that can be known."""
     if state.rules.burn is not None:
         return state.rules.burn
-    first = Card(state.shoe.out[:2])
-    return 1 + burn_value(first) if first not in ("", UNSEEN) else None
+    first = state.shoe.out.first
+    return 1 + burn_value(first) if first else None
 
 
 def _check_burn(turn: Turn, concealed: bool) -> None:
     shoe = turn.state.shoe
-    burned, due = len(shoe.out) // 2, burn_due(turn.state)
+    burned, due = shoe.out.size, burn_due(turn.state)
     # Unannounced, a lone burn is routine; and a concealing shoe marks its burn's start, so that was missed.
     whole_burn_seen = burned > 0 if shoe.announced else burned > 1 and not concealed
     if whole_burn_seen and due is not None and burned != due and Kind.LOST_FRAMES not in turn.coup.flags:
@@ -137,7 +137,7 @@ def count_in(turn: Turn, card: Card, counts: bool) -> None:
     """Checks a card just seen against the others out of this shoe. Only one that `counts` in a hand is named."""
     state = turn.state
     coup, shoe = state.coup, state.shoe
-    out, decks = shoe.out + coup.run, coup.rules.decks
+    out, decks = state.all_out, coup.rules.decks
     if out.count(card) > decks:
         named = card if counts and not coup.secret else "copy of a card"
         holds = "one deck holds" if decks == 1 else f"{decks} decks hold"

@@ -23,11 +23,11 @@ def stake(turn: Turn, asked: Stake) -> None:
             why = f"Too late: shoe {named[0]} has ended."
         turn.emit(ev.StakeRefused(*named, asked.bets, why))
         return
-    if len({bet[:2] for bet in asked.bets}) < len(asked.bets):
+    if len({bet.spot for bet in asked.bets}) < len(asked.bets):
         raise Refused("One box has the same wager twice. Send its whole stake once.")
     for bet in asked.bets:
         _check(coup, bet)
-    standing = {bet[:2]: bet for bet in (*coup.bets, *asked.bets)}
+    standing = {bet.spot: bet for bet in (*coup.bets, *asked.bets)}
     turn.emit(ev.Staked(tuple(sorted(bet for bet in standing.values() if bet.stake))))
 
 

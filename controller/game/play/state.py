@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from controller.game.cards import Run
 from controller.game.coup import Status
 from controller.game.play.coup import Coup
 from controller.game.rules import Rules
@@ -11,7 +12,7 @@ RECENT_SHOES = 20  # how far back a repeated run of cards is looked for
 
 class Shoe(NamedTuple):
     number: int = 0
-    out: str = ""  # every card out, in order, but for those of the current coup
+    out: Run = Run()  # every card out, in order, but for those of the current coup
     announced: bool = False
     partial: bool = True  # its burn was not seen
     burn_owed: int = 0  # the next cards are burned, though the reader will not say so
@@ -47,7 +48,11 @@ class State(NamedTuple):
 
     @property
     def cards_out(self) -> int:
-        return len(self.shoe.out) // 2 + len(self.coup.draws) + len(self.coup.strays)
+        return self.shoe.out.size + len(self.coup.draws) + len(self.coup.strays)
+
+    @property
+    def all_out(self) -> Run:
+        return self.shoe.out.then(self.coup.run)
 
     @property
     def cards_left(self) -> int:

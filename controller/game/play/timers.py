@@ -6,7 +6,7 @@ from controller.game import events as ev
 from controller.game.coup import Status
 from controller.game.inputs import Timer
 from controller.game.misdeals.catalogue import Kind, Remedy
-from controller.game.play.closing import close
+from controller.game.play.closing import signal_close
 from controller.game.play.flagging import flag
 from controller.game.play.gaps import lose
 from controller.game.play.open_draws import in_order
@@ -52,7 +52,7 @@ def elapsed(turn: Turn, timer: Timer) -> None:
     coup = turn.coup
     match timer:
         case Timer.QUIET:
-            close(turn)
+            signal_close(turn)
         case Timer.STALL:
             what = f"Nothing has happened for {coup.rules.stall_seconds:g} s, and the coup is unfinished."
             then = (

@@ -7,13 +7,13 @@ from controller.game.cards import Card
 from controller.game.coup import Draw, Status
 from controller.game.inputs import Action, Burn, Ruling
 from controller.game.play.attention import attention
-from controller.game.play.closing import conclude, void
+from controller.game.play.closing import close_and_decide, void
 from controller.game.play.coup import Coup
 from controller.game.play.reasons import name_of, standing
 from controller.game.play.shoe import burn, change_shoe
 from controller.game.play.state import State
 from controller.game.play.turn import Refused, Turn
-from controller.game.rulings.amendments import can_reopen, end, key_in, set_card, settle_as
+from controller.game.rulings.amendments import can_reopen, close_by_ruling, key_in, set_card, settle_as
 
 KEY_SWITCH = "key switch"
 
@@ -70,8 +70,8 @@ def turn_key(turn: Turn, action: Action) -> None:
 def _named(turn: Turn, ruling: Ruling) -> Coup:
     coup = turn.state.find(ruling.shoe, ruling.coup)
     if coup is None and ruling.past:
-        coup = ruling.past
-        turn.emit(ev.Recalled(coup))
+        turn.emit(ev.Recalled(ruling.past))
+        coup = turn.state.find(ruling.shoe, ruling.coup)
     if coup is None:
         now = name_of(turn.coup).lower()
         raise Refused(f"There is no shoe {ruling.shoe} coup {ruling.coup}. The table is at {now}.")
@@ -85,7 +85,7 @@ def _check_copies(earlier: State, later: State, coup: Coup, ruling: Ruling) -> N
 
     def copies(state: State, card: Card) -> int:
         if coup.shoe == state.shoe.number:
-            return (state.shoe.out + state.coup.run).count(card)
+            return state.all_out.count(card)
         return (state.find(coup.shoe, coup.number) or coup).cards.count(card)
 
     for card in filter(None, (ruling.card, *ruling.player, *ruling.banker)):
@@ -125,8 +125,8 @@ def _accept(turn: Turn, coup: Coup) -> None:
 def _close_for_the_dealer(turn: Turn, coup: Coup) -> None:
     if coup.status is not Status.OPEN or not coup.whole:
         raise Refused(f"{name_of(coup)} is {standing(coup)}: there is nothing to accept.")
-    conclude(turn)
-    if coup.concealed and coup.verdict is None:
+    close_and_decide(turn)
+    if coup.awaits_verdict:
         turn.emit(ev.Skipping())
 
 
@@ -140,7 +140,7 @@ def _void(turn: Turn, coup: Coup) -> None:
         raise Refused(f"{name_of(coup)} is already void.")
     if coup.status is Status.NEXT and turn.state.connected and not (coup.holds or coup.draws):
         raise Refused(f"{name_of(coup)} has not begun.")
-    end(turn, coup, coup.draws)
+    close_by_ruling(turn, coup, coup.draws)
     if coup.status is not Status.VOID:
         void(turn, turn.fresh(coup), "ruling")
 

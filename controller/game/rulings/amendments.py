@@ -14,7 +14,7 @@ from controller.game.cards import Card, Side
 from controller.game.coup import Draw, Status
 from controller.game.inputs import Action, Ruling
 from controller.game.misdeals.catalogue import Kind
-from controller.game.play.checking import check, disagreement
+from controller.game.play.checking import check_cards
 from controller.game.play.closing import decide, give_result, underdraw
 from controller.game.play.coup import Coup
 from controller.game.play.flagging import hold
@@ -72,20 +72,20 @@ def _cures(state: State, kind: Kind, coup: Coup, edited: Coup, index: int) -> bo
             still_to_be_shown = coup.concealed and not coup.closed
             return not edited.unread or still_to_be_shown
         case Kind.IMPOSSIBLE_CARD if old and old != edited.draws[index].card:
-            copies = (state.shoe.out + state.coup.run).count(old)
+            copies = state.all_out.count(old)
             return copies > coup.rules.decks or coup.shoe != state.shoe.number
         case Kind.RESULT_MISMATCH:
-            return bool(disagreement(coup)) and not disagreement(edited)
+            return bool(coup.disagreement) and not edited.disagreement
     return False
 
 
 def _judge_again(turn: Turn, coup: Coup) -> None:
     if not coup.closed:
         if not coup.concealed:
-            check(turn, coup)
+            check_cards(turn, coup)
         return
     if coup.layout.owed:
-        check(turn, coup)
+        check_cards(turn, coup)
         coup = turn.fresh(coup)
     if coup.layout.owed and not coup.holds:
         if can_reopen(turn.state, coup):
@@ -124,21 +124,21 @@ def _unread_at(coup: Coup, place: str) -> int:
 
 
 def settle_as(turn: Turn, coup: Coup, draws: tuple[Draw, ...]) -> None:
-    end(turn, coup, draws)
+    close_by_ruling(turn, coup, draws)
     coup = turn.fresh(coup)
     result = result_of(coup.rules.tableau, coup.cards)
     assert result is not None
     give_result(turn, coup, result)
 
 
-def end(turn: Turn, coup: Coup, draws: tuple[Draw, ...]) -> None:
+def close_by_ruling(turn: Turn, coup: Coup, draws: tuple[Draw, ...]) -> None:
     """Leaves the coup closed, with these cards and nothing holding it."""
     if coup.status is Status.NEXT:
         turn.emit(ev.Opened(coup.shoe, coup.number))
     turn.emit(ev.Edited(coup.shoe, coup.number, draws, ()))
     if not coup.closed:
         turn.emit(ev.Closed())
-        if coup.concealed and coup.verdict is None:
+        if coup.awaits_verdict:
             turn.emit(ev.Skipping())
 
 

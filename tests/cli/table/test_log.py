@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from controller.cli.main import build
 from controller.game import inputs as inp
-from tests.rigs.game import JournalledFelt
+from tests.rigs.journal import Journalled
 
 
 @pytest.fixture(scope="module")
@@ -13,7 +13,7 @@ def log(tmp_path_factory):
     """Shoe 1 has a corrected coup and a held one; then come 12 shoes of two coups, by another dealer."""
     folder = tmp_path_factory.mktemp("log")
     (folder / "table.toml").write_text('[table]\ntime_zone = "Europe/Rome"\n')
-    with JournalledFelt(folder / "journal.db") as table:
+    with Journalled(folder / "journal.db", time=1_800_000_000_000, pace=0, tick=1000) as table:
         table.put(inp.Duty("D-7")).deal("9S 8H KD KC END 9D ? KS 3C END 9H 2D KH 3D END")
         table.rule("correct", 1, 1, card="7S", place="P1").put(inp.Duty("D-8"))
         table.deal("SHOE 9S 2H KD 3C END 4S 9H KS QC END " * 12)

@@ -23,6 +23,7 @@ from controller.floor.outbox import Outbox
 from controller.floor.store import Store
 from controller.floor.uplink import Source, Uplink
 from controller.problem import Problem
+from controller.reports.lines import counted
 from controller.settings.config import Config
 from controller.settings.load import load
 from controller.web.server import serving
@@ -50,7 +51,7 @@ def floor_demo(tables: int, coups: int | None, pace: float, seed: int, protocol:
         pit = _config(folder, "pit", broker.url, protocol)
         stack.enter_context(_pit_view(pit))
         print(f"Records   mosquitto_sub -h 127.0.0.1 -p {broker.port} -t 'shoectl/v1/+/records'")
-        print(f"Dealing at {tables} table{'s' * (tables > 1)} (seed {seed}). Ctrl-C ends it.", flush=True)
+        print(f"Dealing at {counted(tables, 'table')} (seed {seed}). Ctrl-C ends it.", flush=True)
 
         threads, stop = stack.enter_context(ThreadPoolExecutor(4 * tables)), Event()
         stack.callback(stop.set)

@@ -1,14 +1,16 @@
-"""docs/config.md, made from the models. `python -m tests.settings.reference` rewrites it."""
+"""The parts of the manual that are made from the source. `python -m tests.manual` rewrites them."""
 
 import json
 from datetime import time
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
+from controller.game.misdeals.catalogue import CATALOGUE
 from controller.settings.config import Config
 from controller.settings.section import Section
+from drivers.panel.codes import FAULT_CODES
 
-PAGE = Path(__file__).parents[2] / "docs" / "config.md"
+DOCS = Path(__file__).parents[1] / "docs"
 INTRO = """\
 # Config reference
 
@@ -22,7 +24,7 @@ examples. `shoectl check --config FILE` checks a file and touches no hardware.
 - A BOM, UTF-16, any line ending, and the letter case of keys and of fixed words make no difference.
 - The daemon reads the file when it starts. A coup that is open then keeps the rules that it opened under.
 
-This page is made from the models by `python -m tests.settings.reference`.
+This page is made from the models by `python -m tests.manual`.
 """
 
 
@@ -47,9 +49,27 @@ def sections(model, name=""):
     return table * bool(rows) + nested
 
 
-def page():
-    return INTRO + "\n".join(sections(Config)) + "\n"
+def with_table(page, heads, rows):
+    """The page, with these rows in the table that has these heads."""
+    head, *rows = (f"| {' | '.join(cells)} |\n" for cells in (heads, *rows))
+    before, found, rest = (DOCS / page).read_text().partition(head)
+    assert found, f"{page} has no table {head}"
+    return before + head + "|---" * len(heads) + "|\n" + "".join(rows) + rest[rest.index("\n\n") + 1 :]
+
+
+def pages():
+    card = [(each.code, each.happened, each.dealer, each.supervisor) for each in CATALOGUE.values()]
+    codes = [(each.code, f"`{kind}`", each.name) for kind, each in CATALOGUE.items()]
+    codes += [(code, f"`{fault}`", f"The {fault} has a fault") for fault, code in FAULT_CODES.items()]
+    return {
+        "config.md": INTRO + "\n".join(sections(Config)) + "\n",
+        "misdeal-card.md": with_table(
+            "misdeal-card.md", ("Code", "What happened", "Dealer", "Supervisor"), card
+        ),
+        "install.md": with_table("install.md", ("Code", "In records", "Means"), codes),
+    }
 
 
 if __name__ == "__main__":
-    PAGE.write_text(page())
+    for name, text in pages().items():
+        (DOCS / name).write_text(text)
