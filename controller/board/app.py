@@ -15,7 +15,6 @@ from starlette.types import ASGIApp
 from controller.board.coups import coup_routes
 from controller.board.feed import Feed
 from controller.daemon.client import Declined, ask
-from controller.game.baccarat.wagers import Wager
 from controller.game.inputs import Action
 from controller.settings.board import Board
 from controller.web.guards import Body, file_route, guarded, read_body, static_routes
@@ -44,7 +43,7 @@ class RulingBody(Body):
 
 class BetBody(Body):
     box: int
-    wager: Wager
+    wager: str
     stake: int
 
 

@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from controller.game.baccarat.settlement import Bet
-from controller.game.baccarat.wagers import Wager
 from controller.game.cards import Card, parse_card
 from controller.game.inputs import Action, Duty, Ruling, Stake
 from controller.game.play.turn import Refused
@@ -69,7 +68,7 @@ class RuleCommand(_Command):
 
 class BetField(_Command):
     box: Number
-    wager: Wager
+    wager: Annotated[str, Field(pattern="^[a-z0-9_]{1,32}$")]
     stake: Annotated[int, Field(strict=True, ge=0, le=10**15)]
 
 

@@ -8,7 +8,6 @@ from fractions import Fraction
 
 from controller.game.baccarat.judge import Result
 from controller.game.baccarat.settlement import Bet, Payout
-from controller.game.baccarat.wagers import Wager
 from controller.game.cards import Card, Side
 from controller.game.coup import Draw, Summary, Verdict
 from controller.game.inputs import Action
@@ -240,7 +239,7 @@ class Settled:
     coup: int
     revision: int
     result: Result
-    returns: dict[Wager, Fraction]
+    returns: dict[str, Fraction]
     payouts: tuple[Payout, ...] = ()
     dealer: str = ""
     pack: str = ""

@@ -19,6 +19,9 @@ from controller.game.rules import Rules
 class CardRead:
     card: Card | None  # None: it could not be read
     side: Side | None = None
+    number: int = 0  # its number in that hand, from a reader with an antenna for each place
+    tag: str = ""  # names this one physical card, from a reader whose codes are unique
+    twin: bool = False  # it equals the last scan, and time cannot tell whether it is that card again
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,13 +29,14 @@ class End:
     """The reader's close."""
 
 
-# From a shoe that conceals its draws
+# From a shoe that names each place, and gives its own result
 
 
 @dataclass(frozen=True, slots=True)
 class Drawn:
     side: Side
     number: int
+    card: Card | None = None  # None: its value follows as `Shown`, or it was not read
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,19 +88,27 @@ class StrayShown:
 class StrayKept:
     """That card opens the next coup."""
 
+    card: Card | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Quit:
+    """The shoe has abandoned the coup, and gives no result."""
+
 
 # From any reader
 
 
 @dataclass(frozen=True, slots=True)
 class NewShoe:
-    pass
+    restart: bool = False  # the reader says only that it has started
 
 
 @dataclass(frozen=True, slots=True)
 class Burn:
     card: Card | None
     indicator: bool = False  # the reader says that it opens a shoe
+    tag: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +126,13 @@ class Gap:
 @dataclass(frozen=True, slots=True)
 class Unknown:
     """A message that is journalled and otherwise ignored."""
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """Something for the staff to read, which is no misdeal. It names no card."""
+
+    text: str
 
 
 # From the daemon
@@ -217,8 +236,10 @@ class Duty:
 
 
 OpenReading = CardRead | End
-ConcealedReading = Drawn | Shown | ShoeResult | Standby | ShoeError | StrayDrawn | StrayShown | StrayKept
-Reading = OpenReading | ConcealedReading | NewShoe | Burn | Cut | Gap | Unknown
+ConcealedReading = (
+    Drawn | Shown | ShoeResult | Standby | ShoeError | StrayDrawn | StrayShown | StrayKept | Quit
+)
+Reading = OpenReading | ConcealedReading | NewShoe | Burn | Cut | Gap | Unknown | Remark
 Input = Reading | Started | Connected | Disconnected | Recovered | Elapsed | Pressed | Ruling | Stake | Duty
 
 Heard = tuple[Input, bytes]

@@ -33,6 +33,8 @@ def step(state: State, happened: inp.Input) -> tuple[State, list[ev.Event]]:
             shoe.cut(turn)
         case inp.Gap():
             gaps.gap(turn, happened)
+        case inp.Remark():
+            turn.emit(ev.Remarked(happened.text))
         case inp.Unknown():
             pass
         case inp.Started():

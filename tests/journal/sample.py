@@ -78,7 +78,7 @@ def _text_reader(table):
     table.put(inp.Connected(False, recent=False))
     table.put(inp.Elapsed(inp.Timer.WARY))
     table.put(inp.Recovered("The disk was full."))
-    table.put(inp.Unknown())
+    table.put(inp.Unknown(), inp.Remark("The shoe warns: W0x01."), inp.Quit())
 
 
 def _angel_eye(table):

@@ -64,7 +64,7 @@ def chances(rules: Terms) -> dict[Wager, Chances]:
     for result, count in _endings(rules.tableau, rules.decks).items():
         for pair, share in ((True, paired.numerator), (False, paired.denominator - paired.numerator)):
             for wager, net in settle(rules.pays, result._replace(player_pair=pair, banker_pair=pair)).items():
-                returns[wager][net] += count * share
+                returns[Wager(wager)][net] += count * share
     return {wager: _chances(ways, total * paired.denominator) for wager, ways in returns.items()}
 
 

@@ -14,17 +14,17 @@ WIN, PUSH, LOSS = Fraction(1), Fraction(0), Fraction(-1)
 
 class Bet(NamedTuple):
     box: int
-    wager: Wager
+    wager: str
     stake: int
 
     @property
-    def spot(self) -> tuple[int, Wager]:
+    def spot(self) -> tuple[int, str]:
         return self.box, self.wager
 
 
 class Payout(NamedTuple):
     box: int
-    wager: Wager
+    wager: str
     stake: int
     net: int  # what the box gains, after commission; negative for a loss
     commission: int
@@ -45,7 +45,7 @@ def offered(pays: PayTable) -> dict[Wager, int]:
     return {wager: to_one for wager, to_one in odds.items() if to_one}
 
 
-def settle(pays: PayTable, result: Result, free: bool = False) -> dict[Wager, Fraction]:
+def settle(pays: PayTable, result: Result, free: bool = False) -> dict[str, Fraction]:
     """The net return for each unit staked. A free hand settles no wager."""
     return {
         wager: PUSH if free else _returns(wager, to_one, pays, result)
@@ -93,7 +93,7 @@ def _dragon_7(result: Result) -> bool:
 
 
 def pay(
-    pays: PayTable, bets: Sequence[Bet], returns: Mapping[Wager, Fraction], earlier: Sequence[Payout] = ()
+    pays: PayTable, bets: Sequence[Bet], returns: Mapping[str, Fraction], earlier: Sequence[Payout] = ()
 ) -> tuple[Payout, ...]:
     """Each box's payout, rounded down to the minor unit. A wager not in `returns` gets its stake back."""
     paid = {(payout.box, payout.wager): payout.net for payout in earlier}
@@ -101,7 +101,7 @@ def pay(
     for box, wager, stake in bets:
         rate = returns.get(wager, PUSH)
         net = floor(stake * rate)
-        charged = wager is Wager.BANKER and rate > 0 and pays.variant is Variant.STANDARD
+        charged = wager == Wager.BANKER and rate > 0 and pays.variant is Variant.STANDARD
         commission = stake - net if charged else 0
         payouts.append(Payout(box, wager, stake, net, commission, net - paid.get((box, wager), 0)))
     return tuple(payouts)

@@ -14,6 +14,7 @@ from controller.game.inputs import (
     Burn,
     ConcealedReading,
     Drawn,
+    Quit,
     ShoeError,
     ShoeResult,
     Shown,
@@ -63,6 +64,8 @@ def heard(turn: Turn, reading: ConcealedReading) -> None:
             _disclosed(turn, reading)
         case StrayKept():
             _kept(turn)
+        case Quit():
+            abandon(turn, "The shoe was made to quit")
         case _:
             assert_never(reading)
 
