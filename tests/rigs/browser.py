@@ -1,4 +1,4 @@
-"""A real browser. A conftest.py takes it with `from tests.browser import browser, page  # noqa: F401`."""
+"""A real browser. A conftest.py takes it with `from tests.rigs.browser import browser, page  # noqa: F401`."""
 
 import os
 import shutil

@@ -1,0 +1,52 @@
+"""Fails on text that a person could not read: clipped, out of its box, overlapping, tiny, or a figure split in two.
+
+A page or a list may scroll up and down, but not sideways. With a modal dialog open, only that is read.
+"""
+
+from pathlib import Path
+
+SCREENS = {
+    "TV": (1920, 1080),
+    "portrait": (1080, 1920),
+    "tablet": (1024, 768),
+    "upright tablet": (768, 1024),
+    "phone": (390, 720),
+    "phone on its side": (720, 390),
+}
+SMALLEST_PX = 12  # 9 pt on paper
+PX_PER_MM = 96 / 25.4
+
+_MEASURE = Path(__file__).with_suffix(".js").read_text()
+_TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+
+
+def unreadable(page, smallest=SMALLEST_PX):
+    """What is wrong with the page as it is now, one sentence each."""
+    page.evaluate(_TWO_FRAMES)  # a page may redraw itself after a resize
+    return page.evaluate(_MEASURE, smallest)
+
+
+def resize(page, screen):
+    width, height = SCREENS[screen]
+    page.set_viewport_size({"width": width, "height": height})
+
+
+def assert_legible(page, *screens):
+    """At each of these `SCREENS`, or at all of them."""
+    before, faults = page.viewport_size, []
+    for screen in screens or SCREENS:
+        resize(page, screen)
+        faults += [f"{screen}: {fault}" for fault in unreadable(page)]
+    page.set_viewport_size(before)
+    assert not faults, "\n".join([page.url, *faults])
+
+
+def assert_legible_on_a4(page, margin_mm, smallest=SMALLEST_PX):
+    """With the print styles, as wide as the sheet between its side margins. Nothing scrolls on paper."""
+    before = page.viewport_size
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": round((210 - 2 * margin_mm) * PX_PER_MM), "height": 1000})
+    faults = unreadable(page, smallest)
+    page.emulate_media(media="null")
+    page.set_viewport_size(before)
+    assert not faults, "\n".join([f"{page.url} on A4", *faults])
