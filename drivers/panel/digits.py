@@ -4,7 +4,7 @@ import re
 
 from gpiozero import Factory, SPIDevice, SPISoftwareFallback
 
-from controller.game.view.picture import View
+from controller.game.view.picture import Fault, View
 from controller.settings.panel import Digits
 from drivers.panel.codes import FAULT_CODES, MISDEAL_CODES
 from drivers.panel.display import Page
@@ -33,17 +33,20 @@ SEGMENTS = {
 
 
 def digit_pages(view: View | None) -> list[Page]:
-    """`P7 b5 14` is Player 7, Banker 5, coup 14. A misdeal's code and coup take turns with that."""
+    """`P7 b5 14` is Player 7, Banker 5, coup 14. A misdeal's code and coup take turns with that.
+
+    They do so with a reader fault's code too, since the key switch still rules on that coup.
+    """
     if view is None:
         return [("-" * WIDTH,)]
-    if view.fault:
+    if view.fault is Fault.JOURNAL:
         return [(FAULT_CODES[view.fault],)]
     player, banker = ("-" if total is None else total for total in (view.player_total, view.banker_total))
     point = "." if view.coup % 1000 > 99 else ""
-    totals = (f"P{player} b{banker}{point}{view.coup % 1000:3}",)
+    page = (FAULT_CODES[view.fault] if view.fault else f"P{player} b{banker}{point}{view.coup % 1000:3}",)
     if view.misdeal:
-        return [(f"{MISDEAL_CODES[view.misdeal]}{(view.misdeal_coup or view.coup) % 1000:5}",), totals]
-    return [totals]
+        return [(f"{MISDEAL_CODES[view.misdeal]}{(view.misdeal_coup or view.coup) % 1000:5}",), page]
+    return [page]
 
 
 class SevenSegments(SPIDevice):  # type: ignore[misc]

@@ -19,6 +19,7 @@ from controller.settings.panel import Lcd
 from drivers.panel import display, lcd
 from drivers.panel.codes import FAULT_CODES, MISDEAL_CODES
 from drivers.simulated.hd44780 import Backpack
+from tests.rigs.game import Felt
 from tests.rigs.processes import until
 
 RESULT = View(coup=14, player_total=7, banker_total=5, prompt="Player wins. Last coup next")
@@ -130,6 +131,29 @@ def test_four_rows_add_the_coup_the_totals_and_the_code():
         )
 
 
+@pytest.mark.parametrize(
+    ("size", "pages"),
+    [
+        ("16x2", [("Misdeal E04", "coup 1"), ("Reader fault.", "Stop dealing")]),
+        ("20x4", [("Coup 2           F01", "Misdeal E04 coup 1", "Reader fault. Stop", "dealing")]),
+    ],
+)
+def test_under_a_reader_fault_each_display_names_the_coup_that_the_key_would_rule_on(size, pages):
+    held = Felt().deal("9S ?? KD 3C END 2H").view
+    assert (held.misdeal, held.misdeal_coup) == (Kind.UNREADABLE, 1)
+    with opened(digits={"enabled": True}, lcd={"enabled": True, "size": size}) as panel:
+        show(panel, replace(held, fault=Fault.READER, prompt="Reader fault. Stop dealing"))
+        for page in pages * 2:
+            reads(panel.chips["lcd"], *page)
+        for text in ("F01", "E04    1", "F01"):
+            reads(panel.chips["digits"], text)
+
+
+def test_a_code_that_is_about_an_earlier_coup_says_which():
+    (page,) = lcd.lcd_pages(Lcd(size="20x4"), replace(RESULT, misdeal=Kind.UNREADABLE, misdeal_coup=12))
+    assert page[0] == "Coup 14    E04 in 12"
+
+
 def test_an_unplugged_lcd_is_reported_once_and_comes_back(caplog):
     caplog.set_level(logging.INFO)
     with opened(lcd={"enabled": True}) as panel:
@@ -193,5 +217,5 @@ def test_on_exit_no_result_is_left_showing():
 
 
 def test_display_libraries_wait_until_a_display_is_enabled():
-    script = "import sys, controller.cli.panel; print({'RPLCD', 'smbus2'} & set(sys.modules))"
+    script = "import sys, controller.cli.shared.panel; print({'RPLCD', 'smbus2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
