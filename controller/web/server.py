@@ -7,9 +7,11 @@ import socket
 import ssl
 import sys
 import threading
+from asyncio.sslproto import SSLProtocol
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ipaddress import ip_address
+from typing import Any
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -22,16 +24,44 @@ MOST_CONNECTIONS = 400
 MOST_FROM_ANOTHER_MACHINE = 32
 PATIENCE_SECONDS = 10.0
 SEND_BUFFER = 32_768  # left to itself, the kernel keeps megabytes for a client that does not read
+TLS_BUFFER = 16_384  # one record; left to itself, asyncio takes 256 KB for each connection as it is accepted
+
+
+class _Listener(socket.socket):
+    """Counts connections as it accepts them. With TLS, uvicorn hears of one only after its handshake."""
+
+    def __init__(self, bound: socket.socket) -> None:
+        super().__init__(fileno=bound.detach())
+        self._clients: dict[socket.socket, str] = {}
+
+    def accept(self) -> tuple[socket.socket, Any]:
+        connection, address = super().accept()
+        self._clients = {each: host for each, host in self._clients.items() if each.fileno() >= 0}
+        hosts, host = list(self._clients.values()), address[0]
+        greedy = hosts.count(host) >= MOST_FROM_ANOTHER_MACHINE and not ip_address(host).is_loopback
+        if greedy or len(hosts) >= MOST_CONNECTIONS:
+            connection.close()
+            raise ConnectionAbortedError  # which asyncio takes for a client that has left
+        self._clients[connection] = host
+        return connection, address
+
+
+class _Loop(asyncio.SelectorEventLoop):
+    """uvicorn has no setting for how long a client may take to begin or end TLS."""
+
+    async def create_server(self, *arguments: Any, **options: Any) -> asyncio.Server:
+        if options.get("ssl"):
+            SSLProtocol.max_size = TLS_BUFFER
+            options |= {"ssl_handshake_timeout": PATIENCE_SECONDS, "ssl_shutdown_timeout": PATIENCE_SECONDS}
+        return await super().create_server(*arguments, **options)
 
 
 class _Connection(H11Protocol):
-    """uvicorn alone takes any number of connections, and waits for ever on one that goes quiet."""
+    """uvicorn alone waits for ever on a connection that goes quiet."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._patrol(stuck_before=False, cycle_before=None)
-        if len(self.connections) > MOST_CONNECTIONS or self._greedy():
-            transport.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._next_patrol.cancel()
@@ -39,14 +69,6 @@ class _Connection(H11Protocol):
 
     def shutdown(self) -> None:
         self.transport.abort()  # a stream would never finish by itself
-
-    def _greedy(self) -> bool:
-        if not self.client or ip_address(self.client[0]).is_loopback:
-            return False
-        clients = [
-            other.client[0] for other in self.connections if isinstance(other, _Connection) and other.client
-        ]
-        return clients.count(self.client[0]) > MOST_FROM_ANOTHER_MACHINE
 
     def _patrol(self, stuck_before: bool, cycle_before: object) -> None:
         """Drops a client that, twice running, has not finished its request or is not reading the answer."""
@@ -72,7 +94,7 @@ def _listen(site: Site) -> socket.socket:
         ) from None
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+    return _Listener(listener)
 
 
 def _server(app: ASGIApp, site: Site) -> uvicorn.Server:
@@ -80,7 +102,6 @@ def _server(app: ASGIApp, site: Site) -> uvicorn.Server:
         app,
         http=_Connection,
         ws="none",
-        loop="asyncio",
         lifespan="on",
         log_config=None,
         log_level=logging.ERROR,
@@ -104,6 +125,11 @@ def _server(app: ASGIApp, site: Site) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
+def _run(server: uvicorn.Server, listener: socket.socket) -> None:
+    with asyncio.Runner(loop_factory=_Loop) as runner:
+        runner.run(server.serve([listener]))
+
+
 def _url(site: Site, listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
@@ -122,7 +148,7 @@ def serve(app: ASGIApp, site: Site, what: str) -> None:
             print(
                 "PINs will cross the network in the clear. Set tls_certificate and tls_key.", file=sys.stderr
             )
-        server.run([listener])
+        _run(server, listener)
 
 
 @contextmanager
@@ -137,7 +163,7 @@ def serving(app: ASGIApp, site: Site, or_any_port: bool = False) -> Iterator[str
         listener = _listen(site.model_copy(update={"listen": "127.0.0.1:0"}))
     with listener:
         url = _url(site, listener)
-        thread = threading.Thread(target=server.run, args=([listener],), name="web", daemon=True)
+        thread = threading.Thread(target=_run, args=(server, listener), name="web", daemon=True)
         thread.start()
         try:
             yield url

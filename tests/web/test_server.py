@@ -15,6 +15,7 @@ from controller.web.guards import guarded
 from controller.web.server import serving
 from controller.web.signin import SignIns
 from controller.web.supervisors import Supervisors
+from tests.rigs.processes import until
 from tests.rigs.visitor import NAME, PIN, Visitor
 
 ANYWHERE = Site(listen="127.0.0.1:0")
@@ -50,16 +51,44 @@ def test_a_port_in_use_is_a_clear_problem(app):
         serving(app, Site(listen=url.removeprefix("http://"))).__enter__()
 
 
+@pytest.fixture
+def secure(tmp_path):
+    certificate, key = tmp_path / "board.crt", tmp_path / "board.key"
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=B07"
+    names = ["-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run([*make.split(), *names, "-keyout", key, "-out", certificate], check=True)
+    return Site(listen="127.0.0.1:0", tls_certificate=certificate, tls_key=key)
+
+
+def trusting(site):
+    return ssl.create_default_context(cafile=site.tls_certificate)
+
+
+@pytest.mark.parametrize("tls", [False, True])
 @pytest.mark.parametrize("limit", ["MOST_CONNECTIONS", "MOST_FROM_ANOTHER_MACHINE"])
-def test_connections_past_a_limit_are_dropped(app, monkeypatch, limit):
+def test_connections_past_a_limit_are_dropped_before_they_say_a_word(app, secure, monkeypatch, limit, tls):
     monkeypatch.setattr(server, limit, 3)
     monkeypatch.setattr("ipaddress.IPv4Address.is_loopback", False)
     monkeypatch.setattr(server, "PATIENCE_SECONDS", 100)
-    with serving(app, ANYWHERE) as url, ExitStack() as stack:
+    with serving(app, secure if tls else ANYWHERE) as url, ExitStack() as stack:
         *_, third, fourth = [stack.enter_context(connect(url)) for _ in range(4)]
         assert dropped(fourth)
+        if tls:
+            third = stack.enter_context(trusting(secure).wrap_socket(third, server_hostname="127.0.0.1"))
         third.sendall(b"GET /api/sign-in HTTP/1.1\r\nHost: localhost\r\n\r\n")
         assert third.recv(12) == b"HTTP/1.1 200"
+
+
+def test_a_handshake_that_never_comes_gives_up_its_place(app, secure, monkeypatch):
+    def answer():
+        with suppress(OSError):
+            return Visitor(url, tls=trusting(secure)).get("/api/sign-in")
+
+    monkeypatch.setattr(server, "MOST_CONNECTIONS", 1)
+    monkeypatch.setattr(server, "PATIENCE_SECONDS", 0.3)
+    with serving(app, secure) as url, connect(url) as idle:
+        assert dropped(idle)
+        assert until(answer).status == 200
 
 
 @pytest.mark.parametrize(
@@ -101,14 +130,10 @@ def test_a_client_that_never_reads_is_dropped_after_little_is_written(monkeypatc
     assert 0 < sum(written) < 500_000
 
 
-def test_with_tls_the_cookie_is_secure(app, tmp_path):
-    certificate, key = tmp_path / "board.crt", tmp_path / "board.key"
-    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=B07"
-    names = ["-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run([*make.split(), *names, "-keyout", key, "-out", certificate], check=True)
+def test_with_tls_the_cookie_is_secure(app, secure, tmp_path):
     Supervisors(tmp_path / "supervisors.json").add(NAME, PIN)
-    with serving(app, Site(listen="127.0.0.1:0", tls_certificate=certificate, tls_key=key)) as url:
-        visitor = Visitor(url, tls=ssl.create_default_context(cafile=certificate))
+    with serving(app, secure) as url:
+        visitor = Visitor(url, tls=trusting(secure))
         assert url.startswith("https://")
         assert "Secure" in visitor.sign_in().headers["set-cookie"]
         assert visitor.get("/api/sign-in", origin=url).json == {"name": NAME}
