@@ -29,6 +29,7 @@ from controller.settings.load import load
 
 USUAL_PROGRAM = "/opt/shoectl/bin/shoectl"  # as the shipped units have it
 HIDDEN_FROM_UNITS = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")
+SYSTEM_LOG = Path("/etc/systemd/journald.conf.d/70-shoectl.conf")
 
 
 class Step(NamedTuple):
@@ -47,7 +48,7 @@ def command(
         bool, typer.Option("--dry-run", help="Say what would be done, and do nothing.")
     ] = False,
 ) -> None:
-    """Add the user, the systemd units, the udev rule and a first config. Safe to run again."""
+    """Add the user, the units, the udev rule, a lasting system log and a first config. Safe to run again."""
     root = root.resolve()
     live = root == Path("/")
     program = Path(sysconfig.get_path("scripts"), "shoectl")
@@ -106,6 +107,7 @@ def _steps(root: Path, program: Path, config: Config, first: bool) -> Iterator[S
     files = {
         Path("/etc/sysusers.d/shoectl.conf"): (systemd / "shoectl.sysusers").read_bytes(),
         Path("/etc/udev/rules.d/70-shoectl.rules"): (systemd / "70-shoectl.rules").read_bytes(),
+        SYSTEM_LOG: (systemd / "journald.conf").read_bytes(),
     }
     for unit in sorted(systemd.glob("*.service")):
         files[UNITS / unit.name] = unit.read_bytes().replace(USUAL_PROGRAM.encode(), bytes(program))
@@ -138,6 +140,8 @@ def _steps(root: Path, program: Path, config: Config, first: bool) -> Iterator[S
             ["systemctl", "daemon-reload"],
             ["udevadm", "control", "--reload"],
             ["udevadm", "trigger", "--subsystem-match=tty", "--settle"],
+            ["systemctl", "restart", "systemd-journald"],  # running units keep their streams
+            ["journalctl", "--flush"],
         ]
     for words in commands:
         yield Step(f"run    {shlex.join(words)}", partial(_run, words))

@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 import sysconfig
 
 import pytest
@@ -38,6 +39,21 @@ def test_it_installs_every_unit_and_enables_only_the_daemon(install, tmp_path):
     assert (tmp_path / "etc/passwd").read_text().startswith("shoectl:")
     groups = [line.split(":") for line in (tmp_path / "etc/group").read_text().splitlines()]
     assert {group[0] for group in groups if group[3] == "shoectl"} == {"dialout", "gpio", "spi", "i2c"}
+
+
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd-analyze")
+def test_the_system_log_outlives_a_reboot_though_the_image_keeps_it_in_memory(install, tmp_path):
+    def storage():
+        command = ["systemd-analyze", f"--root={tmp_path}", "cat-config", "systemd/journald.conf"]
+        lines = subprocess.check_output(command, text=True).splitlines()
+        return [line for line in lines if line.startswith("Storage=")][-1]
+
+    for name in ("etc/systemd/journald.conf", "usr/lib/systemd/journald.conf.d/40-rpi-volatile-storage.conf"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text("[Journal]\nStorage=volatile\n")
+    assert storage() == "Storage=volatile"
+    install()
+    assert storage() == "Storage=persistent"
 
 
 def test_the_first_config_suits_the_sandbox_whatever_the_umask(install, tmp_path):
