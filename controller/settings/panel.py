@@ -64,9 +64,23 @@ def _backpack(address: int) -> int:
     return address
 
 
+def _chip(value: object) -> int | str:
+    text = str(value).strip().lower()
+    if number := re.fullmatch(r"(?:(?:/dev/)?gpiochip)?([0-9]{1,3})", text):
+        return int(number[1])
+    if not isinstance(value, str) or not re.fullmatch(r"[!-~][ -~]{0,30}", text):
+        raise ValueError(f'is {value!r}. Give "auto", or a number or label that `gpiodetect` lists')
+    return text
+
+
 class Gpio(Section):
     backend: Annotated[Literal["auto", "mock"], AnyCase] = Field(
         "auto", description='"auto" drives the Pi\'s pins, or refuses to start. "mock" drives no hardware.'
+    )
+    chip: Annotated[int | str, PlainValidator(_chip)] = Field(
+        "auto",
+        description="The header's GPIO chip. \"auto\" finds a Pi's by its label. Or give a label, such as "
+        '"pinctrl-rp1", or the N of /dev/gpiochipN, which a new kernel may change.',
     )
 
 

@@ -1,5 +1,6 @@
 """The lamps and the buzzer."""
 
+import logging
 import threading
 from collections.abc import Mapping
 
@@ -8,13 +9,23 @@ from gpiozero import OutputDevice
 from controller.game.view.picture import Lamps, Light
 
 BLINK_SECONDS = 0.25  # lit, then dark, for this long each
+WINNERS = {"player", "banker", "tie"}
+
+log = logging.getLogger(__name__)
 
 
 class LampBank:
-    """One thread blinks them all, so that `show` never starts a thread or waits for one to end."""
+    """One thread blinks them all, so that `show` never starts a thread or waits for one to end.
+
+    While a pin fails, the misdeal lamp blinks as for any fault, and the pin is tried again at each blink.
+    """
+
+    name = "lamps"
 
     def __init__(self, outputs: Mapping[str, OutputDevice]) -> None:
+        self.trouble: str | None = None
         self._outputs = outputs
+        self._failing: dict[str, str] = {}  # why, by lamp
         self._lamps = Lamps()
         self._lit: set[str] = set()
         self._bright = True  # the half of the blink that it is now
@@ -27,35 +38,64 @@ class LampBank:
         with self._changed:
             if lamps == self._lamps or self._closed:
                 return
-            starts_blinking = Light.BLINK in lamps and Light.BLINK not in self._lamps
+            was_blinking = self._blinking
             self._lamps = lamps
-            self._bright |= starts_blinking
+            self._bright |= not was_blinking
             self._drive()
-            if starts_blinking:
+            if self._blinking and not was_blinking:
                 self._changed.notify()
 
     def close(self) -> None:
         with self._changed:
-            self.show(Lamps())
-            self._closed = True
+            self._lamps, self._closed = Lamps(), True
+            self._drive()
             self._changed.notify()
         self._blinker.join()
 
+    @property
+    def _blinking(self) -> bool:
+        return bool(self._failing) or Light.BLINK in self._lamps
+
     def _drive(self) -> None:
+        lamps = (
+            self._lamps._replace(misdeal=Light.BLINK) if self._failing and not self._closed else self._lamps
+        )
         lit = {
             name
-            for name, light in zip(Lamps._fields, self._lamps, strict=True)
+            for name, light in zip(Lamps._fields, lamps, strict=True)
             if name in self._outputs and (light is Light.ON or (light is Light.BLINK and self._bright))
         }
-        for name in self._lit - lit:  # off before on: two winners are never lit together
-            self._outputs[name].off()
-        for name in lit - self._lit:
-            self._outputs[name].on()
-        self._lit = lit
+        for name in self._lit.union(self._failing) - lit:  # off before on: two winners are never lit together
+            self._write(name, lit=False)
+        if (self._lit - lit) & WINNERS:  # nor beside one that would not go off
+            lit -= WINNERS
+        for name in lit:
+            if name not in self._lit or name in self._failing:
+                self._write(name, lit=True)
+
+    def _write(self, name: str, *, lit: bool) -> None:
+        output = self._outputs[name]
+        try:
+            (output.on if lit else output.off)()
+        except Exception as error:  # lgpio.error derives from nothing narrower
+            news = name not in self._failing
+            self._failing[name] = (
+                f"lamps.{name} ({output.pin}) cannot be switched ({error}). "
+                "Do not trust the lamps. Run `sudo shoectl doctor`."
+            )
+            if news:
+                log.error("%s", self._failing[name])
+        else:
+            (self._lit.add if lit else self._lit.discard)(name)
+            if self._failing.pop(name, None):
+                log.info("lamps.%s works again.", name)
+        self.trouble = next(iter(self._failing.values()), None)
 
     def _blink(self) -> None:
         with self._changed:
             while not self._closed:
-                if not self._changed.wait(BLINK_SECONDS if Light.BLINK in self._lamps else None):
+                if not self._changed.wait(BLINK_SECONDS if self._blinking else None):
                     self._bright = not self._bright
                     self._drive()
+                    if not self._blinking:  # the last pin has just mended: end the fault's blink
+                        self._drive()

@@ -22,6 +22,16 @@ class QuietPin(LGPIOPin):  # type: ignore[misc]
 
 
 class QuietFactory(LGPIOFactory):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, chip: int) -> None:
+        super().__init__(chip)
         self.pin_class = QuietPin
+        self.label = label_of(chip)
+
+
+def label_of(chip: int) -> str:
+    handle = lgpio.gpiochip_open(chip)
+    try:
+        _status, _lines, _name, label = lgpio.gpio_get_chip_info(handle)
+    finally:
+        lgpio.gpiochip_close(handle)
+    return str(label)

@@ -47,6 +47,8 @@ def command(
         for step in walk(settings, panel):
             print(step, flush=True)
             time.sleep(STEP_SECONDS)
+            if (trouble := panel.lamps.trouble) and trouble not in failures:
+                failures.append(trouble)
         failures += [f"{display.name}: {display.trouble}" for display in panel.displays if display.trouble]
         if seconds:
             failures += _await_buttons(unseen, seconds)

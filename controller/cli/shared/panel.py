@@ -1,14 +1,14 @@
 """Joins the config's lamps, buttons and displays to real or mock pins."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
 from gpiozero import Factory, InputDevice, OutputDevice
 
-from controller.daemon.ports import LampPort, Put
+from controller.daemon.ports import Put
 from controller.game.inputs import Pressed
 from controller.problem import Problem
 from controller.settings.config import Config
@@ -28,7 +28,7 @@ class Chip(Protocol):
 
 @dataclass(frozen=True)
 class Panel:
-    lamps: LampPort
+    lamps: LampBank
     displays: Sequence[Display]
     factory: Factory
     chips: Mapping[str, Chip]  # with the mock backend: "digits" and "lcd", where enabled
@@ -38,17 +38,19 @@ class Panel:
 def open_panel(config: Config, put: Put) -> Iterator[Panel]:
     """On the way out the lamps go dark, and the displays say that the table has stopped."""
     with ExitStack() as stack:
-        factory = mock_factory() if config.gpio.backend == "mock" else pi_factory()
-        stack.callback(factory.close)
+        factory = mock_factory() if config.gpio.backend == "mock" else pi_factory(config.gpio.chip)
+        stack.callback(_let_go, factory)
 
         def claim(key: str, device: type, gpio: int, **options: bool) -> OutputDevice | InputDevice:
             try:
-                return stack.enter_context(device(gpio, pin_factory=factory, **options))
+                claimed = device(gpio, pin_factory=factory, **options)
             except Exception as error:  # lgpio.error derives from nothing narrower
                 raise Problem(
                     f"{key}: GPIO{gpio} cannot be taken ({error}). Stop the program that holds it "
                     "(`sudo systemctl stop shoectl`), or choose another pin."
                 ) from None
+            stack.callback(_let_go, claimed)
+            return claimed
 
         outputs = {
             name: claim(f"lamps.{name}", OutputDevice, gpio, active_high=name not in config.lamps.active_low)
@@ -63,6 +65,11 @@ def open_panel(config: Config, put: Put) -> Iterator[Panel]:
         lamps = stack.enter_context(closing(LampBank(outputs)))
         stack.enter_context(closing(Buttons(switches, lambda button: put([(Pressed(button), b"")]))))
         yield Panel(lamps, displays, factory, chips)
+
+
+def _let_go(pins: Factory | OutputDevice | InputDevice) -> None:
+    with suppress(Exception):  # a pin that has failed must not spoil the stop; the kernel frees it
+        pins.close()
 
 
 def _displays(config: Config, factory: Factory, chips: dict[str, Chip]) -> Iterator[Display]:

@@ -61,3 +61,49 @@ def test_a_mock_pin_forgets_its_oldest_changes(bank, pins):
         bank.show(Lamps(tie=Light.ON))
         bank.show(Lamps())
     assert HISTORY <= len(pins["tie"].states) <= 2 * HISTORY
+
+
+@pytest.fixture
+def broken(monkeypatch):
+    """The pins in it raise at each write."""
+    pins, change = set(), BoundedPin._change_state
+
+    def write(pin, level):
+        if pin in pins:
+            raise OSError("GPIO not allocated")
+        return change(pin, level)
+
+    monkeypatch.setattr(BoundedPin, "_change_state", write)
+    monkeypatch.setattr(lamps, "BLINK_SECONDS", 0.002)
+    return pins
+
+
+def test_a_pin_that_fails_blinks_a_fault_until_it_works_again(bank, pins, broken, caplog):
+    broken.add(pins["tie"])
+    bank.show(Lamps(tie=Light.ON))
+    assert "lamps.tie (GPIO22) cannot be switched (GPIO not allocated)" in bank.trouble
+    until(lambda: len(pins["misdeal"].states) > 6)
+    bank.show(Lamps(player=Light.ON))
+    assert pins["player"].state and bank.trouble
+    broken.clear()
+    until(lambda: not bank.trouble and not pins["misdeal"].state)
+    assert [record.levelname for record in caplog.records].count("ERROR") == 1
+
+
+def test_no_winner_lights_beside_one_that_will_not_go_off(bank, pins, broken):
+    bank.show(Lamps(player=Light.ON))
+    broken.add(pins["player"])
+    bank.show(Lamps(banker=Light.ON))
+    until(lambda: len(pins["misdeal"].states) > 6)
+    assert [change.state for change in pins["banker"].states] == [False]
+    broken.clear()
+    until(lambda: pins["banker"].state and not pins["player"].state)
+
+
+def test_the_fault_lamp_may_itself_fail_as_it_blinks(bank, pins, broken):
+    bank.show(Lamps(misdeal=Light.BLINK))
+    broken.add(pins["misdeal"])
+    assert "lamps.misdeal" in until(lambda: bank.trouble)
+    broken.clear()
+    changes = len(pins["misdeal"].states)
+    until(lambda: not bank.trouble and len(pins["misdeal"].states) > changes + 4)
