@@ -9,13 +9,14 @@ from math import sqrt
 from typing import NamedTuple
 
 from controller.game.baccarat import odds
-from controller.game.baccarat.wagers import Wager
+from controller.game.baccarat.deals import deals
 from controller.game.cards import Winner
 from controller.game.rules import Rules
 from controller.journal.entry import Entry
 from controller.journal.export import Placed
 from controller.journal.period import Calendar
 from controller.journal.records import CoupRecord, Record
+from controller.reports.wagers import wager_names
 
 LISTED = 100  # voids, holds, rulings and late stakes of each type; the rest are only counted
 BREAK_MS = 15 * 60_000  # a longer wait between two coups is not time in play
@@ -58,7 +59,7 @@ class _Spell:
 
     coups: int = 0
     paying: int = 0  # those that were not free hands
-    takings: defaultdict[Wager, Takings] = field(default_factory=lambda: defaultdict(Takings))
+    takings: defaultdict[str, Takings] = field(default_factory=lambda: defaultdict(Takings))
 
 
 class Report:
@@ -114,7 +115,7 @@ class Report:
         for payout in coup["payouts"]:
             if coup["free_hand"] or payout["wager"] not in coup["settlement"]:
                 continue  # the stake was only handed back
-            takings = spell.takings[Wager(payout["wager"])]
+            takings = spell.takings[payout["wager"]]
             takings.staked += payout["stake"]
             takings.win -= payout["net"]
             takings.commission += payout["commission"]
@@ -141,6 +142,11 @@ class Report:
     def misdeals(self) -> Counter[str]:
         return sum((shift.misdeals for shift in self.shifts.values()), Counter())
 
+    @property
+    def wagers(self) -> dict[str, str]:
+        """The latest name of each wager that was on offer, by its key."""
+        return {key: name for rules in self._spells for key, name in wager_names(rules.pays).items()}
+
     def coups_by_time(self) -> list[tuple[datetime, int]]:
         """Settled coups in each quarter of an hour that had any, in order and on the house's clock."""
         zone = self.calendar.zone
@@ -152,9 +158,9 @@ class Report:
         count = sum((coups * chance for coups, chance in chances), Fraction(0))
         return Expectation(count, sqrt(sum(coups * chance * (1 - chance) for coups, chance in chances)))
 
-    def takings(self) -> dict[Currency, dict[Wager, Takings]]:
+    def takings(self) -> dict[Currency, dict[str, Takings]]:
         """Amounts in different currencies are never added."""
-        totals: defaultdict[Currency, defaultdict[Wager, Takings]] = defaultdict(lambda: defaultdict(Takings))
+        totals: defaultdict[Currency, defaultdict[str, Takings]] = defaultdict(lambda: defaultdict(Takings))
         for rules, spell in self._spells.items():
             for wager, taken in spell.takings.items():
                 total = totals[_currency(rules)][wager]
@@ -162,18 +168,18 @@ class Report:
                 total.win += taken.win
                 total.commission += taken.commission
                 total.expected += taken.staked * _edges(rules)[wager]
-        return {money: {w: wagers[w] for w in Wager if w in wagers} for money, wagers in totals.items()}
+        return {money: {w: wagers[w] for w in self.wagers if w in wagers} for money, wagers in totals.items()}
 
-    def win_per_unit(self) -> dict[Wager, tuple[Fraction, Fraction]]:
+    def win_per_unit(self) -> dict[str, tuple[Fraction, Fraction]]:
         """What the table won, and could expect to win, from one unit on each wager in every coup."""
-        won: defaultdict[Wager, Fraction] = defaultdict(Fraction)
-        expected: defaultdict[Wager, Fraction] = defaultdict(Fraction)
+        won: defaultdict[str, Fraction] = defaultdict(Fraction)
+        expected: defaultdict[str, Fraction] = defaultdict(Fraction)
         for (wager, net), coups in self._returns.items():
-            won[Wager(wager)] -= Fraction(net) * coups
+            won[wager] -= Fraction(net) * coups
         for rules, spell in self._spells.items():
             for wager, edge in _edges(rules).items():
                 expected[wager] += edge * spell.paying
-        return {wager: (won[wager], expected[wager]) for wager in Wager if wager in won}
+        return {wager: (won[wager], expected[wager]) for wager in self.wagers if wager in won}
 
 
 _edges = lru_cache(maxsize=32)(odds.edges)
@@ -182,7 +188,7 @@ _edges = lru_cache(maxsize=32)(odds.edges)
 def _chance(rules: Rules, outcome: str) -> Fraction:
     if outcome.endswith("_pair"):
         return odds.pair_chance(rules.decks)
-    return Fraction(odds.ways_to_win(rules)[Winner(outcome)], odds.deals(rules.decks))
+    return Fraction(odds.ways_to_win(rules)[Winner(outcome)], deals(rules.decks))
 
 
 def _currency(rules: Rules) -> Currency:

@@ -1,5 +1,6 @@
 """The house rules, as the config gives them."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, cast
 
@@ -9,6 +10,7 @@ from controller.game.baccarat.tableau import Tableau
 from controller.game.baccarat.wagers import Limits, PayTable, Variant
 from controller.game.misdeals.catalogue import CATALOGUE, Listing
 from controller.settings.section import AnyCase, Section
+from controller.settings.wagers import WagerSection
 
 STANDARD = Tableau()
 ROWS = [str(total) for total in range(8)]
@@ -62,6 +64,12 @@ class RulesSection(Section):
         description="`false` for a reader that sends burned cards as ordinary ones: "
         "the first cards after a new shoe are then taken as the burn.",
     )
+    burn_each_coup: int = Field(0, ge=0, le=10, description="Cards burned before every coup.")
+    restart_opens_shoe: bool = Field(
+        True,
+        description="`false`: when the reader restarts with no cut card before it and no burn after it, "
+        "the same shoe goes on.",
+    )
     tableau: TableauSection = Field(default_factory=dict)  # type: ignore[assignment]
 
     @field_validator("burn", mode="before")
@@ -111,6 +119,9 @@ class Payouts(Section):
         "or even money but a push on a winning three-card 7.",
     )
     commission_percent: float = Field(5, ge=0, lt=100, description="On Banker wins, in the standard variant.")
+    commission_step: Money = Field(
+        1, description="Commission is rounded up to a multiple of this, in minor units: the smallest chip."
+    )
     tie: int = Field(8, ge=1, le=1000, description="Tie pays this to 1.")
     pairs: Odds = Field(
         0, description="Player Pair and Banker Pair pay this to 1 (usually 11). 0: not offered."
@@ -124,17 +135,13 @@ class Payouts(Section):
 
     @model_validator(mode="after")
     def _commission_is_taken(self) -> Self:
-        if (
-            self.variant != "standard"
-            and "commission_percent" in self.model_fields_set
-            and self.commission_percent
-        ):
-            raise ValueError(
-                f"sets commission_percent, but the {self.variant} variant takes none. Remove that key"
-            )
+        charges = {"commission_percent": self.commission_percent, "commission_step": self.commission_step > 1}
+        for key, charged in charges.items():
+            if self.variant != "standard" and key in self.model_fields_set and charged:
+                raise ValueError(f"sets {key}, but the {self.variant} variant takes none. Remove that key")
         return self
 
-    def for_game(self) -> PayTable:
+    def for_game(self, wagers: Mapping[str, WagerSection] = {}) -> PayTable:
         ez = self.variant == "ez"
         return PayTable(
             Variant(self.variant),
@@ -143,6 +150,8 @@ class Payouts(Section):
             self.pairs,
             40 * ez if self.dragon_7 is None else self.dragon_7,
             25 * ez if self.panda_8 is None else self.panda_8,
+            self.commission_step,
+            tuple(wagers[key].for_game(key) for key in sorted(wagers)),
         )
 
 

@@ -4,7 +4,7 @@ import codecs
 import re
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -59,42 +59,55 @@ def _parse(path: Path, text: str) -> dict[str, Any]:
     return data
 
 
-def _sections(model: type[Section]) -> dict[str, type[Section]]:
-    kinds = {name: field.annotation for name, field in model.model_fields.items()}
-    return {
-        name: kind for name, kind in kinds.items() if isinstance(kind, type) and issubclass(kind, Section)
-    }
+def _section_in(kind: Any) -> type[Section] | None:
+    """The section that a key holds: itself, or many of them by name or in a list."""
+    held = (each for each in (kind, *get_args(kind)) if isinstance(each, type) and issubclass(each, Section))
+    return next(held, None)
 
 
-def _lower_keys(
-    model: type[Section], data: dict[str, Any], path: Path | None, within: str = ""
-) -> dict[str, Any]:
+def _lower_keys(kind: Any, data: Any, path: Path | None, within: str = "") -> Any:
+    """The keys of sections, and the names of those that go by name. Other tables are their owner's to read."""
+    model = _section_in(kind)
+    if model and isinstance(data, list) and get_origin(kind) is tuple:
+        return [_lower_keys(model, each, path, within) for each in data]
+    if not model or not isinstance(data, dict):
+        return data
     lowered: dict[str, Any] = {}
-    sections = _sections(model)
     for key, value in data.items():
         name = key.lower()
         if name in lowered:
             raise Problem(f"{path}: {within}{name} is given twice, in different letter case. Remove one.")
         field = model.model_fields.get(name)
-        if isinstance(value, bool) and field and field.annotation in (int, float):
+        inner = model if get_origin(kind) is dict else field and field.annotation
+        if isinstance(value, bool) and inner in (int, float):
             raise Problem(f"{path}: {within}{name} is {str(value).lower()}. Give a number.")
-        nested = name in sections and isinstance(value, dict)
-        lowered[name] = _lower_keys(sections[name], value, path, f"{within}{name}.") if nested else value
+        lowered[name] = _lower_keys(inner, value, path, f"{within}{name}.")
     return lowered
 
 
 def keys(model: type[Section] = Config, within: str = "") -> list[str]:
-    """Every section and key, dotted."""
-    nested = [key for name, kind in _sections(model).items() for key in keys(kind, f"{within}{name}.")]
-    return [within + name for name in model.model_fields] + nested
+    """Every section and key, dotted. `NAME` stands for a name that the house chooses."""
+    found = [within + name for name in model.model_fields]
+    for name, field in model.model_fields.items():
+        if section := _section_in(field.annotation):
+            found += keys(section, f"{within}{name}.{'NAME.' * (get_origin(field.annotation) is dict)}")
+    return found
 
 
 def _explain(error: ErrorDetails) -> str:
-    key = ".".join(str(part) for part in error["loc"] if isinstance(part, str))[:120]
+    place = error["loc"]
+    key = ".".join(str(part) for part in place if isinstance(part, str))[:120]
+    line = (
+        f" (line {place[3] + 1} of pays)"
+        if place[2:3] == ("pays",) and place[3:] and isinstance(place[3], int)
+        else ""
+    )
     if error["type"] == "extra_forbidden":
-        return f"{key!r} is not a known key. {_nearest(key)}"
+        return f"{key!r}{line} is not a known key. {_nearest(key)}"
     if error["type"] == "value_error":
-        return f"{key} {error['msg'].removeprefix('Value error, ').rstrip('.')}.".lstrip()
+        return f"{key}{line} {error['msg'].removeprefix('Value error, ').rstrip('.')}.".lstrip()
+    if error["type"] == "missing":
+        return f"{key}{line} is missing. Add it."
     if error["type"] == "model_type":
         return f"{key} is a section. Write [{key}] on a line of its own, with its keys below."
     fix = re.sub(r"^(Input|String|Tuple|List) should", "It should", error["msg"]).replace(
@@ -107,6 +120,8 @@ def _nearest(key: str) -> str:
     from difflib import get_close_matches
 
     known = keys()
+    if wager := re.match(r"wagers\.([^.]+)\.", key):
+        known = [each.replace("NAME", wager[1]) for each in known]
     section, _, name = key.rpartition(".")
     siblings = {k.rpartition(".")[2]: k for k in known if k.rpartition(".")[0] == section}
     near = [siblings[each] for each in get_close_matches(name, siblings, n=1)]

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from controller.cli.shared.options import INSTALLED_CONFIG, ConfigOption, config_from
 from controller.game.baccarat.odds import edges
 from controller.game.baccarat.tableau import Tableau
+from controller.game.baccarat.wagers import Wager
 from controller.reports.lines import counted
+from controller.reports.wagers import refuse_dead_lines
 from controller.settings.config import Config
 from drivers.readers.codec import codec_for
 
@@ -16,6 +18,7 @@ def command(config: ConfigOption = None) -> None:
     settings = config_from(config)
     reader, decks = settings.reader, settings.rules.decks
     baud = codec_for(reader).baud
+    refuse_dead_lines(settings.game_rules())
     if config is None and not INSTALLED_CONFIG.exists():
         print(
             f"Warning: there is no {INSTALLED_CONFIG}, so these are only the defaults. Name a file with --config.",
@@ -36,6 +39,9 @@ def warnings(config: Config) -> Iterator[str]:
         yield "rules.tableau is not the standard tableau. Make sure that it is the one the house has approved."
     for wager, edge in edges(rules).items():
         if edge < 0:
-            yield f"the {wager} wager favours the player, by {float(-edge):.2%} of each stake. Check [payouts]."
+            section = "payouts" if wager in list(Wager) else f"wagers.{wager}"
+            yield f"the {wager} wager favours the player, by {float(-edge):.2%} of each stake. Check [{section}]."
+    if rules.pays.commission and rules.pays.commission_step >= max(2, rules.limits.minimum):
+        yield "payouts.commission_step takes the whole of a win at limits.minimum. Give both in minor units."
     if config.coup.close == "button" and config.buttons.result is None:
         yield 'coup.close is "button", but buttons.result is "none", so no coup can close. Give it a pin.'

@@ -8,6 +8,7 @@ import typer
 
 from controller.cli.shared.options import ConfigOption, config_from
 from controller.daemon.client import ask
+from controller.game.baccarat.settlement import offered
 from controller.game.baccarat.wagers import Wager
 from controller.problem import Problem
 
@@ -28,20 +29,25 @@ def command(
     ] = None,
 ) -> None:
     """Place stakes on the next coup: all of them, or none. They lock at its first card."""
-    request = {"command": "stake", "bets": [_bet(text) for text in bets], "shoe": shoe, "coup": coup}
-    ask(config_from(config).control.socket, request)
+    settings = config_from(config)
+    known = [*Wager, *offered(settings.game_rules().pays)]
+    request = {"command": "stake", "bets": [_bet(text, known) for text in bets], "shoe": shoe, "coup": coup}
+    ask(settings.control.socket, request)
     print("Taken.", file=sys.stderr)
 
 
-def _bet(text: str) -> dict[str, object]:
+def _bet(text: str, known: list[str]) -> dict[str, object]:
     if not (parts := re.fullmatch(r"\s*(\d{1,9})\s*:([^:]+):([^:]+)", text)):
         raise Problem(
             f"{text!r} is not a stake. Give the box, the wager and the amount, as in 3:banker:2500."
         )
-    wager = re.sub(r"[-_ ]", "", parts[2].lower())
-    named = next((each for each in Wager if each.replace("_", "") == wager), None)
-    if named is None:
-        raise Problem(f"{text!r}: there is no wager {parts[2]!r}. Use one of: {', '.join(Wager)}.")
+    wager = re.sub(r"[- ]", "_", parts[2].strip().lower())
+    alike = {key for key in known if key.replace("_", "") == wager.replace("_", "")}
+    # Any other key is for the table to judge: it may be running on an older config than this one.
+    named = alike.pop() if len(alike) == 1 else wager
+    if not re.fullmatch(r"[a-z0-9_]{1,32}", named):
+        keys = ", ".join(dict.fromkeys(known))
+        raise Problem(f"{text!r}: there is no wager {parts[2]!r}. Use one of: {keys}.")
     if not re.fullmatch(r"\d{1,16}", parts[3].strip()):
         raise Problem(f"{text!r}: give the amount in minor units, in digits alone. 25.00 is 2500.")
     return {"box": int(parts[1]), "wager": named, "stake": int(parts[3])}

@@ -1,21 +1,16 @@
-"""Exact odds, counted over every ordered six cards from a full shoe, and paid by the game's own settlement."""
+"""Exact odds: every possible deal, paid by the game's own settlement."""
 
 from collections import Counter
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import cache
-from itertools import combinations_with_replacement, product
 from math import perm
 from typing import NamedTuple, Protocol
 
-from controller.game.baccarat.judge import Result, judge, result_of
-from controller.game.baccarat.settlement import offered, settle
+from controller.game.baccarat.deals import deals, ways_to_end
+from controller.game.baccarat.settlement import LOSS, main_returns
 from controller.game.baccarat.tableau import Tableau
-from controller.game.baccarat.wagers import PayTable, Wager
-from controller.game.cards import RANKS, Card, Side, Winner
-
-_WORTH = [Card(f"{rank}S") for rank in "TA23456789"]  # a card of each value
-
-Totals = tuple[int, int]  # Player's and Banker's, on two cards each
+from controller.game.baccarat.wagers import PayTable, SideWager, Wager
+from controller.game.cards import RANKS, Winner
 
 
 class Terms(Protocol):
@@ -36,17 +31,22 @@ class Chances(NamedTuple):
     push: Fraction
     lose: Fraction
     edge: Fraction  # what the house keeps of each unit staked, pushes included
+    lines: tuple[Fraction, ...] = ()  # of a side wager: that each line is the one paid
 
 
-def deals(decks: int) -> int:
-    return perm(52 * decks, 6)
+class DeadLine(NamedTuple):
+    """A line that no deal reaches."""
+
+    wager: SideWager
+    number: int  # from 1
+    behind: tuple[int, ...]  # the earlier lines that take all of its deals; none if it has no deals
 
 
 def ways_to_win(rules: Terms) -> dict[Winner, int]:
     """Out of `deals`."""
     ways = dict.fromkeys(Winner, 0)
-    for result, count in _endings(rules.tableau, rules.decks).items():
-        ways[result.winner] += count
+    for facts, count in ways_to_end(rules.tableau, rules.decks).items():
+        ways[facts.winner] += count
     return ways
 
 
@@ -55,74 +55,47 @@ def pair_chance(decks: int) -> Fraction:
     return Fraction(len(RANKS) * perm(4 * decks, 2), perm(52 * decks, 2))
 
 
-def chances(rules: Terms) -> dict[Wager, Chances]:
+def chances(rules: Terms) -> dict[str, Chances]:
     """Of every wager that the table offers."""
-    total = deals(rules.decks)
-    returns: dict[Wager, Counter[Fraction]] = {wager: Counter() for wager in offered(rules.pays)}
-    # Endings are counted by points, which cannot tell a pair. A pair turns on nothing else, so it is weighed apart.
-    paired = pair_chance(rules.decks)
-    for result, count in _endings(rules.tableau, rules.decks).items():
-        for pair, share in ((True, paired.numerator), (False, paired.denominator - paired.numerator)):
-            for wager, net in settle(rules.pays, result._replace(player_pair=pair, banker_pair=pair)).items():
-                returns[Wager(wager)][net] += count * share
-    return {wager: _chances(ways, total * paired.denominator) for wager, ways in returns.items()}
+    returns: dict[str, Counter[Fraction]] = {Wager.PLAYER: Counter(), Wager.BANKER: Counter()}
+    for facts, count in ways_to_end(rules.tableau, rules.decks).items():
+        for key, net in main_returns(rules.pays, facts).items():
+            returns[key][net] += count
+    main = {key: _chances(ways) for key, ways in returns.items()}
+    return main | {wager.key: _side_chances(rules, wager) for wager in rules.pays.side_wagers}
 
 
-def edges(rules: Terms) -> dict[Wager, Fraction]:
+def edges(rules: Terms) -> dict[str, Fraction]:
     """The house edge of each wager. Below zero, it favours the player."""
     return {wager: each.edge for wager, each in chances(rules).items()}
 
 
-def _chances(ways: Counter[Fraction], total: int) -> Chances:
+def dead_lines(rules: Terms) -> Iterator[DeadLine]:
+    """Among the house's own wagers."""
+    for wager in rules.pays.wagers:
+        paid = {facts: wager.line_paid(facts) or 0 for facts in ways_to_end(rules.tableau, rules.decks)}
+        for index, line in enumerate(wager.lines):
+            takers = {taker for facts, taker in paid.items() if line.holds(facts)}
+            if index not in takers:
+                yield DeadLine(wager, index + 1, tuple(sorted(taker + 1 for taker in takers)))
+
+
+def _side_chances(rules: Terms, wager: SideWager) -> Chances:
+    paid: Counter[int | None] = Counter()
+    for facts, count in ways_to_end(rules.tableau, rules.decks).items():
+        paid[wager.line_paid(facts)] += count
+    returns = Counter({LOSS: paid[None]})
+    for index, line in enumerate(wager.lines):
+        returns[line.odds] += paid[index]
+    lines = tuple(Fraction(paid[index], deals(rules.decks)) for index in range(len(wager.lines)))
+    return _chances(returns)._replace(lines=lines)
+
+
+def _chances(ways: Mapping[Fraction, int]) -> Chances:
+    total = sum(ways.values())
     return Chances(
         win=Fraction(sum(count for net, count in ways.items() if net > 0), total),
-        push=Fraction(ways[Fraction(0)], total),
+        push=Fraction(ways.get(Fraction(0), 0), total),
         lose=Fraction(sum(count for net, count in ways.items() if net < 0), total),
         edge=Fraction(-sum(net * count for net, count in ways.items()), total),
     )
-
-
-@cache
-def _endings(tableau: Tableau, decks: int) -> dict[Result, int]:
-    """One result for each way that a coup can end (both totals, and who drew), with how many deals end so."""
-    examples: dict[tuple[int, int, int, int], Result] = {}
-    endings: Counter[Result] = Counter()
-    for (totals, drawn), count in _count_draws(tableau, decks).items():
-        result = result_of(tableau, _cards(totals, drawn))
-        assert result is not None
-        ending = (result.player_total, result.banker_total, len(result.player), len(result.banker))
-        endings[examples.setdefault(ending, result)] += count
-    return endings
-
-
-def _count_draws(tableau: Tableau, decks: int) -> Counter[tuple[Totals, tuple[int, ...]]]:
-    """How many deals give each two totals, followed by each run of third cards."""
-    counts: Counter[tuple[Totals, tuple[int, ...]]] = Counter()
-    size = 52 * decks
-
-    @cache
-    def owed(totals: Totals, *drawn: int) -> Side | None:
-        return judge(tableau, _cards(totals, drawn)).owed
-
-    for (p1, p2), (b1, b2) in product(combinations_with_replacement(range(10), 2), repeat=2):
-        left = [16 * decks] + [4 * decks] * 9
-        ways = (1 + (p1 != p2)) * (1 + (b1 != b2))  # a hand's two cards may come in either order
-        for value in (p1, p2, b1, b2):
-            ways *= left[value]
-            left[value] -= 1
-        totals = ((p1 + p2) % 10, (b1 + b2) % 10)
-        if not owed(totals):
-            counts[totals, ()] += ways * (size - 4) * (size - 5)
-            continue
-        for fifth in range(10):
-            with_fifth = ways * left[fifth]
-            if not owed(totals, fifth):
-                counts[totals, (fifth,)] += with_fifth * (size - 5)
-                continue
-            for sixth in range(10):
-                counts[totals, (fifth, sixth)] += with_fifth * (left[sixth] - (sixth == fifth))
-    return counts
-
-
-def _cards(totals: Totals, drawn: tuple[int, ...]) -> list[Card]:
-    return [_WORTH[value] for value in (*totals, 0, 0, *drawn)]

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from math import floor
+from math import ceil, floor
 from typing import NamedTuple, assert_never
 
 from controller.game.baccarat.judge import Result
-from controller.game.baccarat.wagers import PayTable, Variant, Wager
+from controller.game.baccarat.wagers import Facts, PayTable, Variant, Wager
 from controller.game.cards import Winner
 
 WIN, PUSH, LOSS = Fraction(1), Fraction(0), Fraction(-1)
@@ -31,65 +31,62 @@ class Payout(NamedTuple):
     change: int  # `net` less what an earlier revision of this coup paid
 
 
-def offered(pays: PayTable) -> dict[Wager, int]:
-    """The wagers of this table, each with its odds to 1."""
-    odds = {
-        Wager.PLAYER: 1,
-        Wager.BANKER: 1,
-        Wager.TIE: pays.tie,
-        Wager.PLAYER_PAIR: pays.pairs,
-        Wager.BANKER_PAIR: pays.pairs,
-        Wager.DRAGON_7: pays.dragon_7,
-        Wager.PANDA_8: pays.panda_8,
-    }
-    return {wager: to_one for wager, to_one in odds.items() if to_one}
+class SideWin(NamedTuple):
+    wager: str
+    line: int  # its index in that wager's lines
+    odds: Fraction
+
+
+def offered(pays: PayTable) -> dict[str, Fraction]:
+    """The wagers of this table, each with its highest odds to 1."""
+    sides = {wager.key: max(line.odds for line in wager.lines) for wager in pays.side_wagers}
+    return {Wager.PLAYER: WIN, Wager.BANKER: WIN, **sides}
 
 
 def settle(pays: PayTable, result: Result, free: bool = False) -> dict[str, Fraction]:
     """The net return for each unit staked. A free hand settles no wager."""
-    return {
-        wager: PUSH if free else _returns(wager, to_one, pays, result)
-        for wager, to_one in offered(pays).items()
-    }
+    if free:
+        return dict.fromkeys(offered(pays), PUSH)
+    facts = Facts.of(result)
+    returns = main_returns(pays, facts)
+    for wager in pays.side_wagers:
+        paid = wager.line_paid(facts)
+        returns[wager.key] = LOSS if paid is None else wager.lines[paid].odds
+    return returns
 
 
-def _returns(wager: Wager, to_one: int, pays: PayTable, result: Result) -> Fraction:
-    match wager:
-        case Wager.PLAYER | Wager.BANKER if result.winner is Winner.TIE:
-            return PUSH
-        case Wager.PLAYER:
-            return WIN if result.winner is Winner.PLAYER else LOSS
-        case Wager.BANKER:
-            return _banker_wins(pays, result) if result.winner is Winner.BANKER else LOSS
-        case Wager.TIE:
-            won = result.winner is Winner.TIE
-        case Wager.PLAYER_PAIR:
-            won = result.player_pair
-        case Wager.BANKER_PAIR:
-            won = result.banker_pair
-        case Wager.DRAGON_7:
-            won = _dragon_7(result)
-        case Wager.PANDA_8:
-            won = result.winner is Winner.PLAYER and len(result.player) == 3 and result.player_total == 8
+def side_wins(pays: PayTable, result: Result, free: bool = False) -> tuple[SideWin, ...]:
+    """The side wagers that this result pays. A push is no win."""
+    facts = Facts.of(result)
+    return tuple(
+        SideWin(wager.key, paid, wager.lines[paid].odds)
+        for wager in pays.side_wagers
+        if not free and (paid := wager.line_paid(facts)) is not None and wager.lines[paid].odds
+    )
+
+
+def main_returns(pays: PayTable, facts: Facts) -> dict[str, Fraction]:
+    match facts.winner:
+        case Winner.PLAYER:
+            return {Wager.PLAYER: WIN, Wager.BANKER: LOSS}
+        case Winner.BANKER:
+            return {Wager.PLAYER: LOSS, Wager.BANKER: _banker_wins(pays, facts)}
+        case Winner.TIE:
+            return {Wager.PLAYER: PUSH, Wager.BANKER: PUSH}
         case _:
-            assert_never(wager)
-    return Fraction(to_one) if won else LOSS
+            assert_never(facts.winner)
 
 
-def _banker_wins(pays: PayTable, result: Result) -> Fraction:
+def _banker_wins(pays: PayTable, facts: Facts) -> Fraction:
     match pays.variant:
         case Variant.STANDARD:
             return WIN - pays.commission
         case Variant.NO_COMMISSION:
-            return Fraction(1, 2) if result.banker_total == 6 else WIN
+            return Fraction(1, 2) if facts.banker_total == 6 else WIN
         case Variant.EZ:
-            return PUSH if _dragon_7(result) else WIN
+            return PUSH if facts.banker_total == 7 and facts.banker_cards == 3 else WIN
         case _:
             assert_never(pays.variant)
-
-
-def _dragon_7(result: Result) -> bool:
-    return result.winner is Winner.BANKER and len(result.banker) == 3 and result.banker_total == 7
 
 
 def pay(
@@ -100,8 +97,13 @@ def pay(
     payouts = []
     for box, wager, stake in bets:
         rate = returns.get(wager, PUSH)
-        net = floor(stake * rate)
         charged = wager == Wager.BANKER and rate > 0 and pays.variant is Variant.STANDARD
-        commission = stake - net if charged else 0
+        commission = _commission(pays, stake) if charged else 0
+        net = stake - commission if charged else floor(stake * rate)
         payouts.append(Payout(box, wager, stake, net, commission, net - paid.get((box, wager), 0)))
     return tuple(payouts)
+
+
+def _commission(pays: PayTable, stake: int) -> int:
+    """Rounded up to a chip, but never more than was won."""
+    return min(stake, ceil(stake * pays.commission / pays.commission_step) * pays.commission_step)

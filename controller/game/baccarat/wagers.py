@@ -3,9 +3,16 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from controller.game.baccarat.judge import Result
+from controller.game.cards import Winner
 
 
 class Wager(StrEnum):
+    """The keys that are built in. A house's own wagers have others."""
+
     PLAYER = "player"
     BANKER = "banker"
     TIE = "tie"
@@ -21,9 +28,86 @@ class Variant(StrEnum):
     EZ = "ez"
 
 
+class Facts(NamedTuple):
+    """All that a wager may turn on. The names are the config's, and are stored in journals."""
+
+    winner: Winner
+    natural: bool
+    margin: int
+    cards: int
+    player_total: int
+    banker_total: int
+    player_cards: int
+    banker_cards: int
+    player_pair: bool
+    banker_pair: bool
+    player_suited: bool
+    banker_suited: bool
+
+    @classmethod
+    def of(cls, result: Result) -> "Facts":
+        player, banker = result.player, result.banker
+        return cls(
+            winner=result.winner,
+            natural=result.natural,
+            margin=abs(result.player_total - result.banker_total),
+            cards=len(player) + len(banker),
+            player_total=result.player_total,
+            banker_total=result.banker_total,
+            player_cards=len(player),
+            banker_cards=len(banker),
+            player_pair=result.player_pair,
+            banker_pair=result.banker_pair,
+            player_suited=player[0][1] == player[1][1],
+            banker_suited=banker[0][1] == banker[1][1],
+        )
+
+
+class Condition(NamedTuple):
+    fact: str  # a field of `Facts`
+    among: tuple[object, ...]  # the values with which it holds
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Of a pay table."""
+
+    odds: Fraction  # to 1; 0 is a push
+    when: tuple[Condition, ...]
+
+    @classmethod
+    def of(cls, odds: Fraction | int, **conditions: object) -> "Line":
+        """Each condition is a value or a tuple of them. The order that they come in makes no difference."""
+        when = [
+            Condition(fact, tuple(sorted(set(among))) if isinstance(among, tuple) else (among,))
+            for fact, among in conditions.items()
+        ]
+        return cls(Fraction(odds), tuple(sorted(when, key=lambda each: Facts._fields.index(each.fact))))
+
+    def holds(self, facts: Facts) -> bool:
+        for fact, among in self.when:  # noqa: SIM110 - `all` takes twice as long, on the way to the lamp
+            if getattr(facts, fact) not in among:
+                return False
+        return True
+
+
+@dataclass(frozen=True, slots=True)
+class SideWager:
+    key: str
+    name: str
+    lines: tuple[Line, ...]
+
+    def line_paid(self, facts: Facts) -> int | None:
+        """The index of the first line that holds. With none, the wager loses."""
+        for index, line in enumerate(self.lines):
+            if line.holds(facts):
+                return index
+        return None
+
+
 @dataclass(frozen=True, slots=True)
 class PayTable:
-    """Odds are "to 1". A side wager at 0 is not offered."""
+    """Odds are "to 1". A built-in side wager at 0 is not offered."""
 
     variant: Variant = Variant.STANDARD
     commission: Fraction = Fraction(1, 20)  # in the standard variant
@@ -31,6 +115,30 @@ class PayTable:
     pairs: int = 0
     dragon_7: int = 0
     panda_8: int = 0
+    commission_step: int = 1  # commission is rounded up to a multiple of this, in minor units
+    wagers: tuple[SideWager, ...] = ()  # the house's own
+
+    @property
+    def side_wagers(self) -> tuple[SideWager, ...]:
+        """Every wager on offer but Player and Banker."""
+        return _built_in(self.tie, self.pairs, self.dragon_7, self.panda_8) + self.wagers
+
+
+@cache
+def _built_in(tie: int, pairs: int, dragon_7: int, panda_8: int) -> tuple[SideWager, ...]:
+    lines = {
+        Wager.TIE: Line.of(tie, winner=Winner.TIE),
+        Wager.PLAYER_PAIR: Line.of(pairs, player_pair=True),
+        Wager.BANKER_PAIR: Line.of(pairs, banker_pair=True),
+        Wager.DRAGON_7: Line.of(dragon_7, winner=Winner.BANKER, banker_total=7, banker_cards=3),
+        Wager.PANDA_8: Line.of(panda_8, winner=Winner.PLAYER, player_total=8, player_cards=3),
+    }
+    return tuple(SideWager(key, name_of(key), (line,)) for key, line in lines.items() if line.odds)
+
+
+def name_of(key: str) -> str:
+    """What a wager is called if the house has not named it."""
+    return key.replace("_", " ").capitalize()
 
 
 @dataclass(frozen=True, slots=True)

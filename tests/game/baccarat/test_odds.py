@@ -4,7 +4,8 @@ from fractions import Fraction
 
 import pytest
 
-from controller.game.baccarat.odds import chances, deals, edges, pair_chance, ways_to_win
+from controller.game.baccarat.deals import deals
+from controller.game.baccarat.odds import chances, edges, pair_chance, ways_to_win
 from controller.game.baccarat.tableau import ANY, Tableau
 from controller.game.baccarat.wagers import PayTable, Variant
 from controller.game.rules import Rules
