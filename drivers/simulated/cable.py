@@ -19,6 +19,7 @@ from controller.problem import Problem
 
 LOOK_EVERY = 0.02  # seconds
 OPENING = 1.0  # seconds allowed to a listener that does not discard its input on opening, such as cat
+KEPT = 4096  # bytes from the listener, until they are read
 DRAINING = 30.0  # seconds allowed to a listener to take the last bytes
 
 
@@ -28,6 +29,9 @@ class Cable(Protocol):
 
     def write(self, data: bytes) -> int:
         """How many of the bytes there was room for."""
+
+    def read(self) -> bytes:
+        """What the listener has sent, without waiting."""
 
     def drain(self, stop: Event) -> None:
         """Wait until what was written has been taken."""
@@ -47,6 +51,7 @@ class Pty:
         self._lock = RLock()
         self._master: int | None = None
         self._device = ""
+        self._heard = b""
         self._ready_at: float | None = None  # when the present listener will have finished opening
         self.plug()
 
@@ -99,7 +104,8 @@ class Pty:
             packet = b""
             if events & select.POLLIN:
                 with suppress(OSError):
-                    packet = os.read(self._master, 4096)  # a status, or acknowledgements to drop
+                    packet = os.read(self._master, KEPT)  # a status, then any data
+            self._heard = (self._heard + packet[1:])[-KEPT:]
             if events & select.POLLHUP:
                 self._ready_at = None
                 return False
@@ -114,6 +120,12 @@ class Pty:
             if self._master is not None:
                 return os.write(self._master, data)
         return 0
+
+    def read(self) -> bytes:
+        with self._lock:
+            self.listening()
+            heard, self._heard = self._heard, b""
+            return heard
 
     def drain(self, stop: Event) -> None:
         """Closing a pty throws away whatever has not been read."""
@@ -162,7 +174,16 @@ class Port:
         except BlockingIOError:
             return 0
         except OSError as error:
-            raise Problem(f"{self.path} has gone: {error}. Reconnect it and start again.") from None
+            raise self._gone(error) from None
+
+    def read(self) -> bytes:
+        try:
+            return bytes(self._serial.read(KEPT))
+        except OSError as error:
+            raise self._gone(error) from None
+
+    def _gone(self, error: OSError) -> Problem:
+        return Problem(f"{self.path} has gone: {error}. Reconnect it and start again.")
 
     def drain(self, stop: Event) -> None:
         with suppress(OSError, termios.error):
@@ -185,6 +206,9 @@ class Tape:
         written = self._file.write(data)
         self._file.flush()
         return written
+
+    def read(self) -> bytes:
+        return b""
 
     def drain(self, stop: Event) -> None:
         """Each write was flushed."""

@@ -33,7 +33,8 @@ class Ending(StrEnum):
 class Message(NamedTuple):
     data: bytes  # one line, or one frame with its repeats; empty if nothing reaches the wire
     pause: float  # seconds that follow it, in real time
-    cut_button: bool = False  # the reader cannot report the cut card, so the button is pressed here
+    button: str = ""  # result, new_shoe or cut_card: pressed here, since the reader has no word for it
+    least: float = 0.0  # so much of the pause is timed by the table, and no pace may shorten it
 
 
 class Truth(NamedTuple):

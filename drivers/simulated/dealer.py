@@ -1,13 +1,15 @@
 """A dealer who shuffles, burns, deals and errs, and keeps the truth of it. No I/O."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
 from controller.problem import Problem
 from drivers.simulated.deal import Deal, Ending, Message, Mistake, Truth
+from drivers.simulated.house import USUAL, House
 from drivers.simulated.punto_banco import NEW_DECK, hands, left_over, sides_of, value, winner
-from drivers.simulated.wire import Dealing, SimulatedAngelEye, TextReader
+from drivers.simulated.wires import wire_for
+from drivers.simulated.wires.wire import Dealing, Setup
 
 __all__ = ["Deal", "Dealer", "Ending", "Message", "Mistake", "Truth"]
 
@@ -31,13 +33,15 @@ ENDINGS: Mapping[Mistake | None, Ending] = {
 }
 LONGEST_COUP = 7  # cards, with an overdraw
 UNSHUFFLED_SHOWS_WITHIN = 12  # cards
+RESHUFFLES = 1000  # some tableaux never leave a short coup
 
 
 class Pack:
     """The cards in one shoe, and how far its play has come."""
 
-    def __init__(self, cards: list[str], cut: int) -> None:
+    def __init__(self, cards: list[str], cut: int, burns: int) -> None:
         self.cards = cards
+        self.burns = burns  # the most that are burned between two coups
         self.cut = cut  # how many cards lie behind the cut card; 0 if it was left out
         self.coups = 0
         self.dealt = 0  # cards, in coups
@@ -53,7 +57,7 @@ class Pack:
 
     @property
     def far_from_cut(self) -> bool:
-        return len(self.cards) > self.cut + LONGEST_COUP
+        return len(self.cards) > self.cut + LONGEST_COUP + self.burns
 
     @property
     def over(self) -> bool:
@@ -63,9 +67,9 @@ class Pack:
 class Dealer:
     """The same arguments and requests give the same deals.
 
-    `labels` has a text reader say which hand each card went to. `rate` is the chance that a coup is
-    given one of `mistakes` (by default, every everyday one that the reader can show). `plan` asks for
-    mistakes on chosen coups, counted from 1 across shoes.
+    `protocol`, `labels` and `setup` choose the reader, as in `wire_for`. `decks` replaces the house's.
+    `rate` is the chance that a coup is given one of `mistakes` (by default, every everyday one that the
+    reader can show). `plan` asks for mistakes on chosen coups, counted from 1 across shoes.
 
     A coup has at most one mistake. One that cannot be made yet waits for the first coup that allows it:
     `short_shoe` waits for the end of the shoe.
@@ -75,30 +79,26 @@ class Dealer:
         self,
         protocol: str = "angel-eye",
         seed: int = 0,
-        decks: int = 6,
+        decks: int | None = None,
         *,
+        house: House = USUAL,
         labels: bool = False,
+        setup: Setup | None = None,
         rate: float = 0.0,
         mistakes: Iterable[str] = (),
         plan: Mapping[int, str] | None = None,
     ) -> None:
-        if protocol not in ("angel-eye", "text"):
-            raise Problem(f"There is no simulated {protocol!r} reader. Choose angel-eye or text.")
-        if not 1 <= decks <= 8:
-            raise Problem(f"A shoe cannot hold {decks} decks. Choose 1 to 8.")
+        house = house if decks is None else house._replace(decks=decks)
+        if not 1 <= house.decks <= 8:
+            raise Problem(f"A shoe cannot hold {house.decks} decks. Choose 1 to 8.")
         if not 0 <= rate <= 1:
             raise Problem(
                 f"A mistake rate of {rate} is not a share of the coups. Choose 0 to 1, such as 0.1."
             )
-        self._angel_eye = protocol == "angel-eye"
-        if labels and self._angel_eye:
-            raise Problem("An Angel Eye cannot see where a card is put. Use labels with the text protocol.")
         self._random = Random(seed)
-        self._reader = SimulatedAngelEye(self._random) if self._angel_eye else TextReader(labels)
-        self._decks, self._rate = decks, rate
-        hidden = set() if self._angel_eye else {Mistake.RESULT_MISMATCH, Mistake.LOST_FRAMES}
-        if not labels:
-            hidden.add(Mistake.WRONG_SIDE)
+        self.wire = wire_for(protocol, self._random, house, labels=labels, setup=setup)
+        self._house, self._rate = self.wire.house, rate
+        self._hidden = hidden = self.wire.hides() | _ruled_out(self._house)
         self.can_make = tuple(mistake for mistake in Mistake if mistake not in hidden)
         self._mistakes = [*map(self._checked, mistakes)] or [m for m in EVERYDAY if m not in hidden]
         self._plan = {coup: self._checked(name) for coup, name in (plan or {}).items()}
@@ -122,32 +122,35 @@ class Dealer:
             self.ask(self._random.choice(self._mistakes))
 
         pack, messages, made = self._ready_shoe()
+        if self._house.burn_each_coup and not pack.carried:
+            messages += self.wire.burn(pack.take(self._house.burn_each_coup), opening=False)
         made = made or self._choose(pack)
         if made in self.waiting:
             self.waiting.remove(made)
         coup = self._draw(pack, made)
-        report, ending = self._reader.report(coup)
+        report, ending = self.wire.report(coup)
         messages += report
+        if coup.surplus and self._house.overdraw == "burn-value" and not self.wire.referees:
+            messages += self.wire.burn(pack.take(value(coup.surplus)), opening=False)
         truth = self._truth(pack, coup, ending)
 
         if made is None:
             pack.shown.update(coup.cards)
         pack.counted &= made is not Mistake.LOST_FRAMES
-        self._loose_end = coup.kept or (self._angel_eye and made in (Mistake.UNDERDRAW, Mistake.LOST_FRAMES))
-        if made is Mistake.INTERRUPTED:
-            messages += self._reader.new_shoe()
+        shows_later = self.wire.referees and made in (Mistake.UNDERDRAW, Mistake.LOST_FRAMES)
+        self._loose_end = coup.kept or shows_later
+        if made is Mistake.INTERRUPTED and not coup.quit:
+            messages += self.wire.new_shoe()
             self._announced = True
-        if not coup.finished or made is Mistake.PAST_CUT or (pack.unshuffled and truth.ending):
+        if not (coup.finished or coup.quit) or made is Mistake.PAST_CUT or (pack.unshuffled and truth.ending):
             self._pack = None
         return Deal(tuple(messages), truth)
 
     def _checked(self, name: str) -> Mistake:
         if name in self.can_make:
             return Mistake(name)
-        if name == Mistake.WRONG_SIDE:
-            raise Problem("wrong_side needs a reader that sees the felt. Use the text protocol, with labels.")
-        if name in list(Mistake):
-            raise Problem(f"The text protocol cannot show {name}. Use the angel-eye protocol.")
+        if name in self._hidden:
+            raise Problem(f"{name} cannot be shown here. {self._hidden[Mistake(name)]}")
         raise Problem(f"There is no mistake called {name!r}. Choose from {', '.join(self.can_make)}.")
 
     def _ready_shoe(self) -> tuple[Pack, list[Message], Mistake | None]:
@@ -160,17 +163,20 @@ class Dealer:
             return pack, [], None
 
         # Twenty cards are enough to finish a coup, deal the last and deal one too many.
-        self._pack = pack = Pack(NEW_DECK * self._decks, cut=self._random.randint(20, 26))
+        house = self._house
+        burns = house.burn_each_coup + 10 * (house.overdraw == "burn-value")
+        self._pack = pack = Pack(NEW_DECK * house.decks, self._random.randint(20, 26) + 2 * burns, burns)
         self._shoes += 1
         pack.unshuffled = made is Mistake.UNSHUFFLED
         if not pack.unshuffled:
             self._random.shuffle(pack.cards)
-        burned = value(pack.cards[0])
+        turned_up = house.burn is None
+        burned = value(pack.cards[0]) if house.burn is None else house.burn
         if made is Mistake.BURN_COUNT:
             burned += self._random.choice((-1, 1)) if burned > 1 else 1
-        messages = [] if self._announced else self._reader.new_shoe()
+        messages = [] if self._announced else self.wire.new_shoe()
         self._announced = False
-        return pack, messages + self._reader.burn(pack.take(1 + burned)), made
+        return pack, messages + self.wire.burn(pack.take(turned_up + burned)), made
 
     def _choose(self, pack: Pack) -> Mistake | None:
         if pack.unshuffled:
@@ -182,16 +188,24 @@ class Dealer:
                     return mistake
                 if not pack.cut:
                     break
-        return Mistake.SHORT_SHOE if len(sides_of(pack.cards)) > len(pack.cards) else None
+        return Mistake.SHORT_SHOE if self._owed(pack.cards) > len(pack.cards) else None
+
+    def _owed(self, cards: Sequence[str]) -> int:
+        """How many cards the coup that these begin should have."""
+        return len(sides_of(cards, self._house.tableau))
 
     def _arrange(self, pack: Pack, mistake: Mistake) -> bool:
         """Whether the coming coup can have this mistake. If not, prepare for a later one."""
         match mistake:
             case Mistake.UNDERDRAW:
-                return len(sides_of(pack.cards)) > 4 and (pack.far_from_cut or not self._angel_eye)
+                return self._owed(pack.cards) > 4 and (pack.far_from_cut or not self.wire.referees)
+            case Mistake.WRONG_SIDE:
+                return self._owed(pack.cards) > self.wire.unordered
             case Mistake.LOST_FRAMES:
                 # A change of shoe would hide the gap, and two gaps that meet may add up to nine.
                 return pack.far_from_cut and not self._loose_end
+            case Mistake.OVERDRAW if self._house.keeps_surplus or self._house.overdraw == "burn-value":
+                return pack.far_from_cut
             case Mistake.IMPOSSIBLE_CARD:
                 return self._plant_copy(pack)
             case Mistake.PAST_CUT:
@@ -200,23 +214,29 @@ class Dealer:
                 return False
             case Mistake.SHORT_SHOE:
                 if pack.last_coup is None and pack.counted and not (pack.far_from_cut or pack.carried):
-                    pack.cut = 0
-                    # While cards are concealed, only fewer than four are plainly too few.
-                    while not 1 <= left_over(pack.cards) <= (3 if self._angel_eye else 5):
-                        self._random.shuffle(pack.cards)
+                    self._leave_short(pack)
                 return False
             case Mistake.BURN_COUNT | Mistake.UNSHUFFLED:
                 return False
             case _:
                 return True
 
+    def _leave_short(self, pack: Pack) -> None:
+        """Take out the cut card, and have the rest end in mid-coup."""
+        most = 3 if self.wire.conceals else 5  # of concealed cards, only fewer than four are plainly too few
+        for _ in range(RESHUFFLES):
+            if 1 <= left_over(pack.cards, self._house.tableau) <= most:
+                pack.cut = 0
+                return
+            self._random.shuffle(pack.cards)
+
     def _plant_copy(self, pack: Pack) -> bool:
         """Slip in a card whose every copy has been shown; until there is one, hurry its copies along."""
         for card, shown in pack.shown.most_common():
-            if shown == self._decks:
+            if shown == self._house.decks:
                 pack.cards[self._random.randint(1, 3)] = card
                 return True
-            if shown + pack.cards.count(card) == self._decks:
+            if shown + pack.cards.count(card) == self._house.decks:
                 behind = [index for index, other in enumerate(pack.cards) if other == card and index > 3]
                 for near, far in zip((1, 2), behind, strict=False):
                     pack.cards[near], pack.cards[far] = pack.cards[far], pack.cards[near]
@@ -225,24 +245,30 @@ class Dealer:
 
     def _draw(self, pack: Pack, mistake: Mistake | None) -> Dealing:
         pack.coups += 1
-        count = min(len(sides_of(pack.cards)), len(pack.cards))
+        count = min(self._owed(pack.cards), len(pack.cards))
         at = 0
         match mistake:
             case Mistake.UNDERDRAW:
                 at = self._random.randrange(4, count)
-                count = at if self._angel_eye else count
+                count = at if self.wire.referees else count
             case Mistake.INTERRUPTED:
                 count = self._random.randrange(1, count)
             case Mistake.STALLED:
-                at = self._random.randrange(3)
+                at = max(self._random.randrange(3), pack.carried and not self.wire.referees)
+            case Mistake.WRONG_SIDE if self.wire.unordered:
+                at = self.wire.unordered
             case Mistake.UNREADABLE | Mistake.WRONG_SIDE:
                 at = self._random.randrange(pack.carried, count)
         overdrawn = mistake is Mistake.OVERDRAW
-        kept = overdrawn and self._angel_eye and pack.far_from_cut and self._random.random() < 0.5
+        if self.wire.referees:
+            kept = overdrawn and pack.far_from_cut and self._random.random() < 0.5
+        else:
+            kept = overdrawn and self._house.keeps_surplus
+        quits = mistake is Mistake.INTERRUPTED and self.wire.quits and self._random.random() < 0.5
 
         cut_at = None
         if pack.cut and pack.last_coup is None and len(pack.cards) - pack.cut < count + overdrawn:
-            cut_at = len(pack.cards) - pack.cut
+            cut_at = max(len(pack.cards) - pack.cut, 0)
             pack.last_coup = pack.coups + (cut_at > 0)
         cards = pack.take(count)
         surplus = pack.cards[0] if overdrawn else None
@@ -250,11 +276,11 @@ class Dealer:
         pack.dealt += count
         carried, pack.carried = pack.carried, kept
         finished = mistake not in (Mistake.INTERRUPTED, Mistake.SHORT_SHOE)
-        return Dealing(cards, mistake, at, cut_at, finished, carried, surplus, kept)
+        return Dealing(cards, mistake, at, cut_at, finished, carried, surplus, kept, quits)
 
     def _truth(self, pack: Pack, coup: Dealing, ending: Ending | None) -> Truth:
-        player, banker = hands(coup.cards)
-        complete = len(coup.cards) == len(sides_of(coup.cards))
+        player, banker = hands(coup.cards, self._house.tableau)
+        complete = len(coup.cards) == self._owed(coup.cards)
         ending = ending or ENDINGS.get(coup.mistake, Ending.SETTLED if complete else Ending.VOID)
         if pack.unshuffled:
             ending = Ending.HELD if pack.dealt - len(coup.cards) >= UNSHUFFLED_SHOWS_WITHIN else None
@@ -263,3 +289,13 @@ class Dealer:
         if coup.mistake is Mistake.UNREADABLE:
             return truth._replace(unread=coup.cards[coup.at], unread_at=coup.at + 1)
         return truth
+
+
+def _ruled_out(house: House) -> dict[Mistake, str]:
+    """The mistakes that this house's procedures hide, each with the reason."""
+    hidden = {}
+    if not house.burn_marked:
+        hidden[Mistake.BURN_COUNT] = "Unmarked burns look like play. Set rules.burn_marked = true."
+    if house.burn_each_coup:
+        hidden[Mistake.SHORT_SHOE] = "The cards might end in a burn. Set rules.burn_each_coup = 0."
+    return hidden

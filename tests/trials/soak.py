@@ -67,7 +67,7 @@ class Soak(Journalled):
     def play(self, deal):
         truth = self.truths[deal.truth[:2]] = deal.truth
         for message in deal.messages:
-            if message.cut_button:
+            if message.button:
                 self.put(inp.Pressed(inp.Button.CUT_CARD))
             for reading, raw in self.codec.feed(message.data):
                 if isinstance(reading, inp.Gap):

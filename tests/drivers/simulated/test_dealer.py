@@ -128,7 +128,7 @@ def true_verdict(truth):
 
 def test_the_cut_card_button_is_pressed_once_a_shoe():
     for shoe in shoes(dealt(400, "angel-eye", 4, 1))[:-1]:
-        presses = [message for deal in shoe[-2:] for message in deal.messages if message.cut_button]
+        presses = [message for deal in shoe[-2:] for message in deal.messages if message.button]
         assert [press.data for press in presses] == [b""]
 
 
@@ -191,7 +191,7 @@ def test_every_loss_of_frames_leaves_one_gap_that_can_be_seen():
     sent = frames(b"".join(deal.data for deal in deals))
     assert all(one != other for one, other in pairwise(sent))
     gaps = [(after[0] - before[0] - 1) % 9 for before, after in pairwise(sent) if after[1] != "S"]
-    losses = [sum(not (m.data or m.cut_button) for m in deal.messages) for deal in deals]
+    losses = [sum(not (m.data or m.button) for m in deal.messages) for deal in deals]
     assert [gap for gap in gaps if gap] in ([*filter(None, losses)], [*filter(None, losses[:-1])])
     assert set(losses) == set(range(9))
     for deal in deals:
@@ -280,7 +280,7 @@ def test_the_rate_is_the_share_of_coups_with_an_everyday_mistake():
 @pytest.mark.parametrize(
     ("options", "fix"),
     [
-        ({"protocol": "bee"}, "angel-eye or text"),
+        ({"protocol": "bee"}, "Choose from angel-eye"),
         ({"decks": 9}, "1 to 8"),
         ({"rate": float("nan")}, "0 to 1"),
         ({"labels": True}, "text protocol"),

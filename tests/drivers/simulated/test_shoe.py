@@ -119,9 +119,9 @@ def test_a_mistake_asked_for_between_coups_is_made_on_the_next(pty):
 def test_the_cut_card_button_waits_for_the_cards_before_it(pty):
     dealer, presses = Dealer(decks=1), []
     messages = [message for _ in range(8) for message in dealer.deal().messages]
-    cut = [message.cut_button for message in messages].index(True)
+    cut = [message.button for message in messages].index("cut_card")
     before = b"".join(message.data for message in messages[:cut])
-    shoe = SimulatedShoe(Dealer(decks=1), pty, 0, on_cut=lambda: presses.append("cut"))
+    shoe = SimulatedShoe(Dealer(decks=1), pty, 0, press=presses.append)
     with playing(shoe, 8), serial.Serial(pty.path, timeout=60) as port:
         until(lambda: port.in_waiting == len(before))
         assert presses == []

@@ -8,9 +8,10 @@ from random import Random
 
 import pytest
 
-from drivers.simulated import wire
 from drivers.simulated.deal import Mistake
 from drivers.simulated.punto_banco import BANKER, PLAYER, hands, sides_of, winner
+from drivers.simulated.wires import wire_for
+from drivers.simulated.wires.wire import Dealing
 from tests.rigs.game import Felt
 
 RANK = "KA23456789"
@@ -34,13 +35,13 @@ def labelled(cards, sides):
 
 
 def angel_eye(*coups):
-    shoe, table = wire.SimulatedAngelEye(Random(0)), Felt(protocol="angel-eye")
+    shoe, table = wire_for("angel-eye", Random(0)), Felt(protocol="angel-eye")
     messages = shoe.new_shoe() + [message for coup in coups for message in shoe.report(coup)[0]]
     return table.feed(b"".join(message.data for message in messages))
 
 
 def dealt(cards, mistake=None, surplus=None, kept=False, carried=False):
-    return wire.Dealing(cards, mistake, 0, None, True, carried, surplus, kept)
+    return Dealing(cards, mistake, 0, None, True, carried, surplus, kept)
 
 
 def test_there_are_all_the_starts():

@@ -34,8 +34,10 @@ class Staff:
         usual = [Mistake.OVERDRAW, Mistake.UNREADABLE]
         usual += [Mistake.UNDERDRAW, Mistake.WRONG_SIDE] if protocol == "text" else [Mistake.RESULT_MISMATCH]
         self._dealer = Dealer(protocol, seed, labels=protocol == "text", rate=RATE, mistakes=usual, plan=PLAN)
-        cut = partial(inbox.put, [(Pressed(Button.CUT_CARD), b"")])
-        self._shoe = SimulatedShoe(self._dealer, pty, pace, on_coup=self._after, on_cut=cut)
+        self._shoe = SimulatedShoe(self._dealer, pty, pace, on_coup=self._after, press=self._press)
+
+    def _press(self, button: str) -> None:
+        self._inbox.put([(Pressed(Button(button)), b"")])
 
     def mistakes_on_request(self) -> dict[str, Callable[[], None]]:
         return {kind: partial(self._ask, kind) for kind in EVERYDAY if kind in self._dealer.can_make}
