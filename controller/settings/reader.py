@@ -1,8 +1,8 @@
 """The card reader."""
 
-from typing import Annotated
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from controller.game.cards import parse_card
 from controller.settings.section import AnyCase, Section, beside_config
@@ -10,18 +10,24 @@ from controller.settings.section import AnyCase, Section, beside_config
 URL_SCHEMES = ("socket", "rfc2217", "hwgrep", "spy", "loop", "alt", "cp2110")
 
 
+def _framing(value: object) -> object:
+    return value.upper().replace("-", "").replace(" ", "") if isinstance(value, str) else value
+
+
 class Reader(Section):
     protocol: Annotated[str, AnyCase] = Field(
-        "angel-eye", description='`"angel-eye"`, `"text"`, or a protocol that another package adds.'
+        "angel-eye",
+        description='`"angel-eye"`, `"bee-tek"`, `"text"`, `"hand"` for no reader, or one that another package adds.',
     )
-    port: str = Field(
-        "/dev/ttyUSB0", min_length=1, description="A path, or a pyserial URL such as `socket://HOST:PORT`."
-    )
+    port: str = Field("/dev/ttyUSB0", description="A path, or a pyserial URL such as `socket://HOST:PORT`.")
     baud: int | None = Field(
         None,
         ge=50,
         le=4_000_000,
-        description="The line's speed. By default 4800 for `angel-eye`, 9600 for `text`.",
+        description="The line's speed. By default 4800 for `angel-eye`, 9600 for the others.",
+    )
+    framing: Annotated[Literal["8N1", "7E1", "7O1"], BeforeValidator(_framing)] = Field(
+        "8N1", description="`text`, `bee-tek`: data bits, parity and stop bits."
     )
     codes: dict[str, str] = Field(
         {},
@@ -36,11 +42,52 @@ class Reader(Section):
     double_scan_seconds: float = Field(
         0.0, ge=0, le=5, description="`text`: the same card again within this time is one card scanned twice."
     )
+    idle_seconds: float = Field(
+        0.0,
+        ge=0,
+        le=2,
+        description="`text`: so much silence ends a message that has no line end. 0 is never.",
+    )
+    ignore: tuple[str, ...] = Field(
+        (),
+        description='`text`: lines that are no card, as shell patterns in any letter case: `["Tag kind:*"]`.',
+    )
+    unique: bool = Field(
+        False, description="`text`: each code is one physical card, so a shoe cannot hold it twice."
+    )
+    burn_mode_deals: bool = Field(
+        False,
+        description="`bee-tek`: cards drawn in burn mode are played. Otherwise they are burns, and secret.",
+    )
+    lock_on_hold: bool = Field(
+        False,
+        description="`angel-eye`: lock the shoe while the coup on the felt is held. Never tried on a real shoe.",
+    )
+
+    @property
+    def by_hand(self) -> bool:
+        return self.protocol == "hand"
+
+    @model_validator(mode="after")
+    def _suits_the_protocol(self) -> Self:
+        if self.protocol == "angel-eye" and self.framing != "8N1":
+            raise ValueError(
+                f'has framing = "{self.framing}", but an Angel Eye sends 8 bits. Remove that line'
+            )
+        if self.protocol in ("text", "bee-tek") and self.lock_on_hold:
+            raise ValueError(
+                f"has lock_on_hold, but a {self.protocol} reader cannot be locked. Remove that line"
+            )
+        return self
 
     @field_validator("port")
     @classmethod
     def _port(cls, port: str, info: ValidationInfo) -> str:
+        if info.data.get("protocol") == "hand":
+            return ""
         scheme, is_url, _ = port.partition("://")
+        if not port:
+            raise ValueError("is empty. Name the reader's device, such as /dev/ttyUSB0")
         if not port.isprintable():
             raise ValueError("holds a control character. Type the port again")
         if is_url and scheme.lower() not in URL_SCHEMES:

@@ -1,7 +1,7 @@
 """What a wire format must offer, and how one is found by name."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from controller.game.inputs import Heard
 from controller.problem import Problem
@@ -29,17 +29,56 @@ class Codec(Protocol):
         """The line was broken: forget any part of a frame. `last_frame` is the last one taken, or empty."""
 
 
+# A codec may also offer any of these.
+
+
+@runtime_checkable
+class EndsOnSilence(Protocol):
+    def silence(self) -> list[Heard]:
+        """The line has been quiet for `reader.idle_seconds`."""
+
+
+@runtime_checkable
+class Doubts(Protocol):
+    def doubt(self) -> str:
+        """If its latest bytes make no message, the likely cause and the fix. It must name no card."""
+
+
+@runtime_checkable
+class Answers(Protocol):
+    def answer(self) -> bytes:
+        """Bytes that it has to send since it was last asked, such as an acknowledgement."""
+
+
+@runtime_checkable
+class Polls(Protocol):
+    poll_seconds: float
+
+    def poll(self) -> bytes:
+        """Sent when the port opens, and every `poll_seconds`."""
+
+
+@runtime_checkable
+class Locks(Protocol):
+    def lock_command(self, locked: bool) -> bytes: ...
+
+    def lock_answers(self) -> list[str]:
+        """Each answer since it was last asked: why the command was refused, or "" if it was obeyed."""
+
+
 BUILT_IN: dict[str, Callable[[Reader], Codec]] = {"angel-eye": lambda _: AngelEye(), "text": Text}
 
 
 def codec_for(reader: Reader) -> Codec:
     if reader.protocol in BUILT_IN:
         return BUILT_IN[reader.protocol](reader)
+    if reader.by_hand:
+        raise Problem('This table has no reader: reader.protocol is "hand". Name a protocol to use one.')
     from importlib.metadata import entry_points
 
     added = {entry.name.lower(): entry for entry in entry_points(group=ENTRY_POINTS)}
     if reader.protocol not in added:
-        known = ", ".join([*BUILT_IN, *added])
+        known = ", ".join([*BUILT_IN, *added, "hand"])
         raise Problem(f"reader.protocol: there is no protocol {reader.protocol!r}. Use one of: {known}.")
     codec: Codec = added[reader.protocol].load()(reader)
     return codec

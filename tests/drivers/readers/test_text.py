@@ -74,3 +74,38 @@ def test_another_package_adds_a_codec(tmp_path, monkeypatch):
     assert codec_for(Reader(protocol="Acme", port="/dev/x")).port == "/dev/x"
     with pytest.raises(Problem, match="angel-eye, text, acme"):
         codec_for(Reader(protocol="other"))
+
+
+@pytest.mark.parametrize(
+    "line", [b"BURN;7H", b"burn 7h", b"BURN,7H", b'"BURN","7H"', b"BURN:;7H", b"BURN\t7H"]
+)
+def test_a_burn_with_another_separator_is_a_burn(line):
+    assert read(line + b"\n9S\n") == [Burn("7H"), CardRead("9S")]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"BURN\n7H",
+        b"BURN:\r\n\r\n7H",
+        b":7H",
+        b"BVRN;7H",
+        b"URN 7H",
+        b"BURN 2C 7H",
+        b"\xffBURN:\n7H",
+        b"BURN\n:\n7H",
+    ],
+)
+def test_a_card_that_may_be_a_burn_is_never_played(data):
+    *doubtful, last = read(data + b"\n9S\n")
+    assert UNREAD in doubtful and set(doubtful) <= {UNREAD, Burn("2C")}
+    assert last == CardRead("9S")
+
+
+def test_no_one_damaged_byte_makes_a_burn_playable():
+    whole = b"BURN:7H\n"
+    for at in range(len(whole)):
+        for byte in [b"", *(bytes([value]) for value in range(256))]:
+            for rest in (whole[at:], whole[at + 1 :]):
+                data = whole[:at] + byte + rest + b"\n"
+                assert not any(isinstance(each, CardRead) and each.card for each in read(data)), data

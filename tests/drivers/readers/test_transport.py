@@ -5,15 +5,14 @@ from queue import SimpleQueue
 
 from controller.game.inputs import CardRead, Connected, Disconnected
 from controller.settings.reader import Reader
-from drivers.readers.codec import codec_for
-from drivers.readers.serial_port import SerialReader
+from drivers.readers.transport import reader_for
 from drivers.simulated.cable import Pty
 
 
 @contextmanager
 def reading(port, **more):
     settings, heard = Reader(protocol="text", port=str(port), **more), SimpleQueue()
-    reader = SerialReader(settings, codec_for(settings), lambda all: [heard.put(each) for each, _ in all])
+    reader = reader_for(settings, lambda all: [heard.put(each) for each, _ in all])
     reader.start(b"")
     try:
         yield lambda: heard.get(timeout=30)
@@ -60,7 +59,59 @@ def test_only_time_tells_a_double_scan_from_two_equal_cards():
     with closing(Pty()) as pty, reading(pty.path, double_scan_seconds=0.3) as heard:
         heard()
         pty.write(b"AS\nAS\n2H\n")
-        assert [heard(), heard()] == [CardRead("AS"), CardRead("2H")]
-        time.sleep(0.4)
+        assert [heard(), heard(), heard()] == [CardRead("AS"), CardRead("AS", twin=True), CardRead("2H")]
+        time.sleep(0.8)
         pty.write(b"2H\n")
         assert heard() == CardRead("2H")
+
+
+@contextmanager
+def started(**settings):
+    heard = []
+    reader = reader_for(Reader(**settings), lambda all: heard.extend(each for each, _ in all))
+    reader.start(b"")
+    try:
+        while not heard:
+            time.sleep(0.01)
+        yield reader, heard
+    finally:
+        reader.stop()
+
+
+def test_catching_up_hands_over_all_that_had_reached_a_device():
+    with closing(Pty()) as pty, started(protocol="text", port=str(pty.path)) as (reader, heard):
+        for sent in range(1, 200):
+            pty.write(b"AS\n")
+            assert reader.catch_up()
+            assert heard.count(CardRead("AS")) == sent
+
+
+def test_catching_up_hands_over_all_that_a_device_server_had_sent():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        port = f"socket://127.0.0.1:{server.getsockname()[1]}"
+        with started(protocol="text", port=port) as (reader, heard), server.accept()[0] as line:
+            line.sendall(b"AS\n" * 2000)
+            assert reader.catch_up()
+            assert heard.count(CardRead("AS")) == 2000
+
+
+def test_catching_up_waits_for_a_message_that_only_silence_ends():
+    with (
+        closing(Pty()) as pty,
+        started(protocol="text", port=str(pty.path), idle_seconds=0.1) as (reader, heard),
+    ):
+        pty.write(b"AS")
+        assert reader.catch_up()
+        assert heard[-1] == CardRead("AS")
+
+
+def test_there_is_nothing_to_catch_up_with_on_a_missing_port(tmp_path):
+    with started(protocol="text", port=str(tmp_path / "port")) as (reader, heard):
+        assert reader.catch_up()
+        assert isinstance(heard[0], Disconnected)
+
+
+def test_a_table_with_no_reader_is_connected_whatever_its_port():
+    with started(protocol="Hand", port="nonsense://") as (reader, heard):
+        assert reader.catch_up()
+        assert heard == [Connected(numbered=True)]

@@ -1,0 +1,33 @@
+"""The line under a protocol: its parity, and what bytes that make no message say about it."""
+
+from functools import cache
+
+SPOILT = 0xFF  # stands for a byte whose parity is wrong; no text holds it
+DOCTOR = "Stop the table and run `shoectl doctor`."
+
+
+@cache
+def _stripper(framing: str) -> bytes:
+    odd = framing == "7O1"
+    return bytes(byte & 0x7F if byte.bit_count() % 2 == odd else SPOILT for byte in range(256))
+
+
+def without_parity(data: bytes, framing: str) -> bytes:
+    """Seven bits and a parity bit are as long as eight, so the port stays at 8N1 and the check is made here."""
+    return data if framing == "8N1" else data.translate(_stripper(framing))
+
+
+def legible(data: bytes) -> bool:
+    return all(0x20 <= byte < 0x7F or byte in b"\0\x02\x03\t\r\n\x1b" for byte in data)
+
+
+def line_fault(data: bytes, framing: str) -> str:
+    """The likely cause, if it is the line's. `data` has been through `without_parity`."""
+    if legible(data):
+        return ""
+    if framing != "8N1":
+        return f"Its parity is not {framing}, or the baud rate is wrong. {DOCTOR}"
+    for other, parity in (("7E1", "even"), ("7O1", "odd")):
+        if len(data) > 1 and legible(without_parity(data, other)):
+            return f'It seems to send 7 bits with {parity} parity. Set reader.framing = "{other}".'
+    return f"The baud rate or the protocol is probably wrong. {DOCTOR}"

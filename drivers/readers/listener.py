@@ -1,0 +1,110 @@
+"""Everything between a port's bytes and the table's inputs. It has no I/O and no clock: it is told the time."""
+
+from controller.game.inputs import Burn, CardRead, Connected, Disconnected, Gap, Heard
+from controller.settings.reader import Reader
+from drivers.readers.codec import Answers, Codec, Doubts, EndsOnSilence, Locks, Polls
+from drivers.readers.lock import ShoeLock
+from drivers.readers.repeats import Repeats
+
+PATIENCE_SECONDS = 3.0  # for bytes to make a message
+
+
+class Listener:
+    """Times are in seconds, on any clock that does not go back. Send `outgoing` after every other call."""
+
+    def __init__(self, settings: Reader, codec: Codec) -> None:
+        self._codec = codec
+        self._repeats = Repeats(0 if codec.numbered else settings.double_scan_seconds, settings.unique)
+        self._lock = ShoeLock(codec) if settings.lock_on_hold and isinstance(codec, Locks) else None
+        self._ender = codec if settings.idle_seconds and isinstance(codec, EndsOnSilence) else None
+        self._doubter = codec if isinstance(codec, Doubts) else None
+        self._answerer = codec if isinstance(codec, Answers) else None
+        self._poller = codec if isinstance(codec, Polls) else None
+        self._idle_seconds = settings.idle_seconds
+        self._last_frame = b""
+        self._was_open = self._baffled = False
+        self._idle_at: float | None = None
+        self._baffled_at: float | None = None
+        self._poll_at: float | None = None
+
+    @property
+    def due(self) -> float | None:
+        """When it next wants `silent`."""
+        lock_due = self._lock.due if self._lock else None
+        times = (self._idle_at, self._baffled_at, self._poll_at, self._repeats.due, lock_due)
+        return min((at for at in times if at is not None), default=None)
+
+    @property
+    def glance_seconds(self) -> float | None:
+        """How often to look at an idle port, so that `read` can be told how late its bytes may be."""
+        return self._repeats.glance_seconds
+
+    @property
+    def mid_message(self) -> bool:
+        """It holds bytes that only silence will end."""
+        return self._idle_at is not None
+
+    def opened(self, now: float, last_frame: bytes, waiting: bool) -> list[Heard]:
+        """`last_frame` is the journal's, and counts only the first time. `waiting`: bytes were thrown away."""
+        if not self._was_open:
+            self._last_frame = last_frame
+        numbered = self._codec.numbered
+        recent = not self._baffled and (numbered or not (self._was_open or waiting))
+        self._was_open, self._baffled = True, False
+        self._idle_at = self._baffled_at = None
+        self._poll_at = now if self._poller else None
+        self._codec.resume(self._last_frame)
+        self._repeats.broken(now)
+        if self._lock:
+            self._lock.forget()
+        return [(Connected(numbered, recent), b"")]
+
+    def read(self, data: bytes, now: float, late: float = 0.0) -> list[Heard]:
+        """The bytes were in hand by `now`, and may have waited at the port for `late` seconds."""
+        self._repeats.arrived(now - late, now)
+        self._idle_at = now + self._idle_seconds if self._ender else None
+        heard = self._pass_on(self._codec.feed(data), now)
+        return heard + self._lock.heard(heard, now) if self._lock else heard
+
+    def silent(self, now: float) -> list[Heard]:
+        """Nothing was waiting at `now`."""
+        self._repeats.silent(now)
+        ended: list[Heard] = []
+        if self._ender and self._idle_at is not None and now >= self._idle_at:
+            self._idle_at, ended = None, self._ender.silence()
+        heard = self._pass_on(ended, now)
+        return heard + self._lock.silent(now) if self._lock else heard
+
+    def lock(self, locked: bool) -> None:
+        if self._lock:
+            self._lock.want(locked)
+
+    def outgoing(self, now: float) -> bytes:
+        """What to send to the reader, once."""
+        data = self._answerer.answer() if self._answerer else b""
+        if self._poller and self._poll_at is not None and now >= self._poll_at:
+            self._poll_at = now + self._poller.poll_seconds
+            data += self._poller.poll()
+        return data + self._lock.outgoing(now) if self._lock else data
+
+    def _pass_on(self, messages: list[Heard], now: float) -> list[Heard]:
+        heard = self._repeats.sift(messages)
+        if heard:
+            self._last_frame = heard[-1][1]
+        if any(map(_makes_sense, messages)):
+            if self._baffled:
+                heard.insert(0, (Connected(self._codec.numbered, recent=False), b""))
+            self._baffled, self._baffled_at = False, None
+        if self._baffled or not self._doubter or not (cause := self._doubter.doubt()):
+            self._baffled_at = None
+        elif self._baffled_at is None:
+            self._baffled_at = now + PATIENCE_SECONDS
+        elif now >= self._baffled_at:
+            self._baffled, self._baffled_at = True, None
+            heard.append((Disconnected(f"The reader cannot be understood. {cause}"), b""))
+        return heard
+
+
+def _makes_sense(heard: Heard) -> bool:
+    reading = heard[0]
+    return reading.card is not None if isinstance(reading, CardRead | Burn) else not isinstance(reading, Gap)

@@ -1,0 +1,122 @@
+"""A reader's raw bytes, from a serial device or a device server. Everything that listens opens its port here."""
+
+import errno
+import select
+import socket
+import termios
+from contextlib import suppress
+from typing import Protocol
+
+import serial
+from serial.urlhandler import protocol_socket
+
+from controller.settings.reader import Reader
+from drivers.readers.codec import codec_for
+
+PORT_ERRORS = (OSError, termios.error, ValueError)  # SerialException is an OSError
+LONGEST_READ = 1024  # bytes: more than a whole coup, and it keeps a flood to small commits
+POLL_SECONDS = 0.05  # for a URL that gives nothing to wait on
+WRITE_SECONDS = 0.2
+
+
+class Port(Protocol):
+    """Each method may raise one of `PORT_ERRORS`, but for `close`."""
+
+    @property
+    def discarded(self) -> bool:
+        """Bytes were waiting when it was opened."""
+
+    def wait(self, seconds: float | None, bell: socket.socket | None = None) -> None:
+        """Until there may be bytes, or `bell` can be read. It may return early."""
+
+    def read(self) -> bytes:
+        """What is waiting, at once. Empty only if nothing is."""
+
+    def write(self, data: bytes) -> None: ...
+
+    def set_baud(self, baud: int) -> None: ...
+
+    def close(self) -> None: ...
+
+
+def open_port(reader: Reader) -> Port:
+    """Raises one of `PORT_ERRORS`, which `why_not` explains."""
+    return _SerialPort(reader.port, reader.baud or codec_for(reader).baud)
+
+
+def why_not(port: str, error: Exception) -> str:
+    """What is wrong with the port, and what to do."""
+    match getattr(error, "errno", None):
+        case errno.ENOENT | errno.ENODEV | errno.ENXIO:
+            return f"{port} is not there. Plug the adapter in, or correct reader.port."
+        case errno.EACCES | errno.EPERM:
+            return f"{port}: permission denied. Add this user to the dialout group."
+        case errno.EAGAIN | errno.EBUSY:
+            return f"{port} is in use by another program. Stop that program."
+    return f"{port} cannot be read ({' '.join(str(error).split())!a}). Check the cable and reader.port."
+
+
+class _Device(serial.Serial):
+    discarded = 0  # bytes that were waiting when it was opened
+
+    def _reset_input_buffer(self) -> None:
+        self.discarded = self.in_waiting
+        termios.tcflush(self.fd, termios.TCIFLUSH)  # type: ignore[arg-type]
+
+
+class _Socket(protocol_socket.Serial):
+    def reset_input_buffer(self) -> None:
+        """pyserial would throw away, unseen, whatever the server sends first."""
+
+
+class _SerialPort:
+    """8N1, locked against every program that honours the lock."""
+
+    def __init__(self, name: str, baud: int) -> None:
+        self._first = b""  # taken by `wait`
+        self._polled = "://" in name and not name.lower().startswith("socket://")
+        self._port: serial.SerialBase
+        try:
+            if self._polled:
+                self._port = serial.serial_for_url(name, baud, exclusive=True, timeout=POLL_SECONDS)
+            else:
+                opener = _Socket if "://" in name else _Device
+                self._port = opener(name, baud, exclusive=True, timeout=0, write_timeout=WRITE_SECONDS)
+        except PORT_ERRORS:
+            raise
+        except Exception as error:  # pyserial's URL handlers raise whatever they meet
+            raise OSError(str(error)) from error
+        self.discarded = bool(getattr(self._port, "discarded", 0))
+        if line := getattr(self._port, "_socket", None):  # else a dead device server looks like a quiet table
+            line.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            for option, value in (
+                (socket.TCP_KEEPIDLE, 3),
+                (socket.TCP_KEEPINTVL, 1),
+                (socket.TCP_KEEPCNT, 3),
+            ):
+                line.setsockopt(socket.IPPROTO_TCP, option, value)
+
+    def wait(self, seconds: float | None, bell: socket.socket | None = None) -> None:
+        if self._polled:
+            self._first = self._first or self._port.read(1)
+        else:
+            select.select([each.fileno() for each in (self._port, bell) if each], [], [], seconds)
+
+    def read(self) -> bytes:
+        if not self._polled:
+            return self._port.read(LONGEST_READ)
+        data, self._first = self._first, b""
+        while len(data) < LONGEST_READ and self._port.in_waiting:  # type: ignore[attr-defined]
+            data += self._port.read(1)
+        return data
+
+    def write(self, data: bytes) -> None:
+        with suppress(serial.SerialTimeoutException):  # a reader that takes nothing can still be heard
+            self._port.write(data)
+
+    def set_baud(self, baud: int) -> None:
+        self._port.baudrate = baud
+
+    def close(self) -> None:
+        with suppress(*PORT_ERRORS):
+            self._port.close()
