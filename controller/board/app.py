@@ -68,13 +68,15 @@ def board_app(
     journal: Path,
     mistakes: Mistakes | None = None,
     felt: Callable[[], str] = str,
+    *,
+    time_zone: str = "UTC",
 ) -> ASGIApp:
-    """The last two are for the demo, and may not block.
+    """`mistakes` and `felt` are for the demo, and may not block.
 
     The console has a button that calls each of `mistakes`. A visitor has no table to look at, so `felt()` says
     what really lies on it while a coup is held.
     """
-    feed = Feed(socket, settings.languages)
+    feed = Feed(socket, settings.languages, time_zone)
     sign_ins = SignIns(Supervisors(settings.supervisors), settings.sign_in_minutes)
 
     @asynccontextmanager

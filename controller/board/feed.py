@@ -10,6 +10,7 @@ from controller.daemon.client import connect
 from controller.game.baccarat import roads
 from controller.game.baccarat.roads import Score
 from controller.game.cards import Winner
+from controller.game.misdeals.catalogue import CATALOGUE
 from controller.problem import Problem
 from controller.web.streams import Broadcast
 
@@ -26,9 +27,13 @@ MOST_PUBLIC_STREAMS, MOST_STAFF_STREAMS = 256, 32  # together well under the ser
 class Feed:
     """`public` is made from the daemon's public view and the table's name alone."""
 
-    def __init__(self, socket: Path, languages: tuple[str, ...]) -> None:
+    def __init__(self, socket: Path, languages: tuple[str, ...], time_zone: str) -> None:
         self._socket = socket
         self._languages = languages
+        self._words = {
+            "time_zone": time_zone,
+            "misdeal_names": {kind: CATALOGUE[kind].name for kind in CATALOGUE},
+        }
         self._scores: list[Json] = []
         self._roads = _roads([])
         self.public_stream = Broadcast(MOST_PUBLIC_STREAMS)
@@ -79,7 +84,7 @@ class Feed:
 
     def _publish(self, public: Json, staff: Json) -> None:
         self.public = public | {"languages": self._languages}
-        self.staff = staff
+        self.staff = staff | self._words
         self.public_stream.publish(self.public)
         self.staff_stream.publish(self.staff)
 

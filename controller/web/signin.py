@@ -1,11 +1,12 @@
-"""Sign-ins: a random token in a cookie, known to this process alone."""
+"""Sign-ins: a random token in a cookie. The server knows only its digest."""
 
 import asyncio
 import logging
 import math
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, MutableMapping
+from hashlib import sha256
 from typing import NamedTuple
 
 from pydantic import Field
@@ -16,7 +17,7 @@ from starlette.routing import Route
 
 from controller.problem import Problem
 from controller.web.guards import Body, read_body
-from controller.web.supervisors import Supervisor, Supervisors, folded
+from controller.web.supervisors import Person, Roster, folded
 
 log = logging.getLogger(__name__)
 
@@ -61,34 +62,47 @@ class Credentials(Body):
     pin: str = Field(max_length=200)
 
 
-class _Pass(NamedTuple):
-    supervisor: Supervisor
+class Pass(NamedTuple):
+    """It holds no secret, so it may be kept in a file."""
+
+    holder: str  # the digest of the name and the PIN's hash
     until: float
 
 
 class SignIns:
-    """Serves `/api/sign-in`, and tells other routes who is asking."""
+    """Serves `url` to those on one roster, and tells other routes which of them is asking."""
 
-    def __init__(self, supervisors: Supervisors, minutes: float, clock: Clock = time.monotonic) -> None:
-        self._supervisors = supervisors
+    def __init__(
+        self,
+        roster: Roster,
+        minutes: float,
+        clock: Clock = time.monotonic,
+        passes: MutableMapping[str, Pass] | None = None,
+        url: str = "/api/sign-in",
+        greet: Callable[[str], Awaitable[None]] | None = None,
+    ) -> None:
+        """Sign-ins outlive this process if `passes` and `clock` do. `greet` gets each name that signs in."""
+        self._roster = roster
+        self._greet = greet
         self._seconds = minutes * 60
         self._clock = clock
-        self._passes: dict[str, _Pass] = {}
+        self._passes = {} if passes is None else passes
         self._hashing = asyncio.Lock()
         # One device is barred well before the name is, so a prankster cannot simply lock a supervisor out.
         self._throttles = (Throttle(5, clock), Throttle(20, clock), Throttle(20, clock))
         self.routes = [
-            Route("/api/sign-in", self._whose, methods=["GET"]),
-            Route("/api/sign-in", self._sign_in, methods=["POST"]),
-            Route("/api/sign-in", self._sign_out, methods=["DELETE"]),
+            Route(url, self._whose, methods=["GET"]),
+            Route(url, self._sign_in, methods=["POST"]),
+            Route(url, self._sign_out, methods=["DELETE"]),
         ]
 
     def who(self, request: Request) -> str | None:
-        """The signed-in name. A sign-in ends with its time, its supervisor's removal, or a change of PIN."""
-        held = self._passes.get(_token(request))
+        """The signed-in name. A sign-in ends with its time, its holder's removal, or a change of PIN."""
+        held = self._passes.get(self._token(request))
         try:
-            if held and self._clock() < held.until and held.supervisor in self._supervisors.everyone():
-                return held.supervisor.name
+            if held and self._clock() < held.until:
+                everyone = self._roster.everyone()
+                return next((one.name for one in everyone if _digest(*one) == held.holder), None)
         except Problem:
             pass  # nobody is signed in, and the next try to sign in says why
         return None
@@ -98,7 +112,7 @@ class SignIns:
         if (name := self.who(request)) is None:
             raise HTTPException(401, "Sign in first.")
         if request.method == "POST":
-            token = _token(request)
+            token = self._token(request)
             self._passes[token] = self._passes[token]._replace(until=self._clock() + self._seconds)
         return name
 
@@ -106,46 +120,52 @@ class SignIns:
         return JSONResponse({"name": self.who(request)})
 
     async def _sign_in(self, request: Request) -> Response:
-        supervisor = await self._check(request, await read_body(request, Credentials))
-        self._passes.pop(_token(request), None)
+        person = await self._check(request, await read_body(request, Credentials))
+        self._passes.pop(self._token(request), None)
         if len(self._passes) >= MOST_SIGN_INS:
             del self._passes[min(self._passes, key=lambda token: self._passes[token].until)]
         token = secrets.token_urlsafe(32)
-        self._passes[token] = _Pass(supervisor, self._clock() + self._seconds)
-        response = JSONResponse({"name": supervisor.name})
+        self._passes[_digest(token)] = Pass(_digest(*person), self._clock() + self._seconds)
+        if self._greet:
+            await self._greet(person.name)
+        response = JSONResponse({"name": person.name})
         secure = request.scope["scheme"] == "https"
-        response.set_cookie(_cookie(request), token, httponly=True, samesite="strict", secure=secure)
+        response.set_cookie(self._cookie(request), token, httponly=True, samesite="strict", secure=secure)
         return response
 
-    async def _check(self, request: Request, given: Credentials) -> Supervisor:
+    async def _check(self, request: Request, given: Credentials) -> Person:
         name, address = folded(given.name), request.client.host if request.client else ""
         throttles = list(zip(self._throttles, ((name, address), name, address), strict=True))
         async with self._hashing:  # one at a time, so that tries sent together are counted like any others
             if wait := max(throttle.wait(key) for throttle, key in throttles):
                 message = f"Too many wrong tries. Wait {wait} seconds."
                 raise HTTPException(429, message, {"retry-after": str(wait)})
-            if not self._supervisors.everyone():
-                raise HTTPException(401, "Nobody can sign in yet. Run `shoectl supervisor add NAME`.")
-            supervisor = await asyncio.to_thread(self._supervisors.check, given.name, given.pin)
+            if not self._roster.everyone():
+                raise HTTPException(
+                    401, f"Nobody can sign in yet. Run `shoectl {self._roster.role} add NAME`."
+                )
+            person = await asyncio.to_thread(self._roster.check, given.name, given.pin)
             for throttle, key in throttles:
-                (throttle.forgive if supervisor else throttle.count)(key)
-        if supervisor is None:
+                (throttle.forgive if person else throttle.count)(key)
+        if person is None:
             log.warning("A wrong name or PIN from %s", address)  # not the name: people type PINs there
             raise HTTPException(401, "Wrong name or PIN.")
-        log.info("%s signed in from %s", supervisor.name, address)
-        return supervisor
+        log.info("%s signed in from %s", person.name, address)
+        return person
 
     async def _sign_out(self, request: Request) -> Response:
-        self._passes.pop(_token(request), None)
+        self._passes.pop(self._token(request), None)
         response = JSONResponse({"name": None})
-        response.delete_cookie(_cookie(request))
+        response.delete_cookie(self._cookie(request))
         return response
 
+    def _cookie(self, request: Request) -> str:
+        """Browsers share cookies between a machine's ports, so each server names its own, for each role."""
+        return f"shoectl-{self._roster.mark}{request.scope['server'][1]}"
 
-def _cookie(request: Request) -> str:
-    """Browsers share cookies between a machine's ports, so each server names its own."""
-    return f"shoectl-{request.scope['server'][1]}"
+    def _token(self, request: Request) -> str:
+        return _digest(request.cookies.get(self._cookie(request), ""))
 
 
-def _token(request: Request) -> str:
-    return request.cookies.get(_cookie(request), "")
+def _digest(*parts: object) -> str:
+    return sha256(ascii(parts).encode()).hexdigest()

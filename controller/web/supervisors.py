@@ -1,4 +1,4 @@
-"""The file of who may sign in: each name, with a salted scrypt hash of its PIN or password."""
+"""The files of who may sign in: each name, with a salted scrypt hash of its PIN or password."""
 
 import fcntl
 import grp
@@ -13,7 +13,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from controller.problem import Problem
 
@@ -23,7 +23,7 @@ _SCHEME = "scrypt$16384$8$5"  # N, r and p: 16 MB at a time, which a Pi can spar
 _SALT_AND_HASH = r"\$[0-9a-f]{32}\$[0-9a-f]{64}"
 
 
-class Supervisor(NamedTuple):
+class Person(NamedTuple):
     name: str
     hashed: str
 
@@ -45,13 +45,16 @@ def _hash(pin: str, salt: str) -> str:
     )
 
 
-class Supervisors:
-    """Read afresh at each use, so a change needs no restart."""
+class Roster:
+    """Everyone of one role. Read afresh at each use, so a change needs no restart."""
+
+    role: ClassVar[str]
+    mark: ClassVar[str]  # stands before each hash in the file, so that no role's file can pass for another's
 
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def everyone(self) -> list[Supervisor]:
+    def everyone(self) -> list[Person]:
         try:
             stored = json.loads(self.path.read_bytes())
         except FileNotFoundError:
@@ -61,32 +64,32 @@ class Supervisors:
         except (ValueError, RecursionError):
             stored = None
         if not isinstance(stored, dict) or not all(
-            name.isprintable() and re.fullmatch(re.escape(_SCHEME) + _SALT_AND_HASH, str(hashed))
+            name.isprintable() and re.fullmatch(re.escape(self.mark + _SCHEME) + _SALT_AND_HASH, str(hashed))
             for name, hashed in stored.items()
         ):
             raise Problem(
-                f"{self.path} is not a file of supervisors, or is damaged. "
-                "Restore it, or move it away and add each of them again with `shoectl supervisor add`."
+                f"{self.path} is not a file of {self.role}s, or is damaged. "
+                f"Restore it, or move it away and add each of them again with `shoectl {self.role} add`."
             )
-        return [Supervisor(name, hashed) for name, hashed in stored.items()]
+        return [Person(name, hashed) for name, hashed in stored.items()]
 
-    def find(self, name: str) -> Supervisor | None:
+    def find(self, name: str) -> Person | None:
         return next((one for one in self.everyone() if folded(one.name) == folded(name)), None)
 
-    def check(self, name: str, pin: str) -> Supervisor | None:
+    def check(self, name: str, pin: str) -> Person | None:
         """Slow on purpose, and no quicker for a name that is unknown."""
-        supervisor = self.find(name)
-        hashed = _hash(pin, supervisor.hashed.split("$")[-2] if supervisor else "00")
-        return supervisor if supervisor and hmac.compare_digest(hashed, supervisor.hashed) else None
+        person = self.find(name)
+        hashed = self.mark + _hash(pin, person.hashed.split("$")[-2] if person else "00")
+        return person if person and hmac.compare_digest(hashed, person.hashed) else None
 
     def add(self, name: str, pin: str) -> None:
-        """Adds a supervisor, or gives one a new PIN."""
+        """Adds someone, or gives them a new PIN."""
         name = " ".join(unicodedata.normalize("NFC", name).split())
         if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
             raise Problem(f"A name is 1 to {LONGEST_NAME} printable characters, such as S-104.")
         if not SHORTEST_PIN <= len(pin.strip()) <= LONGEST_PIN or not pin.strip().isprintable():
             raise Problem(f"A PIN or password is {SHORTEST_PIN} to {LONGEST_PIN} printable characters.")
-        hashed = _hash(pin.strip(), secrets.token_hex(16))
+        hashed = self.mark + _hash(pin.strip(), secrets.token_hex(16))
         with self._editing() as everyone:
             known = self.find(name)
             everyone[known.name if known else name] = hashed
@@ -94,7 +97,7 @@ class Supervisors:
     def remove(self, name: str) -> None:
         with self._editing() as everyone:
             if not (known := self.find(name)):
-                raise Problem(f"{self.path} has no supervisor {name!r}. See `shoectl supervisor list`.")
+                raise Problem(f"{self.path} has no {self.role} {name!r}. See `shoectl {self.role} list`.")
             del everyone[known.name]
 
     @contextmanager
@@ -109,6 +112,18 @@ class Supervisors:
             os.fsync(folder)
         finally:
             os.close(folder)
+
+
+class Supervisors(Roster):
+    role, mark = "supervisor", ""
+
+
+class Dealers(Roster):
+    role, mark = "dealer", "dealer$"
+
+    @classmethod
+    def beside(cls, supervisors: Path) -> "Dealers":
+        return cls(supervisors.with_name("dealers.json"))
 
 
 def _owners(path: Path) -> tuple[int, int]:

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from controller.problem import Problem
-from controller.web.supervisors import Supervisors, fresh_pin
+from controller.web.supervisors import Dealers, Supervisors, fresh_pin
 from tests.rigs.processes import shoectl
 from tests.rigs.visitor import NAME, PIN
 
@@ -68,3 +68,21 @@ def test_a_closed_input_is_refused_in_words(supervisors):
     done = shoectl("supervisor", "add", NAME, "--file", supervisors.path, preexec_fn=lambda: os.close(0))
     assert done.returncode == 2
     assert "no input to read the PIN from" in done.stderr
+
+
+RELEASED = (  # as the first release wrote it
+    '{\n  "S-104": "scrypt$16384$8$5$7601f08cb5d729e557c92eb9ce3df1b9$'
+    '0bcb561c8de56f4bf4cd20f7335673d22c625ded7424eebbc9a275385c7dda52"\n}\n'
+)
+
+
+def test_a_released_file_still_opens_and_a_dealer_is_never_in_it(supervisors):
+    supervisors.path.write_text(RELEASED)
+    assert shoectl("dealer", "add", "D-17", "--file", supervisors.path, input=PIN).returncode == 0
+    assert supervisors.path.read_text() == RELEASED
+    assert supervisors.check(NAME, PIN)
+    dealers = Dealers.beside(supervisors.path)
+    assert dealers.check("d-17", PIN)
+    assert not dealers.check(NAME, PIN)
+    with pytest.raises(Problem, match="not a file of supervisors"):
+        Supervisors(dealers.path).check("D-17", PIN)

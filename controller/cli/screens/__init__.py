@@ -1,2 +1,2 @@
 TITLE = "Screens and the floor"
-COMMANDS = ("board", "supervisor", "uplink", "pit")
+COMMANDS = ("board", "supervisor", "dealer", "uplink", "pit")

@@ -6,6 +6,7 @@ from controller.web.server import serve
 
 
 def command(config: ConfigOption = None) -> None:
-    """Serve the scoreboard, and the supervisor's console at /console."""
+    """Serve the scoreboard, the supervisor's console at /console, and the dealer's pad at /pad."""
     table = config_from(config)
-    serve(board_app(table.board, table.control.socket, table.journal.path), table.board, "The scoreboard")
+    app = board_app(table.board, table.control.socket, table.journal.path, time_zone=table.table.time_zone)
+    serve(app, table.board, "The scoreboard")

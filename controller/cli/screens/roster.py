@@ -1,0 +1,68 @@
+"""The commands that keep a file of who may sign in."""
+
+import sys
+from collections.abc import Callable
+from getpass import getpass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from controller.cli.shared.options import ConfigOption, config_from
+from controller.problem import Problem
+from controller.web.supervisors import LONGEST_PIN, Roster
+
+Name = Annotated[str, typer.Argument(help="The name or staff id that goes in the journal.")]
+FileOption = Annotated[
+    Path | None,
+    typer.Option("--file", metavar="FILE", help="A file of supervisors, in place of the config's."),
+]
+
+
+def roster_commands(purpose: str, roster_at: Callable[[Path], Roster]) -> typer.Typer:
+    """`roster_at` finds the roster from the path of the supervisors' file."""
+    commands = typer.Typer(help=purpose, no_args_is_help=True)
+
+    def chosen(config: Path | None, file: Path | None) -> Roster:
+        return roster_at(file or config_from(config).board.supervisors)
+
+    @commands.command()
+    def add(name: Name, config: ConfigOption = None, file: FileOption = None) -> None:
+        """Add someone, or change their PIN. Asks for the PIN, or reads it from a pipe."""
+        roster = chosen(config, file)
+        known = roster.find(name)
+        roster.add(name, _read_pin())
+        print(f"{known.name} has a new PIN." if known else f"Added to {roster.path}.", file=sys.stderr)
+
+    @commands.command()
+    def remove(name: Name, config: ConfigOption = None, file: FileOption = None) -> None:
+        """Remove someone, and end their sign-ins."""
+        roster = chosen(config, file)
+        roster.remove(name)
+        print(f"Removed from {roster.path}.", file=sys.stderr)
+
+    @commands.command("list")
+    def list_names(config: ConfigOption = None, file: FileOption = None) -> None:
+        """Print each name."""
+        roster = chosen(config, file)
+        everyone = roster.everyone()
+        for person in everyone:
+            print(person.name)
+        if not everyone:
+            print(f"Nobody can sign in yet. Run `shoectl {roster.role} add NAME`.", file=sys.stderr)
+
+    return commands
+
+
+def _read_pin() -> str:
+    if not sys.stdin:
+        raise Problem("There is no input to read the PIN from. Type it at a terminal, or pipe it in.")
+    try:
+        if not sys.stdin.isatty():
+            return sys.stdin.buffer.readline(8 * LONGEST_PIN).decode("utf-8-sig")
+        pin = getpass("PIN or password: ")
+        if getpass("Again: ") != pin:
+            raise Problem("The two differ, so nothing was changed. Try again.")
+    except UnicodeDecodeError:
+        raise Problem("The PIN is not UTF-8 text. Type it at the prompt, or save it as UTF-8.") from None
+    return pin
