@@ -1,6 +1,7 @@
-"""The Angel Eye shoe: `ENQ seq type data ETX BCC`, each frame sent three times. See docs/protocols.md."""
+"""Both Angel Eye shoes: `ENQ seq type data ETX BCC`, each frame sent three times. See docs/protocols.md."""
 
 import re
+from collections import deque
 from functools import lru_cache, reduce
 from operator import xor
 
@@ -8,9 +9,14 @@ from controller.game import inputs as inp
 from controller.game.cards import RANKS, Card, Side, Winner
 from controller.game.coup import Verdict
 from controller.game.inputs import Heard, Trouble
+from drivers.readers.line import DOCTOR, legible
 
-FRAME = re.compile(rb"\x05[0-9][\x20-\x7e][\x80-\xff]{0,2}\x03[0-9A-F]{2}")
-LONGEST_FRAME = 8
+FRAME = re.compile(rb"\x05[0-9](?:[\x20-\x7e][\x80-\xff]{0,2}|M[\x20-\x7e]{6})\x03[0-9A-F]{2}")
+LONGEST_FRAME = 12
+_FRAME_OR_ANSWER = re.compile(FRAME.pattern + rb"|\x06|\x15(?:[0-2][0-9]|[^\x05012])")
+ENQ, ACK = 0x05, b"\x06"
+REMEMBERED = 32  # frames: two coups
+TORN_FRAME, TWO_FRAMES = 7, 16  # bytes of nonsense that opening the port, or noise on two copies, explains
 
 CARDS = {
     0x80 + 16 * s + r: Card(rank + suit)
@@ -18,9 +24,9 @@ CARDS = {
     for r, rank in enumerate(RANKS, 1)
 }
 PLACES = {base + n: (side, n) for base, side in ((0x80, Side.PLAYER), (0x90, Side.BANKER)) for n in (1, 2, 3)}
-BURN_INDICATOR, BURNED = 0xC0, range(0xD0, 0xE0)
+BURN_INDICATOR, BURNED = 0xC0, {*range(0xA0, 0xB0), *range(0xD0, 0xE0)}
 WINNERS = {1: Winner.PLAYER, 2: Winner.TIE, 4: Winner.BANKER, 5: Winner.BANKER}
-BANKER_ON_SIX = 5
+BANKER_ON_SIX, FORCED_QUIT = 5, 7
 TROUBLES = {
     1: Trouble.UNREADABLE,
     2: Trouble.OVERDRAW,
@@ -30,6 +36,11 @@ TROUBLES = {
     6: Trouble.CARD_CODE,
     7: Trouble.TIME_OUT,
 }
+REFUSALS = {
+    **dict.fromkeys((0x01, 0x02, 0x03), "the command reached it damaged"),
+    **dict.fromkeys((0x11, 0x12, 0x13, 0x14), "it does not know the command"),
+    **dict.fromkeys((0x21, 0x22), "it is busy"),
+}
 
 
 class AngelEye:
@@ -37,41 +48,114 @@ class AngelEye:
     numbered = True
 
     def __init__(self) -> None:
-        self._rest = b""
-        self._last = b""
+        self._rest = self._last = b""
+        self._nonsense = b""  # since the last frame or answer
+        self._tolerated = TORN_FRAME
+        self._answers: deque[str] = deque(maxlen=4)
+        self._echoes = _Echoes()
 
     def resume(self, last_frame: bytes) -> None:
-        self._rest = b""
+        self._rest, self._nonsense, self._tolerated = b"", b"", TORN_FRAME
         self._last = last_frame if FRAME.fullmatch(last_frame) else b""
+        self._answers.clear()
 
     def feed(self, data: bytes) -> list[Heard]:
+        self._nonsense += data
         data, end = self._rest + data, 0
         heard: list[Heard] = []
-        for match in FRAME.finditer(data):
+        understood = 0
+        for match in _FRAME_OR_ANSWER.finditer(data):
             frame, end = match[0], match.end()
-            if frame == self._last or reduce(xor, frame[1:-2]) != int(frame[-2:], 16):
-                continue
-            reading = _meaning(frame[2:-3])
-            if reading is None or (self._skipped(frame) and not isinstance(reading, inp.NewShoe)):
-                heard.append((inp.Gap(), b""))
-            heard.append((reading or inp.Unknown(), frame))
-            self._last = frame
+            if frame[0] != ENQ:
+                self._answers.append(_refusal(frame))
+                self._nonsense = self._nonsense.replace(frame, b"", 1)
+            elif frame == self._last or reduce(xor, frame[1:-2]) == int(frame[-2:], 16):
+                heard += self._frame(frame)
+                understood = end
+        if understood:
+            self._nonsense, self._tolerated = data[understood:], TWO_FRAMES
+        self._nonsense = self._nonsense[: 4 * TWO_FRAMES]
         self._rest = data[max(end, len(data) - LONGEST_FRAME + 1) :]
         return heard
+
+    def doubt(self) -> str:
+        if len(self._nonsense) <= self._tolerated:
+            return ""
+        if legible(self._nonsense):
+            return f"It sends text, not an Angel Eye's frames, so reader.protocol is wrong. {DOCTOR}"
+        return f"The baud rate or the protocol is probably wrong, or the line is noisy. {DOCTOR}"
+
+    def lock_command(self, locked: bool) -> bytes:
+        """Unlike a frame's, a command's checksum takes in its first byte."""
+        command = b"\x02OPLK%b\x03" % (b"02" if locked else b"01")
+        return command + b"%02X" % reduce(xor, command)
+
+    def lock_answers(self) -> list[str]:
+        answers = list(self._answers)
+        self._answers.clear()
+        return answers
+
+    def _frame(self, frame: bytes) -> list[Heard]:
+        if frame == self._last:
+            self._echoes.caught_up()
+            return []
+        reading = _meaning(frame[2:-3])
+        skipped = self._skipped(frame) and not isinstance(reading, inp.NewShoe)
+        was_echoing = self._echoes.echoing
+        self._echoes.hear(frame, reading, skipped)
+        if self._echoes.echoing:
+            return [] if was_echoing else [(inp.Gap(), b"")]
+        self._last = frame
+        taken: Heard = (reading or inp.Unknown(), frame)
+        return [(inp.Gap(), b""), taken] if skipped or reading is None else [taken]
 
     def _skipped(self, frame: bytes) -> bool:
         """The digit is 0 on a restart, then runs from 1 to 9 and round to 1."""
         return bool(self._last) and int(frame[1:2]) != int(self._last[1:2]) % 9 + 1
 
 
+class _Echoes:
+    """A run of frames can come twice, from a device server say, and must not be played twice.
+
+    It begins out of sequence, with a frame heard lately. So can the frames after a loss, as long as they carry no
+    card. From its first card on, the run is therefore reported as lost: that is safe whichever it was.
+    """
+
+    def __init__(self) -> None:
+        self._recent: deque[bytes] = deque(maxlen=REMEMBERED)
+        self._retracing = self.echoing = False
+
+    def hear(self, frame: bytes, reading: inp.Reading | None, skipped: bool) -> None:
+        if isinstance(reading, inp.NewShoe):
+            self._recent.clear()
+        self._retracing = (self._retracing or skipped) and frame in self._recent
+        self.echoing = self._retracing and (self.echoing or bool(getattr(reading, "card", None)))
+        if not self.echoing:
+            self._recent.append(frame)
+
+    def caught_up(self) -> None:
+        if self.echoing:
+            self._retracing = self.echoing = False
+
+
+def _refusal(answer: bytes) -> str:
+    """One host reads a refusal's code as a byte. No shoe has been seen to send one, so two digits will do too."""
+    if answer == ACK:
+        return ""
+    code = answer[1] if len(answer) == 2 else int(answer[1:], 16)
+    return f"{REFUSALS.get(code, 'it refused')} (code {code:02X})"
+
+
 @lru_cache(maxsize=1024)
 def _meaning(body: bytes) -> inp.Reading | None:
     """None for a frame about the cards that makes no sense, which is as good as lost."""
     match chr(body[0]), list(body[1:]):
-        case "D", [place, _] if place in PLACES:
-            return inp.Drawn(*PLACES[place])
+        case "D", [place, card] if place in PLACES:
+            return inp.Drawn(*PLACES[place], CARDS.get(card))
         case "I", [place, card] if place in PLACES:
             return inp.Shown(*PLACES[place], CARDS.get(card))
+        case "G", [result] if result >> 4 & 7 == FORCED_QUIT:
+            return inp.Quit()
         case "G", [result]:
             code = result >> 4 & 7
             return inp.ShoeResult(
@@ -82,15 +166,21 @@ def _meaning(body: bytes) -> inp.Reading | None:
         case "P", _:
             return inp.Standby()
         case "S", _:
-            return inp.NewShoe()
+            return inp.NewShoe(restart=True)
+        case "C", _:
+            return inp.Cut()
+        case "L", [state]:
+            return inp.Remark("The shoe is locked." if state & 1 else "The shoe is unlocked.")
+        case "M", _:
+            return inp.Remark("One of the shoe's presets has been changed.")
         case "E" | "e" as kind, [error]:
             return inp.ShoeError(TROUBLES.get(error & 0x3F, Trouble.OTHER), raised=kind == "E")
         case "d", _:
             return inp.StrayDrawn()
         case "i", [_, card]:
             return inp.StrayShown(CARDS.get(card))
-        case "R", _:
-            return inp.StrayKept()
+        case "R", data:
+            return inp.StrayKept(CARDS.get(data[-1]) if len(data) == 2 else None)
         case "D" | "I" | "G" | "E" | "i", _:
             return None
     return inp.Unknown()

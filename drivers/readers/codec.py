@@ -7,6 +7,7 @@ from controller.game.inputs import Heard
 from controller.problem import Problem
 from controller.settings.reader import Reader
 from drivers.readers.angel_eye import AngelEye
+from drivers.readers.bee_tek import BeeTek
 from drivers.readers.text import Text
 
 ENTRY_POINTS = "shoectl.codecs"
@@ -66,7 +67,11 @@ class Locks(Protocol):
         """Each answer since it was last asked: why the command was refused, or "" if it was obeyed."""
 
 
-BUILT_IN: dict[str, Callable[[Reader], Codec]] = {"angel-eye": lambda _: AngelEye(), "text": Text}
+BUILT_IN: dict[str, Callable[[Reader], Codec]] = {
+    "angel-eye": lambda _: AngelEye(),
+    "bee-tek": BeeTek,
+    "text": Text,
+}
 
 
 def codec_for(reader: Reader) -> Codec:

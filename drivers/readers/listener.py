@@ -89,8 +89,7 @@ class Listener:
 
     def _pass_on(self, messages: list[Heard], now: float) -> list[Heard]:
         heard = self._repeats.sift(messages)
-        if heard:
-            self._last_frame = heard[-1][1]
+        self._last_frame = next((raw for _, raw in reversed(heard) if raw), self._last_frame)
         if any(map(_makes_sense, messages)):
             if self._baffled:
                 heard.insert(0, (Connected(self._codec.numbered, recent=False), b""))

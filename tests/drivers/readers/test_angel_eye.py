@@ -44,7 +44,17 @@ def test_a_frame_is_read_as_the_protocol_spells_it():
         (("i", 0x81, 0xB7), inp.StrayShown("7S")),
         (("R", 0x81, 0x80), inp.StrayKept()),
         (("P",), inp.Standby()),
-        (("L", 0x81), inp.Unknown()),
+        (("X", 0x81), inp.Unknown()),
+        (("S",), inp.NewShoe(restart=True)),
+        (("D", 0x92, 0xCC), inp.Drawn("banker", 2, "QH")),
+        (("G", 0xF0), inp.Quit()),
+        (("C",), inp.Cut()),
+        (("D", 0xA3, 0xB1), inp.Burn("AS")),
+        (("R", 0x81, 0x95), inp.StrayKept("5D")),
+        (("d", 0x90, 0x95), inp.StrayDrawn()),
+        (("L", 0x81), inp.Remark("The shoe is locked.")),
+        (("L", 0x80), inp.Remark("The shoe is unlocked.")),
+        (("M", *b"120003"), inp.Remark("One of the shoe's presets has been changed.")),
     ],
 )
 def test_each_type_of_frame(body, meaning):
@@ -97,4 +107,57 @@ def test_neither_chunking_nor_noise_changes_the_reading(cuts, noise):
 def test_endless_noise_is_not_kept():
     codec = AngelEye()
     assert read(*[b"\x051D" + b"\x80" * 5000] * 100, codec=codec) == []
-    assert sum(map(len, vars(codec).values())) < 8
+    assert sum(len(kept) for kept in vars(codec).values() if isinstance(kept, bytes)) < 100
+
+
+def numbered(*bodies):
+    return [frame(at % 9 + 1, *body) for at, body in enumerate(bodies)]
+
+
+PLACES_AND_CARDS = [(0x81, 0xB9), (0x91, 0xC2), (0x82, 0x9D), (0x92, 0xA3)]
+OPEN_COUP = [*(("D", *each) for each in PLACES_AND_CARDS), ("G", 0x90), ("P",)]
+CONCEALED_COUP = [
+    *(("D", place, 0x80) for place, _ in PLACES_AND_CARDS),
+    *(("I", *each) for each in PLACES_AND_CARDS),
+    ("G", 0x90),
+    ("P",),
+]
+
+
+def test_a_preset_among_the_draws_is_no_gap_even_a_byte_at_a_time():
+    data = b"".join(numbered(OPEN_COUP[0], ("M", *b"120003"), ("L", 0x80), ("C",), OPEN_COUP[1]))
+    readings = read(*(bytes([byte]) for byte in data))
+    assert len(readings) == 5 and inp.Gap() not in readings
+
+
+@pytest.mark.parametrize("coup", [OPEN_COUP, CONCEALED_COUP])
+def test_a_run_of_frames_that_comes_twice_gives_no_card_twice(coup):
+    frames = numbered(*coup)
+    for length in {*range(2, len(frames) + 1)} - {9}:
+        again = read(*(each * 3 for each in frames + frames[-length:]))[len(frames) :]
+        assert again[0] == inp.Gap()
+        assert not any(getattr(each, "card", None) for each in again)
+
+
+def test_play_goes_on_after_a_run_that_came_twice():
+    *frames, following = numbered(*OPEN_COUP, ("D", 0x81, 0xB9))
+    assert read(*frames, *frames, following)[len(frames) :] == [inp.Gap(), inp.Drawn("player", 1, "9S")]
+
+
+@pytest.mark.parametrize("coup", [OPEN_COUP, CONCEALED_COUP[:-1]])
+def test_the_same_cards_dealt_again_in_sequence_are_played(coup):
+    assert read(*numbered(*coup * 10)) == read(*numbered(*coup)) * 10
+
+
+def test_the_lock_command_is_the_makers_own_example():
+    assert AngelEye().lock_command(True) == bytes.fromhex("02 4F 50 4C 4B 30 32 03") + b"1B"
+    assert AngelEye().lock_command(False) == bytes.fromhex("02 4F 50 4C 4B 30 31 03") + b"18"
+
+
+@pytest.mark.parametrize("size", [1, 100])
+def test_answers_among_the_frames_cost_no_frame(size):
+    first, second, third, fourth = numbered(*OPEN_COUP[:4])
+    data, codec = first + b"\x06" + second + b"\x15\x02" + third + b"\x1521" + fourth, AngelEye()
+    readings = read(*(data[at : at + size] for at in range(0, len(data), size)), codec=codec)
+    assert [each.card for each in readings] == ["9S", "2H", "KD", "3C"]
+    assert codec.lock_answers() == ["", "the command reached it damaged (code 02)", "it is busy (code 21)"]

@@ -72,7 +72,7 @@ def test_another_package_adds_a_codec(tmp_path, monkeypatch):
     (info / "entry_points.txt").write_text("[shoectl.codecs]\nacme = acme_shoe:Acme\n")
     monkeypatch.syspath_prepend(tmp_path)
     assert codec_for(Reader(protocol="Acme", port="/dev/x")).port == "/dev/x"
-    with pytest.raises(Problem, match="angel-eye, text, acme"):
+    with pytest.raises(Problem, match="angel-eye, bee-tek, text, acme"):
         codec_for(Reader(protocol="other"))
 
 
