@@ -9,7 +9,7 @@ from drivers.simulated.deal import Deal, Ending, Message, Mistake, Truth
 from drivers.simulated.house import USUAL, House
 from drivers.simulated.punto_banco import NEW_DECK, hands, left_over, sides_of, value, winner
 from drivers.simulated.wires import wire_for
-from drivers.simulated.wires.wire import Dealing, Setup
+from drivers.simulated.wires.wire import Dealing
 
 __all__ = ["Deal", "Dealer", "Ending", "Message", "Mistake", "Truth"]
 
@@ -83,7 +83,7 @@ class Dealer:
         *,
         house: House = USUAL,
         labels: bool = False,
-        setup: Setup | None = None,
+        setup: Mapping[str, object] = {},
         rate: float = 0.0,
         mistakes: Iterable[str] = (),
         plan: Mapping[int, str] | None = None,

@@ -1,2 +1,2 @@
 TITLE = "Run a table"
-COMMANDS = ("run", "status", "rule", "duty", "stake", "log", "explain")
+COMMANDS = ("run", "status", "deal", "press", "rule", "duty", "stake", "log", "explain")

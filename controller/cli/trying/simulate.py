@@ -1,10 +1,14 @@
 """`shoectl simulate`: a shoe and its dealer, for a table that has neither."""
 
+import csv
+import io
 import json
 import math
+import os
 import random
 import signal
 import sys
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Annotated, TextIO
@@ -12,20 +16,29 @@ from typing import Annotated, TextIO
 import typer
 from typer import Option
 
+from controller.cli.trying.likeness import READER_HELP, HouseOption, as_toml, house_of, reader_of, setup_of
+from controller.daemon.client import Unreachable, ask
 from controller.problem import Problem
 from controller.reports.lines import counted
+from controller.settings.config import Config
+from controller.settings.load import load
 from drivers.simulated.cable import Cable, Port, Pty, Tape
 from drivers.simulated.dealer import Dealer, Mistake, Truth
+from drivers.simulated.house import USUAL
 from drivers.simulated.shoe import SimulatedShoe
+from drivers.simulated.wires.wire import Wire
 
 RECORDED_COUPS = 80  # about a shoe
 SLOWEST_PACE = 0.01
 
 
 def command(
-    protocol: Annotated[str, Option(metavar="NAME", help="The reader: angel-eye or text.")] = "angel-eye",
+    protocol: Annotated[
+        str | None, Option(metavar="NAME", help=f"{READER_HELP} By default the config's, or angel-eye.")
+    ] = None,
+    config: HouseOption = None,
     labels: Annotated[bool, Option("--labels", help="Have a text reader send P: and B: with cards.")] = False,
-    decks: Annotated[int, Option(min=1, max=8, help="As rules.decks in the table's config.")] = 6,
+    decks: Annotated[int | None, Option(min=1, max=8, help="Without it: the config's, or 6.")] = None,
     seed: Annotated[
         int | None,
         Option(min=0, help="Deal the same cards as before. A table that saw them raises `unshuffled`."),
@@ -53,19 +66,24 @@ def command(
     port: Annotated[
         str | None, Option("--port", metavar="PORT", help="Send to this serial port or pyserial URL.")
     ] = None,
-    baud: Annotated[int, Option(min=50, max=4_000_000, help="The speed of --port.")] = 4800,
+    baud: Annotated[
+        int | None,
+        Option(min=50, max=4_000_000, help="The speed of --port. Without it: the config's, or 4800."),
+    ] = None,
     output: Annotated[
         Path | None, Option(metavar="FILE", help="Write the bytes here, for `replay`; - is stdout.")
     ] = None,
     truth: Annotated[
         Path | None, Option(metavar="FILE", help="Write what was really dealt here, as JSON lines.")
     ] = None,
+    codes: Annotated[
+        Path | None, Option(metavar="FILE", help="Write an RFID reader's tags here, for reader.codes_file.")
+    ] = None,
 ) -> None:
     """Play a simulated shoe and dealer on a new pty, whose path is printed, or on a port or into a file."""
     if sum(place is not None for place in (link, port, output)) > 1:
         raise Problem("--link, --port and --output each say where the bytes go. Give one of them.")
-    if truth and output and truth.resolve() == output.resolve():
-        raise Problem(f"--truth and --output both name {truth}. Give each its own file.")
+    _apart({"--config": config, "--output": output, "--truth": truth, "--codes": codes})
     if pace is None:
         pace = 0.0 if output else 1.0
     if pace and not SLOWEST_PACE <= pace < math.inf:
@@ -74,8 +92,20 @@ def command(
         )
     seed = random.randrange(1_000_000_000) if seed is None else seed
     plan, at_random = _parse(mistake or [])
-    protocol = protocol.lower()
-    dealer = Dealer(protocol, seed, decks, labels=labels, rate=mistake_rate, mistakes=at_random, plan=plan)
+    table = load(config) if config else None
+    protocol = protocol.lower() if protocol else reader_of(table) if table else "angel-eye"
+    dealer = Dealer(
+        protocol,
+        seed,
+        decks,
+        house=house_of(table) if table else USUAL,
+        labels=labels,
+        setup=setup_of(table) if table else {},
+        rate=mistake_rate,
+        mistakes=at_random,
+        plan=plan,
+    )
+    wire, press = dealer.wire, _buttons(table, link)
     coups = coups or (max(RECORDED_COUPS, *plan, 0) if output else None)
 
     asked = {*plan.values(), *at_random}
@@ -85,24 +115,32 @@ def command(
         )
     if coups and max(plan, default=0) > coups:
         raise Problem(f"A mistake is asked for on coup {max(plan)} of {coups}. Raise --coups.")
-    if Mistake.PAST_CUT in asked and protocol == "angel-eye":
+    if Mistake.PAST_CUT in asked and "cut_card" in wire.buttons and not press:
         raise Problem(
-            "An Angel Eye does not report the cut card, so past_cut would not show. Use --protocol text."
+            f"The {protocol} reader does not report the cut card, so past_cut would not show. Use --protocol text."
         )
+    if output and wire.timed:
+        raise Problem(f"The {protocol} reader is read by its timing, which a file loses. Leave out --output.")
     if Mistake.STALLED in asked and (output or not 0 < pace <= 1):
         raise Problem(
             "Only a live table at real time can see that a coup has stalled. Use --pace 1, without --output."
         )
 
+    if codes:
+        _write_codes(codes, wire.setup.codes)
+
+    baud = baud or (table and table.reader.baud) or 4800
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         cable = stack.enter_context(closing(_connect(link, port, baud, output)))
         record: TextIO | None = stack.enter_context(truth.open("w", buffering=1)) if truth else None
-        _say(f"Seed {seed}, {counted(decks, 'deck')}, protocol {protocol}.")
+        _say(f"Seed {seed}, {counted(wire.house.decks, 'deck')}, protocol {protocol}.")
         if isinstance(cable, Pty):
             print(cable.path, flush=True)
             _say(f'Set reader.port = "{cable.path}" and start `shoectl run`. Dealing begins when it listens.')
+        for advice in _advice(wire, table, codes, pressing=press is not None):
+            _say(advice)
 
         def tell(dealt: Truth) -> None:
             if record:
@@ -110,9 +148,63 @@ def command(
             if pace:
                 _say(_in_words(dealt))
 
-        SimulatedShoe(dealer, cable, pace, on_coup=tell).play(coups)
+        SimulatedShoe(dealer, cable, pace, on_coup=tell, press=press or _announce(pace)).play(coups)
         if unmade := [kind for kind in dict.fromkeys(dealer.waiting) if kind in plan.values()]:
             _say(f"No coup allowed {', '.join(unmade)} before the end. Raise --coups.")
+
+
+def _apart(files: Mapping[str, Path | None]) -> None:
+    first: dict[str, str] = {}
+    for option, path in files.items():
+        # Path.resolve would raise on a loop of links. Opening the file reports that.
+        if path and (other := first.setdefault(os.path.realpath(path), option)) != option:
+            raise Problem(f"{option} and {other} both name {path}. Give each its own file.")
+
+
+def _buttons(table: Config | None, link: Path | None) -> Callable[[str], None] | None:
+    """The dealer presses a table's buttons only if this is the shoe that it listens to."""
+    if not (table and link and os.path.normpath(link.absolute()) == os.path.normpath(table.reader.port)):
+        return None
+
+    def press(button: str) -> None:
+        with suppress(Unreachable):  # like its cards, a press is lost on a table that is down
+            ask(table.control.socket, {"command": "press", "button": button.replace("_", "-")})
+
+    return press
+
+
+def _announce(pace: float) -> Callable[[str], None]:
+    return lambda button: _say(f"Now: shoectl press {button.replace('_', '-')}") if pace else None
+
+
+def _advice(wire: Wire, table: Config | None, codes: Path | None, pressing: bool) -> Iterator[str]:
+    """What the table's config lacks, to read this shoe."""
+    table = table or Config.model_validate({"reader": {"protocol": wire.protocol}})
+    wanted: dict[str, dict[str, object]] = {
+        "reader": wire.settings,
+        "rules": {"burn_marked": wire.house.burn_marked},
+        "coup": {"close": wire.house.close},
+    }
+    lacking = {
+        name: {key: value for key, value in section.items() if getattr(getattr(table, name), key) != value}
+        for name, section in wanted.items()
+    }
+    if lacking["reader"].pop("codes", None):
+        lacking["reader"]["codes_file"] = str(codes.absolute()) if codes else "the file that --codes writes"
+    if lacking := {name: section for name, section in lacking.items() if section}:
+        yield f"The table's config needs:\n{as_toml(lacking)}"
+    if not pressing and wire.buttons - {"cut_card"}:
+        yield "This table needs its buttons. To have them pressed, give its --config, and its reader.port as --link."
+
+
+def _write_codes(path: Path, codes: Mapping[str, str]) -> None:
+    if not codes:
+        raise Problem("This reader sends cards by name, so it has no codes. Leave out --codes.")
+    sheet = io.StringIO()
+    csv.writer(sheet, lineterminator="\n").writerows([("code", "card"), *codes.items()])
+    if path.exists() and path.read_bytes() != sheet.getvalue().encode():
+        raise Problem(f"{path} holds other codes, which would be lost. Give --codes a new file.")
+    path.write_bytes(sheet.getvalue().encode())
 
 
 def _parse(requests: list[str]) -> tuple[dict[int, str], list[str]]:

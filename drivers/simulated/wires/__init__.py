@@ -1,6 +1,8 @@
 """The simulated readers, by name. They are written from what real ones send, and share no code with the codecs."""
 
+from collections.abc import Mapping
 from random import Random
+from typing import Any
 
 from controller.problem import Problem
 from drivers.simulated.house import USUAL, House
@@ -30,9 +32,9 @@ READERS = tuple(_models(1))
 
 
 def wire_for(
-    name: str, random: Random, house: House = USUAL, *, labels: bool = False, setup: Setup | None = None
+    name: str, random: Random, house: House = USUAL, *, labels: bool = False, setup: Mapping[str, Any] = {}
 ) -> Wire:
-    """`labels` has a text reader say which hand each card went to. `setup` replaces the model's own.
+    """`labels` has a text reader say which hand each card went to. `setup` has keys of `Setup` to change.
 
     The wire's `house` is `house`, but for what the reader makes impossible.
     """
@@ -41,4 +43,4 @@ def wire_for(
     model, usual = _models(house.decks)[name]
     if labels and model is not TextReader:
         raise Problem(f"The {name} reader has no P: and B: labels. Use labels with the text protocol.")
-    return (Labelled if labels else model)(random, house, setup or usual)
+    return (Labelled if labels else model)(random, house, usual._replace(**setup))

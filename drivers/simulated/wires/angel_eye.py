@@ -6,7 +6,7 @@ and the commands, follow what other people's hosts expect. Their order of frames
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import reduce
 from operator import xor
 from random import Random
@@ -32,6 +32,7 @@ class AngelEye(Wire):
 
     protocol = "angel-eye"
     referees = conceals = True
+    unsaid: Collection[str] = ("cut_card",)
     busy = False  # set it, and commands are refused
 
     def __init__(self, random: Random, house: House, setup: Setup) -> None:
@@ -159,6 +160,7 @@ class OpenAngelEye(AngelEye):
 
     conceals = False
     quits = True
+    unsaid = ()
 
     def cut(self) -> list[Message]:
         return [self._frame("C", pause=CARD)]

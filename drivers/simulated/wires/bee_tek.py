@@ -17,6 +17,7 @@ class BeeTek(Wire):
     """It has no word for a new shoe, the cut card or a close, so the dealer presses buttons."""
 
     protocol = "bee-tek"
+    unsaid = ("new_shoe", "cut_card")
 
     def __init__(self, random: Random, house: House, setup: Setup) -> None:
         close = "button" if house.close == "reader" else house.close

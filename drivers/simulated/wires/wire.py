@@ -1,7 +1,7 @@
 """What every simulated reader can do: report one act of the dealer's, or a whole coup."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -53,6 +53,7 @@ class Wire(ABC):
     referees = False  # it numbers its frames, gives its own result, and says what becomes of a surplus card
     conceals = False  # values come only after the last draw
     quits = False  # it has `quit`
+    unsaid: Collection[str] = ()  # the buttons that stand in for words that it lacks
     unordered = 0  # so many first cards of a coup may be reported in any order
     locked = False
 
@@ -69,6 +70,11 @@ class Wire(ABC):
     def timed(self) -> bool:
         """Its bytes cannot be read without the time between them."""
         return bool(self.setup.idle_seconds or self.setup.double_scan_seconds)
+
+    @property
+    def buttons(self) -> set[str]:
+        """Those that its dealer presses."""
+        return {*self.unsaid, *["result"] * (self.house.close == "button")}
 
     def hides(self) -> dict[Mistake, str]:
         """The mistakes that a table cannot see through it, each with the way to see it."""

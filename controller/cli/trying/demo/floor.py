@@ -16,6 +16,7 @@ import typer
 
 from controller.cli.shared.assembly import assemble
 from controller.cli.trying.demo.staff import Staff
+from controller.cli.trying.demo.stage import Stage, listening
 from controller.daemon.inbox import Inbox
 from controller.floor.app import pit_app
 from controller.floor.mosquitto import Mosquitto
@@ -25,22 +26,17 @@ from controller.floor.uplink import Source, Uplink
 from controller.problem import Problem
 from controller.reports.lines import counted
 from controller.settings.config import Config
-from controller.settings.load import load
 from controller.web.server import serving
 from controller.web.supervisors import Supervisors, fresh_pin
 from drivers.simulated.cable import Pty
 
 MOST_TABLES = 40  # each takes some twenty descriptors, and a process commonly has 1024
-CONFIG = """\
-table.id = "{table}"
-reader = {{ protocol = "{protocol}", port = "port" }}
-gpio.backend = "mock"
-floor.broker = "{broker}"
-"""
 ARRIVAL_SECONDS = 60
 
 
-def floor_demo(tables: int, coups: int | None, pace: float, seed: int, protocol: str) -> None:
+def floor_demo(
+    stage: Stage, *, tables: int, coups: int | None, pace: float, seed: int, port: int | None
+) -> None:
     if tables > MOST_TABLES:
         raise Problem(f"The demo runs up to {MOST_TABLES} tables. Give --tables a smaller number.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -48,17 +44,28 @@ def floor_demo(tables: int, coups: int | None, pace: float, seed: int, protocol:
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory(prefix="shoectl-")))
         broker = stack.enter_context(Mosquitto(folder))
-        pit = _config(folder, "pit", broker.url, protocol)
-        stack.enter_context(_pit_view(pit))
+        pit = _config(stage, folder / "pit", broker.url, port)
+        stack.enter_context(_pit_view(pit, or_any_port=port is None))
         print(f"Records   mosquitto_sub -h 127.0.0.1 -p {broker.port} -t 'shoectl/v1/+/records'")
         print(f"Dealing at {counted(tables, 'table')} (seed {seed}). Ctrl-C ends it.", flush=True)
 
         threads, stop = stack.enter_context(ThreadPoolExecutor(4 * tables)), Event()
         stack.callback(stop.set)
-        configs = [_config(folder, f"B{number:02}", broker.url, protocol) for number in range(1, tables + 1)]
+        configs = [_config(stage, folder / f"B{number:02}", broker.url) for number in range(1, tables + 1)]
         plays: list[Future[None]] = []
         for number, config in enumerate(configs):
-            plays.append(threads.submit(_play, config, threads, stop, coups, pace, seed + number))
+            plays.append(
+                threads.submit(
+                    _play,
+                    config,
+                    threads,
+                    stop,
+                    reader=stage.reader,
+                    coups=coups,
+                    pace=pace,
+                    seed=seed + number,
+                )
+            )
             journal = config.journal.path
             source = Source(config.table.id, "", journal, config.control.socket, journal.with_name("sent"))
             threads.submit(Uplink(source, config.floor, stop).run)
@@ -73,31 +80,39 @@ def floor_demo(tables: int, coups: int | None, pace: float, seed: int, protocol:
             raise typer.Exit(1)
 
 
-def _config(folder: Path, table: str, broker: str, protocol: str) -> Config:
-    (folder / table).mkdir()
-    path = folder / table / "table.toml"
-    path.write_text(CONFIG.format(table=table, broker=broker, protocol=protocol))
-    return load(path)
+def _config(stage: Stage, folder: Path, broker: str, port: int | None = None) -> Config:
+    folder.mkdir()
+    table = {"id": folder.name, "name": ""}
+    return stage.set(
+        folder / "table.toml", {"table": table, "floor": {"broker": broker}, "pit": listening(port)}
+    )
 
 
 @contextmanager
-def _pit_view(config: Config) -> Iterator[None]:
+def _pit_view(config: Config, or_any_port: bool) -> Iterator[None]:
     pin = fresh_pin()
     Supervisors(config.pit.supervisors).add("demo", pin)
     with (
         Store(config.pit.store) as store,
-        serving(pit_app(config.pit, config.floor, store), config.pit, or_any_port=True) as url,
+        serving(pit_app(config.pit, config.floor, store), config.pit, or_any_port) as url,
     ):
         print(f"Pit view  {url}   name demo, PIN {pin}")
         yield
 
 
 def _play(
-    config: Config, threads: ThreadPoolExecutor, stop: Event, coups: int | None, pace: float, seed: int
+    config: Config,
+    threads: ThreadPoolExecutor,
+    stop: Event,
+    *,
+    reader: str,
+    coups: int | None,
+    pace: float,
+    seed: int,
 ) -> None:
     inbox = Inbox()
     with closing(Pty(Path(config.reader.port))) as pty, assemble(config, inbox) as daemon:
-        staff = Staff(config, daemon.status, inbox, pty, seed, pace)
+        staff = Staff(config, daemon.status, inbox, pty, reader=reader, seed=seed, pace=pace)
 
         def deal() -> None:
             if not stop.wait(Random(seed).uniform(0, 60 / pace) if pace else 0):  # or all would deal in step

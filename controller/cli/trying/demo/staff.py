@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from controller.cli.trying.likeness import house_of
 from controller.daemon.client import Declined, Unreachable, ask
 from controller.daemon.inbox import Inbox
 from controller.daemon.status import StatusBoard
@@ -24,16 +25,29 @@ VISITOR_SECONDS = 60  # for a visitor who asked for the mistake to put it right
 
 class Staff:
     def __init__(
-        self, config: Config, status: StatusBoard, inbox: Inbox, pty: Pty, seed: int, pace: float
+        self,
+        config: Config,
+        status: StatusBoard,
+        inbox: Inbox,
+        pty: Pty,
+        *,
+        reader: str,
+        seed: int,
+        pace: float,
     ) -> None:
         self.dealt = self.mistakes = 0
         self._socket, self._status, self._inbox, self._pace = config.control.socket, status, inbox, pace
         self.felt = ""  # what somebody at the table would see and the reader did not
         self._asked: list[Mistake] = []
-        protocol = config.reader.protocol
+        house = house_of(config)
+        self._closing = 3 + house.quiet_seconds * (house.close == "timer")  # seconds, at most
+        dealer = partial(Dealer, reader, seed, house=house, labels=reader == "text")
+        plain = dealer()
         usual = [Mistake.OVERDRAW, Mistake.UNREADABLE]
-        usual += [Mistake.UNDERDRAW, Mistake.WRONG_SIDE] if protocol == "text" else [Mistake.RESULT_MISMATCH]
-        self._dealer = Dealer(protocol, seed, labels=protocol == "text", rate=RATE, mistakes=usual, plan=PLAN)
+        usual += [Mistake.RESULT_MISMATCH] if plain.wire.referees else [Mistake.UNDERDRAW, Mistake.WRONG_SIDE]
+        self._dealer = dealer(
+            rate=RATE, mistakes=[each for each in usual if each in plain.can_make], plan=PLAN
+        )
         self._shoe = SimulatedShoe(self._dealer, pty, pace, on_coup=self._after, press=self._press)
 
     def _press(self, button: str) -> None:
@@ -61,13 +75,17 @@ class Staff:
         """The dealer deals no further while a coup waits for a ruling."""
         self.dealt += 1
         self.mistakes += truth.mistake is not None
-        self._wait(lambda state: (state.coup.shoe, state.coup.number) > (truth.shoe, truth.coup), 3)
+
+        def closed(state: State) -> bool:
+            return (state.coup.shoe, state.coup.number) > (truth.shoe, truth.coup)
+
+        self._wait(closed, self._closing)
         self.felt = f"the unread card is {truth.unread}." if truth.unread else ""
         patience = SUPERVISOR_SECONDS / self._pace if self._pace else 0
         if truth.mistake in self._asked:
             self._asked.remove(truth.mistake)
             patience = VISITOR_SECONDS
-        self._wait(lambda state: not state.waiting, patience)
+        self._wait(lambda state: not staff(state).holds, patience)
         for hold in () if self._inbox.closed else staff(self._status.snapshot.state).holds:
             ruling: dict[str, object] = {"action": Action.VOID, "reason": "the cards cannot be established"}
             if truth.unread and Action.ENTER in hold.actions:
@@ -77,6 +95,7 @@ class Staff:
             named = {"command": "rule", "shoe": hold.shoe, "coup": hold.coup, "by": "simulated supervisor"}
             with suppress(Declined, Unreachable):  # a visitor was quicker, or the demo is ending
                 ask(self._socket, named | ruling)
+                self._wait(closed, self._closing)  # a timer closes no coup while a card is unread
                 self._wait(lambda _: False, 3 if self._pace else 0)
         self.felt = ""
 

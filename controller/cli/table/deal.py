@@ -1,0 +1,66 @@
+"""`shoectl deal`: cards by hand."""
+
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from controller.cli.shared.felt import felt
+from controller.cli.shared.keyboard import Keyboard, lines_of, on_a_terminal, send, words_in
+from controller.cli.shared.options import ConfigOption, config_from
+from controller.cli.table.press import print_records, print_showing
+from controller.daemon.client import Declined, ask
+from controller.problem import Problem
+
+
+def command(
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[WORD]...", help="Such as 9S 2H KD 3C END.")
+    ] = None,
+    by: Annotated[
+        str, typer.Option("--by", "-b", metavar="NAME", help="Who deals, if not the dealer on duty.")
+    ] = "",
+    config: ConfigOption = None,
+) -> None:
+    """Deal by hand, at a table with no reader or after `rule by-hand`. A line is taken whole, or not at all.
+
+    With no words it reads lines from a pipe; on a terminal it takes cards as they are typed, and draws the table.
+
+    \b
+    9S 10h P:KD   a card; P: or B: says which hand it was put on
+    '?'           a card that cannot be read
+    END           close the coup
+    UNDO          take back the last card, before the close
+    'BURN:?'      a burned card; BURN:7H if it was turned up
+    CUT  SHOE     the cut card; a new shoe
+    """
+    socket = config_from(config).control.socket
+    if words:
+        if not (given := words_in(" ".join(words))):
+            raise Problem("There is no card in that. Give some, as in `shoectl deal 9S 2H KD 3C END`.")
+        print_records(send(socket, given, by))
+    elif on_a_terminal():
+        _at_the_keyboard(socket, by)
+        return
+    else:
+        for number, line in lines_of(sys.stdin.buffer):
+            try:
+                print_records(send(socket, line, by))
+            except Declined as refusal:
+                raise Declined(f"Line {number}: {refusal} Nothing from that line on was dealt.") from None
+    print_showing(socket)
+
+
+def _at_the_keyboard(socket: Path, by: str) -> None:
+    status = ask(socket, {"command": "status"})
+    if not status["view"]["by_hand"]:
+        coup = f"{status['view']['shoe']} {status['staff']['current_coup']}"
+        raise Problem(
+            f"The table follows its reader. A supervisor can switch it: `shoectl rule by-hand {coup}`."
+        )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        Keyboard(socket, by).deal(lambda status: felt(status, status["health"]["name"]))
