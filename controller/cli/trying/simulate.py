@@ -179,7 +179,7 @@ def _announce(pace: float) -> Callable[[str], None]:
 
 def _advice(wire: Wire, table: Config | None, codes: Path | None, pressing: bool) -> Iterator[str]:
     """What the table's config lacks, to read this shoe."""
-    table = table or Config.model_validate({"reader": {"protocol": wire.protocol}})
+    table = table or load(None)
     wanted: dict[str, dict[str, object]] = {
         "reader": wire.settings,
         "rules": {"burn_marked": wire.house.burn_marked},
