@@ -39,4 +39,4 @@ def test_on_a_terminal_it_draws_the_table_until_ctrl_c():
 
 def test_help_lists_every_command():
     shown = shoectl("--help").stdout
-    assert all(name in shown for names in COMMANDS.values() for name in names)
+    assert all(name in shown for name in COMMANDS)

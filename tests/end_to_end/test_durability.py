@@ -55,7 +55,7 @@ def test_a_result_is_synced_to_the_disk_before_its_lamp_lights(tmp_path):
 def test_a_write_ahead_log_cut_anywhere_opens_to_an_earlier_commit(tmp_path):
     live, cut = tmp_path / "live.db", tmp_path / "cut.db"
     with Journalled(live) as table:
-        states = {}
+        states = {table.seq: table.state}
         for words in f"{PLAYER} SHOE {TIE}".split():
             table.deal(words)
             states[table.seq] = table.state

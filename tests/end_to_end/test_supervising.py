@@ -3,7 +3,7 @@
 import signal
 import subprocess
 
-from tests.rigs.processes import SHOECTL, Rig
+from tests.rigs.processes import SHOECTL, Rig, heed_ctrl_c
 
 SIGNED = ("--by", "S-104", "--reason", "seen on [b]camera[/b]")
 
@@ -44,7 +44,7 @@ def test_log_follows_a_coup_that_is_keyed_in(tmp_path):
         rig.send("9S 2H KD 3C END")
         rig.wait_view(winner="player")
         command = [*SHOECTL, "log", "--follow", "--config", rig.config]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as log:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c) as log:
             try:
                 assert "coup 1: Player wins" in log.stdout.readline()
                 rig.cli("rule", "key-in", 1, 2, "--player", "2♠, kh 5h", "--banker", "2d 3d 4d", *SIGNED)

@@ -21,6 +21,11 @@ def shoectl(*arguments, **options):
     return subprocess.run([*SHOECTL, *map(str, arguments)], **options)
 
 
+def heed_ctrl_c():
+    """For `preexec_fn`. A suite that is started in the background ignores SIGINT, and so would its children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def until(condition, seconds=30):
     """Waits for `condition()` to be true, and returns what it gave."""
     deadline = time.monotonic() + seconds
