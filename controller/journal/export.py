@@ -6,16 +6,19 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from controller.game import events as ev
+from controller.game.coup import Status
+from controller.game.inputs import Action
 from controller.game.rules import Rules
 from controller.journal.entry import Damaged, Entry
 from controller.journal.history import coups_of
 from controller.journal.period import ALWAYS, Period
-from controller.journal.records import Record, record_of, stamped
+from controller.journal.records import Record, RulingRecord, record_of, stamped
 from controller.journal.store import LAST, Journal, Progress
 from controller.journal.walk import shoe_entries
 from controller.problem import Problem
 
 _OUTCOMES = (ev.Settled, ev.Voided, ev.Held)
+_VOIDING = (Action.VOID, Action.ACCEPT, Action.NEW_SHOE)
 _TOLD = (*_OUTCOMES, ev.Misdeal, ev.Ruled, ev.StakeRefused, ev.ShoeOpened, ev.Configured, ev.Reopened)
 _tells = re.compile("|".join(f'\\["{kind.__name__}"' for kind in _TOLD)).search  # most entries are one card
 
@@ -26,6 +29,7 @@ class Placed(NamedTuple):
     record: Record
     entry: Entry
     rules: Rules
+    ruling: RulingRecord | None = None  # for a void: the one that made it or confirmed it
 
 
 def shoe_records(journal: Journal, shoe: int, until: int = LAST) -> Iterator[Record]:
@@ -102,7 +106,19 @@ def _shoe(journal: Journal, shoe: int, until: int) -> list[Placed]:
                     placed.append(Placed(stamped(record, table, entry), entry, rules))
         except (TypeError, LookupError, AttributeError, OverflowError):
             raise Damaged(f"entry {entry.seq} cannot be read") from None
-    if not reconfigured:
-        return list(filter(None, placed))
-    own = {number: coup.rules for number, coup in coups_of(journal, shoe).items()}
-    return [each._replace(rules=own.get(each.record["coup"], rules)) for each in placed if each]
+    told = list(filter(None, placed))
+    if reconfigured:
+        own = {number: coup.rules for number, coup in coups_of(journal, shoe).items()}
+        told = [each._replace(rules=own.get(each.record["coup"], rules)) for each in told]
+    rulings = [each.record for each in told if each.record["type"] == "ruling"]
+    return [_completed(each, rulings) for each in told]
+
+
+def _completed(placed: Placed, rulings: list[RulingRecord]) -> Placed:
+    """With what only the shoe's rulings can tell."""
+    record = placed.record
+    own = [ruling for ruling in rulings if ruling["coup"] == record["coup"]]
+    if record["type"] == "void":
+        voiding = [r for r in own if r["after"]["status"] == Status.VOID and r["action"] in _VOIDING]
+        return placed._replace(ruling=voiding[-1] if voiding else None)
+    return placed

@@ -5,55 +5,73 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 from html import escape
 from math import ceil, floor, log10
+from typing import NamedTuple
 
 from controller.reports.figures import OUTCOMES, Report
 from controller.reports.grids import label, usual_range
+from controller.reports.lines import misdeal_name
 
-WIDTH, HEIGHT = 520, 220
-TOP, BOTTOM, RIGHT = 12, 194, 505  # of a chart's plot
+WIDTH, HEIGHT = 340, 184  # two abreast on A4, at full size
+TOP, BOTTOM, RIGHT = 10, 162, 334  # of a chart's plot
+LETTER = 7.5  # the width to allow for each, at the largest type
+
+
+class _Bar(NamedTuple):
+    name: str
+    size: int
+    colour: str
 
 
 def charts(report: Report) -> Iterator[tuple[str, Iterator[str]]]:
     """Each one's title and marks, both safe as HTML."""
     if report.records["coup"]:
-        yield "Results, with the expected count and its usual range", _results(report)
+        yield "Results, against the usual range", _results(report)
         unit, bars = _pace(report)
         yield f"Coups settled in each {unit}", _columns(bars)
-    if len(takings := report.takings()) == 1:
+    if len(takings := report.takings()) == 1 and any(takings.values()):
         (currency,) = takings
         sign = f" ({escape(currency.sign)})" if currency.sign else ""
         points = [amount / 10**currency.decimals for amount in report.running_win]
         yield f"The table's win, coup by coup{sign}", _line(points, report.stride)
     if report.misdeals:
-        yield "Misdeals", _rows([(kind, count, "misdeal") for kind, count in report.misdeals.most_common()])
+        kinds = [
+            _Bar(misdeal_name(kind), count, "misdeal") for kind, count in report.misdeals.most_common(10)
+        ]
+        yield (
+            "Misdeals" if len(kinds) == len(report.misdeals) else "The commonest misdeals",
+            _rows(kinds, kinds[0].size),
+        )
 
 
 def _results(report: Report) -> Iterator[str]:
     most = max(max(report.outcomes[outcome], usual_range(report, outcome)[1]) for outcome in OUTCOMES)
-    yield from _rows([(label(name), report.outcomes[name], name) for name in OUTCOMES], most)
+    bars = [_Bar(label(name), report.outcomes[name], name) for name in OUTCOMES]
+    yield from _rows(bars, most)
+    along = _scale(bars, most)
     for at, outcome in enumerate(OUTCOMES):
         y = _row_middle(at, len(OUTCOMES))
-        low, high = (_along(count, most) for count in usual_range(report, outcome))
-        due = _along(float(report.expected(outcome).coups), most)
-        yield f'<path class="range" d="M{low:.1f} {y - 4}v8m0 -4H{high:.1f}m0 -4v8"/>'
-        yield f'<circle class="due" cx="{due:.1f}" cy="{y}" r="3.5"/>'
+        low, high = map(along, usual_range(report, outcome))
+        due = along(float(report.expected(outcome).coups))
+        yield f'<path class="range" d="M{low:.1f} {y - 3}v6m0 -3H{high:.1f}m0 -3v6"/>'
+        yield f'<circle class="due" cx="{due:.1f}" cy="{y}" r="2.5"/>'
 
 
-def _rows(bars: Sequence[tuple[str, int, str]], most: int = 0) -> Iterator[str]:
-    most = most or max(count for _, count, _ in bars)
-    thick = min(24, HEIGHT // len(bars) - 4)
-    for at, (name, count, colour) in enumerate(bars):
-        y, width = _row_middle(at, len(bars)), _along(count, most) - _along(0, most)
-        yield _text(0, y + 4, name, "start") + _text(_along(0, most) - 8, y + 4, f"{count:,}", "end")
-        yield f'<rect class="{colour}" x="{_along(0, most)}" y="{y - thick / 2}" width="{width:.1f}" height="{thick}"/>'
+def _rows(bars: Sequence[_Bar], most: int) -> Iterator[str]:
+    thick, along = min(18, HEIGHT // len(bars) - 4), _scale(bars, most)
+    for at, (name, size, colour) in enumerate(bars):
+        y, left, width = _row_middle(at, len(bars)), along(0), along(size) - along(0)
+        yield _text(0, y + 4, name, "start") + _text(left - 6, y + 4, f"{size:,}", "end")
+        yield f'<rect class="{colour}" x="{left}" y="{y - thick / 2}" width="{width:.1f}" height="{thick}"/>'
 
 
 def _row_middle(at: int, rows: int) -> int:
-    return round((at + 0.5) * min(44, HEIGHT / rows))
+    return round((at + 0.5) * min(36, HEIGHT / rows))
 
 
-def _along(count: float, most: int) -> float:
-    return 160 + (RIGHT - 160) * count / most
+def _scale(bars: Sequence[_Bar], most: int) -> Callable[[float], float]:
+    """How far along a count lies. The bars begin clear of their names and figures."""
+    left = 8 + LETTER * max(len(f"{bar.name} {bar.size:,}") for bar in bars)
+    return lambda count: left + (RIGHT - left) * count / most
 
 
 def _pace(report: Report) -> tuple[str, list[tuple[str, int]]]:
@@ -82,43 +100,54 @@ def _sums(counts: Sequence[tuple[datetime, int]], bar: Callable[[datetime], int]
 def _columns(bars: Sequence[tuple[str, int]]) -> Iterator[str]:
     grid, left, height = _axis(0, max(count for _, count in bars))
     yield grid
-    pitch = min(70, (RIGHT - left) / len(bars))
+    pitch, clear_from = min(50, (RIGHT - left) / len(bars)), 0.0
     for at, (name, count) in enumerate(bars):
         x, y = left + at * pitch, height(count)
         yield (
             f'<rect x="{x + pitch * 0.12:.1f}" y="{y:.1f}" width="{pitch * 0.76:.1f}" height="{BOTTOM - y:.1f}">'
             f"<title>{name}: {count:,}</title></rect>"
         )
-        if at % ceil(len(bars) / 7) == 0:
-            yield _text(x + pitch / 2, BOTTOM + 18, name)
+        middle, half = x + pitch / 2, LETTER * len(name) / 2
+        if clear_from <= middle - half and middle + half <= WIDTH:
+            yield _text(middle, BOTTOM + 17, name)
+            clear_from = middle + half + LETTER
 
 
 def _line(points: Sequence[float], stride: int) -> Iterator[str]:
     grid, left, height = _axis(min(points), max(points))
-    coups = (len(points) - 1) * stride
+    coups = max(1, (len(points) - 1) * stride)
     path = " ".join(
         f"{left + (RIGHT - left) * at * stride / coups:.1f},{height(n):.1f}" for at, n in enumerate(points)
     )
     yield f'{grid}<polyline points="{path}"/>'
     for coup in range(0, coups + 1, _round_step(coups)):
-        yield _text(min(left + (RIGHT - left) * coup / coups, RIGHT - 12), BOTTOM + 18, f"{coup:,}")
+        x, words = left + (RIGHT - left) * coup / coups, _short(coup)
+        yield _text(min(x, WIDTH - LETTER * len(words) / 2), BOTTOM + 17, words)
 
 
 def _axis(low: float, high: float) -> tuple[str, int, Callable[[float], float]]:
     """Grid lines at round numbers, where the plot begins, and how high a value stands."""
     step = _round_step(high - low)
     ticks = range(floor(low / step) * step, max(1, ceil(high / step)) * step + 1, step)
-    left = 14 + 7 * max(len(f"{tick:,}") for tick in ticks)
+    left = 8 + ceil(LETTER * max(len(_short(tick)) for tick in ticks))
 
     def height(value: float) -> float:
         return BOTTOM - (BOTTOM - TOP) * (value - ticks[0]) / (ticks[-1] - ticks[0])
 
     lines = (
         f'<path class="{"grid" if tick else "zero"}" d="M{left} {height(tick):.1f}H{RIGHT}"/>'
-        + _text(left - 6, height(tick) + 4, f"{tick:,}", "end")
+        + _text(left - 6, height(tick) + 4, _short(tick), "end")
         for tick in ticks
     )
     return "".join(lines), left, height
+
+
+def _short(number: int) -> str:
+    """A round number."""
+    for size, suffix in ((10**12, "tn"), (10**9, "bn"), (10**6, "m"), (10**3, "k")):
+        if abs(number) >= max(size, 10_000):
+            return f"{number / size:,.12g}{suffix}"
+    return f"{number:,}"
 
 
 def _round_step(extent: float) -> int:

@@ -15,18 +15,14 @@ from controller.game.rules import Rules
 from controller.journal.entry import Entry
 from controller.journal.export import Placed
 from controller.journal.period import Calendar
-from controller.journal.records import CoupRecord, Record
+from controller.journal.records import CoupRecord
+from controller.reports.money import Currency
 from controller.reports.wagers import wager_names
 
 LISTED = 100  # voids, holds, rulings and late stakes of each type; the rest are only counted
 BREAK_MS = 15 * 60_000  # a longer wait between two coups is not time in play
 POINTS = 500  # kept of the running win, at most
 OUTCOMES = (*map(str, (Winner.BANKER, Winner.PLAYER, Winner.TIE)), "player_pair", "banker_pair")
-
-
-class Currency(NamedTuple):
-    sign: str
-    decimals: int
 
 
 class Expectation(NamedTuple):
@@ -70,21 +66,26 @@ class Report:
         self.first = self.last = ""  # times
         self.unsynced = 0
         self.records: Counter[str] = Counter()
-        self.listed: defaultdict[str, list[Record]] = defaultdict(list)
+        self.listed: defaultdict[str, list[Placed]] = defaultdict(list)
         self.outcomes: Counter[str] = Counter()
         self.corrected = self.free_hands = 0
         self.shifts: defaultdict[str, Shift] = defaultdict(Shift)
+        self.handed_back: defaultdict[Currency, Counter[str]] = defaultdict(
+            Counter
+        )  # stakes, by what they were on
         self.running_win = [0]  # after every `stride` settled coups
         self.stride = 1
         self._win = 0
         self._quarter_hours: Counter[int] = Counter()  # every zone's hours are made of these
         self._returns: Counter[tuple[str, str]] = Counter()
         self._spells: defaultdict[Rules, _Spell] = defaultdict(_Spell)
+        self._rules: Rules | None = None
+        self._spell = _Spell()
         self._last_close: Entry | None = None
         self._timed_coups = self._timed_ms = 0
 
     def add(self, placed: Placed) -> None:
-        record, entry, rules = placed
+        record, entry, rules = placed.record, placed.entry, placed.rules
         kind, time = record["type"], record["time"]
         self.tables[record["table"]] = None
         self.shoes.add(record["shoe"])
@@ -96,7 +97,10 @@ class Report:
         elif record["type"] == "coup":
             self._add_coup(record, entry, rules)
         elif len(self.listed[kind]) < LISTED:
-            self.listed[kind].append(record)
+            self.listed[kind].append(placed)
+        if record["type"] == "void":
+            for payout in record["payouts"]:
+                self.handed_back[Currency.of(rules)]["void coups"] += payout["stake"]
         if record["type"] == "coup" or record["type"] == "void" or record["type"] == "held":
             self.shifts[record["dealer"]].records[kind] += 1
             self._time(entry, settled=kind == "coup")
@@ -109,17 +113,21 @@ class Report:
         self.free_hands += coup["free_hand"]
         self._quarter_hours[entry.time // 900_000] += 1
         self._returns.update(coup["settlement"].items())
-        spell = self._spells[rules]
+        if rules is not self._rules:  # a shoe's coups share one, and it is slow to hash
+            self._rules, self._spell = rules, self._spells[rules]
+        spell = self._spell
         spell.coups += 1
         spell.paying += not coup["free_hand"]
         for payout in coup["payouts"]:
             if coup["free_hand"] or payout["wager"] not in coup["settlement"]:
-                continue  # the stake was only handed back
+                on = "free hands" if coup["free_hand"] else "wagers no longer offered"
+                self.handed_back[Currency.of(rules)][on] += payout["stake"]
+                continue
             takings = spell.takings[payout["wager"]]
             takings.staked += payout["stake"]
             takings.win -= payout["net"]
             takings.commission += payout["commission"]
-            self.shifts[coup["dealer"]].win[_currency(rules)] -= payout["net"]
+            self.shifts[coup["dealer"]].win[Currency.of(rules)] -= payout["net"]
             self._win -= payout["net"]
         if self.records["coup"] % self.stride == 0:
             self.running_win.append(self._win)
@@ -163,12 +171,16 @@ class Report:
         totals: defaultdict[Currency, defaultdict[str, Takings]] = defaultdict(lambda: defaultdict(Takings))
         for rules, spell in self._spells.items():
             for wager, taken in spell.takings.items():
-                total = totals[_currency(rules)][wager]
+                total = totals[Currency.of(rules)][wager]
                 total.staked += taken.staked
                 total.win += taken.win
                 total.commission += taken.commission
                 total.expected += taken.staked * _edges(rules)[wager]
-        return {money: {w: wagers[w] for w in self.wagers if w in wagers} for money, wagers in totals.items()}
+        order = list(self.wagers)
+        return {
+            money: {key: totals[money][key] for key in order if key in totals[money]}
+            for money in (*totals, *self.handed_back)
+        }
 
     def win_per_unit(self) -> dict[str, tuple[Fraction, Fraction]]:
         """What the table won, and could expect to win, from one unit on each wager in every coup."""
@@ -189,7 +201,3 @@ def _chance(rules: Rules, outcome: str) -> Fraction:
     if outcome.endswith("_pair"):
         return odds.pair_chance(rules.decks)
     return Fraction(odds.ways_to_win(rules)[Winner(outcome)], deals(rules.decks))
-
-
-def _currency(rules: Rules) -> Currency:
-    return Currency(rules.limits.currency, rules.limits.decimals)

@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from decimal import Decimal
-from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple
 
-from controller.journal.records import Record
-from controller.reports.figures import LISTED, OUTCOMES, Currency, Report, Takings
+from controller.game.baccarat.wagers import name_of
+from controller.journal.export import Placed
+from controller.journal.records import RulingRecord
+from controller.reports.figures import LISTED, OUTCOMES, Report, Takings
+from controller.reports.lines import misdeal_name
+from controller.reports.money import Currency, money
 from controller.reports.spreadsheet import summary_words
+from controller.reports.wagers import wager_names
 
 
 class Grid(NamedTuple):
@@ -24,11 +27,6 @@ def label(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def money(minor: int | Fraction, currency: Currency) -> str:
-    amount = f"{Decimal(round(minor)).scaleb(-currency.decimals):,f}"
-    return f"{amount} {currency.sign}".rstrip()
-
-
 def span(report: Report) -> str:
     """What the records cover."""
     if not report.shoes:
@@ -39,6 +37,14 @@ def span(report: Report) -> str:
     if report.unsynced:
         covers += f" The clock was not synchronised for {report.unsynced:,} of the records."
     return covers
+
+
+def dates(report: Report) -> str:
+    """The gaming days that the records cover."""
+    times = filter(None, (report.first, report.last))
+    return " to ".join(
+        dict.fromkeys(str(report.calendar.day_of(report.calendar.local(time))) for time in times)
+    )
 
 
 def headlines(report: Report) -> dict[str, str]:
@@ -65,17 +71,14 @@ def tables(report: Report) -> Iterator[Grid]:
     """Those that have any rows."""
     every = [
         _results(report),
-        *(
-            _takings(currency, {label(w): t for w, t in wagers.items()})
-            for currency, wagers in report.takings().items()
-        ),
+        *(_takings(report, currency, wagers) for currency, wagers in report.takings().items()),
         _per_unit(report),
         _misdeals(report),
         _dealers(report),
         _listing(report, "held", "Still held", "Why"),
         _listing(report, "void", "Voids", "Dealer", "Why"),
         _listing(report, "ruling", "Rulings", "By", "Ruling", "Reason"),
-        _listing(report, "late_stake", "Late stakes, refused", "Stakes, in minor units"),
+        _listing(report, "late_stake", "Late stakes, refused", "Stakes"),
     ]
     return (table for table in every if table.rows)
 
@@ -96,17 +99,27 @@ def _results(report: Report) -> Grid:
     return Grid("Results", ("", "Coups", "Expected", "Usual range", "Share", "Chance"), "<>>>>>", rows, note)
 
 
-def _takings(currency: Currency, wagers: Mapping[str, Takings]) -> Grid:
-    amounts = {name: (t.staked, t.win, t.expected, t.commission) for name, t in wagers.items()}
-    totals = tuple(map(sum, zip(*amounts.values(), strict=True)))
-    rows = [(name, *(money(n, currency) for n in row)) for name, row in (*amounts.items(), ("All", totals))]
-    note = "The win includes commission. Void and held coups are left out."
+def _takings(report: Report, currency: Currency, wagers: Mapping[str, Takings]) -> Grid:
+    amounts = [(t.staked, t.win, t.expected, t.commission) for t in wagers.values()]
+    totals = [sum(row[column] for row in amounts) for column in range(4)]
+    names = [*map(report.wagers.__getitem__, wagers), "All"]
+    rows = [
+        (name, *(money(n, currency) for n in row))
+        for name, row in zip(names, [*amounts, totals], strict=True)
+    ]
+    note = "The win includes commission. Held coups are left out."
+    if back := report.handed_back.get(currency):
+        parts = " and ".join(f"{money(staked, currency)} on {on}" for on, staked in back.items())
+        note += (
+            f" So are stakes that were handed back: {parts}. The export's staked column counts those too, "
+            f"and adds up to {money(totals[0] + back.total(), currency)}."
+        )
     return Grid("The table's win", ("Wager", "Staked", "Win", "Expected", "Commission"), "<>>>>", rows, note)
 
 
 def _per_unit(report: Report) -> Grid:
     rows = [
-        (label(wager), f"{float(won):+,.2f}", f"{float(expected):+,.2f}")
+        (report.wagers[wager], f"{float(won):+,.2f}", f"{float(expected):+,.2f}")
         for wager, (won, expected) in report.win_per_unit().items()
     ]
     note = "Had one unit been staked on every coup."
@@ -114,7 +127,7 @@ def _per_unit(report: Report) -> Grid:
 
 
 def _misdeals(report: Report) -> Grid:
-    rows = [(kind, f"{count:,}") for kind, count in report.misdeals.most_common()]
+    rows = [(misdeal_name(kind), f"{count:,}") for kind, count in report.misdeals.most_common()]
     return Grid("Misdeals by kind", ("Kind", "Misdeals"), "<>", rows)
 
 
@@ -126,7 +139,7 @@ def _dealers(report: Report) -> Grid:
             f"{shift.records['void']:,}",
             _amounts(shift.win) or "-",
             f"{shift.misdeals.total():,}",
-            ", ".join(f"{kind} {count:,}" for kind, count in shift.misdeals.most_common()),
+            "; ".join(f"{misdeal_name(kind)}: {count:,}" for kind, count in shift.misdeals.most_common()),
         )
         for dealer, shift in sorted(report.shifts.items())
     ]
@@ -137,29 +150,46 @@ def _dealers(report: Report) -> Grid:
 
 def _listing(report: Report, kind: str, title: str, *heads: str) -> Grid:
     rows = [
-        (_when(report, record["time"]), str(record["shoe"]), str(record["coup"]), *_particulars(record))
-        for record in report.listed[kind]
+        (_when(report, p.record["time"]), str(p.record["shoe"]), str(p.record["coup"]), *_particulars(p))
+        for p in report.listed[kind]
     ]
     count = report.records[kind]
-    note = f"The first {LISTED} of {count:,}. `shoectl export` has them all." if count > LISTED else ""
+    note = f"The first {LISTED} of {count:,}. The export has them all." if count > LISTED else ""
     return Grid(title, ("Time", "Shoe", "Coup", *heads), "<>>" + "<" * len(heads), rows, note)
 
 
-def _particulars(record: Record) -> tuple[str, ...]:
+def _particulars(placed: Placed) -> tuple[str, ...]:
+    record = placed.record
     match record["type"]:
         case "held":
-            return (", ".join(record["kinds"]),)
+            return ("; ".join(map(misdeal_name, record["kinds"])),)
         case "void":
-            return record["dealer"], record["reason"]
+            return record["dealer"], _why_void(record["reason"], placed.ruling)
         case "ruling":
             before, after = summary_words(record["before"]), summary_words(record["after"])
             if after.endswith(cards := before.partition(" ")[2]):  # the same cards are told once
                 before = before.removesuffix(cards).strip()
             change = "" if record["before"] == record["after"] else f": {before} to {after}"
-            return record["by"], f"{record['action']}{change}", record["reason"]
+            return (
+                record["by"],
+                f"{record['action'].replace('-', ' ').capitalize()}{change}",
+                record["reason"],
+            )
         case "late_stake":
-            return (", ".join(f"box {bet['box']} {bet['wager']} {bet['stake']}" for bet in record["bets"]),)
+            names, currency = wager_names(placed.rules.pays), Currency.of(placed.rules)
+            stakes = (
+                f"Box {bet['box']}: {money(bet['stake'], currency)} on {names.get(bet['wager'], name_of(bet['wager']))}"
+                for bet in record["bets"]
+            )
+            return ("; ".join(stakes),)
     return ()
+
+
+def _why_void(reason: str, ruling: RulingRecord | None) -> str:
+    signed = f"{ruling['by']}{'' if ruling['key_switch'] else ': ' + ruling['reason']}" if ruling else ""
+    if reason == "ruling":
+        return f"Voided by {signed or 'a supervisor'}"
+    return misdeal_name(reason) + (f". Ruled on by {signed}" if signed else "")
 
 
 def _amounts(amounts: Mapping[Currency, int]) -> str:

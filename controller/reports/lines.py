@@ -3,11 +3,16 @@
 from collections import Counter
 from typing import assert_never
 
+from controller.game.misdeals.catalogue import CATALOGUE, Kind
 from controller.journal.records import Record
 
 
 def counted(number: int, thing: str) -> str:
     return f"{number} {thing}" if number == 1 else f"{number} {thing}s"
+
+
+def misdeal_name(kind: str) -> str:
+    return CATALOGUE[Kind(kind)].name
 
 
 def line_of(record: Record) -> str:

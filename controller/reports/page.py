@@ -6,7 +6,11 @@ from importlib.resources import files
 
 from controller.reports.charts import HEIGHT, WIDTH, charts
 from controller.reports.figures import Report
-from controller.reports.grids import Grid, headlines, span, tables
+from controller.reports.grids import Grid, dates, headlines, span, tables
+
+ROOM_ON_A4 = 88  # digits across the sheet
+ROOM_IN_HALF = 42
+LEAST_FOR_WORDS = 10
 
 
 def page(report: Report, title: str, footer: str) -> str:
@@ -19,13 +23,17 @@ def page(report: Report, title: str, footer: str) -> str:
         f"{''.join(marks)}</svg></figure>"
         for name, marks in charts(report)
     )
+    days = dates(report)
+    heading = title if days in title else f"{title}, {days}"
+    # Every character is escaped, so none can end the string or the style sheet.
+    running = "".join(f"\\{ord(char):x} " for char in heading)
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(title)}</title>
-<style>{style}</style>
+<title>{escape(heading)}</title>
+<style>{style}@page {{ @top-left {{ content: "{running}"; }} }}</style>
 <header><h1>{escape(title)}</h1><p>{escape(span(report))}</p></header>
 <dl>{figures}</dl>
 <main>{drawn}{"".join(map(_section, tables(report)))}</main>
@@ -35,15 +43,33 @@ def page(report: Report, title: str, footer: str) -> str:
 
 
 def _section(table: Grid) -> str:
-    def row(tag: str, cells: Sequence[str]) -> str:
-        classes = [' class="n"' * (side == ">") for side in table.align]
-        drawn = (f"<{tag}{kind}>{escape(text)}</{tag}>" for kind, text in zip(classes, cells, strict=True))
+    kinds = [' class="n"' * (side == ">") for side in table.align]
+    heads = "".join(f"<th{kind}>{escape(head)}</th>" for kind, head in zip(kinds, table.heads, strict=True))
+    shape = _shape(table)
+    labels = [f' data-head="{escape(head)}"' * (shape == "stacked") for head in table.heads]
+
+    def row(cells: Sequence[str]) -> str:
+        drawn = (
+            f"<td{kind}{label}>{escape(text)}</td>"
+            for kind, label, text in zip(kinds, labels, cells, strict=True)
+        )
         return f"<tr>{''.join(drawn)}</tr>"
 
-    body = "\n".join(row("td", cells) for cells in table.rows)
+    body = "\n".join(map(row, table.rows))
     note = f"<p>{escape(table.note)}</p>" if table.note else ""
-    wide = ' class="wide"' * table.align.endswith("<")  # it ends in free text
     return (
-        f"\n<section{wide}><h2>{escape(table.title)}</h2>"
-        f"<table><thead>{row('th', table.heads)}</thead><tbody>{body}</tbody></table>{note}</section>"
+        f'\n<section class="{shape}"><h2>{escape(table.title)}</h2>'
+        f"<table><thead><tr>{heads}</tr></thead><tbody>{body}</tbody></table>{note}</section>"
     )
+
+
+def _shape(table: Grid) -> str:
+    """Words may wrap, and a figure may not. Figures too long to stand side by side go one under another."""
+    needed = sum(
+        2
+        + (max(len(word) for cell in column for word in cell.split(" ")) if side == ">" else LEAST_FOR_WORDS)
+        for side, *column in zip(table.align, table.heads, *table.rows, strict=True)
+    )
+    if needed > ROOM_ON_A4:
+        return "stacked"
+    return "wide" if needed > ROOM_IN_HALF or table.align.endswith("<") else "half"

@@ -1,10 +1,14 @@
+import re
+import shutil
+import subprocess
 from datetime import UTC, datetime, time
 from fractions import Fraction
 
 import pytest
 
 from controller.game import inputs as inp
-from controller.game.baccarat.odds import deals, edges, ways_to_win
+from controller.game.baccarat.deals import deals
+from controller.game.baccarat.odds import edges, ways_to_win
 from controller.game.baccarat.wagers import Limits
 from controller.game.rules import Rules
 from controller.journal.export import records
@@ -13,8 +17,10 @@ from controller.journal.store import Journal
 from controller.reports.figures import LISTED, Report
 from controller.reports.grids import headlines, tables
 from controller.reports.page import page as report_page
+from tests.reports.longest import HIGHEST, TABLE, longest_report
 from tests.rigs.browser import browser  # noqa: F401
-from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, Journalled
+from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, Journalled, exported
+from tests.rigs.legible import assert_legible_on_a4
 from tests.rigs.processes import shoectl
 
 HOSTILE = "<img src=x onerror=alert(1)> [/bold] [red]x :smile:"
@@ -69,7 +75,7 @@ def test_every_figure_follows_the_rulings(evening):
     ]
     assert rows(report, "By dealer") == [
         ("D-1", "1", "1", "-9.50 €", "0", ""),
-        ("D-2", "2", "0", "10.00 €", "2", "overdraw 1, unreadable 1"),
+        ("D-2", "2", "0", "10.00 €", "2", "Card too many: 1; Card not read: 1"),
     ]
     assert rows(report, "The table's win")[-1] == ("All", "30.00 €", "0.50 €", "0.32 €", "0.50 €")
     assert report.win_per_unit()["banker"] == (Fraction(1, 20), 3 * edges(EUROS)["banker"])
@@ -163,3 +169,42 @@ def test_the_page_stands_alone_and_shows_a_reason_as_typed(evening, tmp_path, br
     assert HOSTILE in tab.locator("td").all_inner_texts()
     assert "0.50 €" in tab.locator("dd").all_inner_texts()
     assert tab.evaluate("document.documentElement.scrollWidth") == 400
+
+
+def test_stakes_handed_back_account_for_the_difference_from_the_export(path):
+    with Journalled(path) as table:
+        table.stake(1, "player", 15_000).deal(PLAYER)
+        table.stake(1, "player", 70_000).rule("free-hand", 1, 2).deal(BANKER)
+        table.stake(1, "tie", 500).deal(TIE).rule("void", 1, 3)
+    (win,) = (table for table in tables(report_of(path)) if table.title == "The table's win")
+    assert win.rows[-1][:2] == ("All", "150.00")
+    assert "700.00 on free hands and 5.00 on void coups" in win.note
+    assert win.note.endswith("adds up to 855.00.")
+    assert sum(payout["stake"] for record in exported(path) for payout in record.get("payouts", ())) == 85_500
+
+
+def test_a_void_has_the_supervisors_own_reason_even_one_given_the_next_day(path):
+    with Journalled(path) as table:
+        table.deal(PLAYER, "9S 2H SHOE")
+        table.wait(24 * 60 * MINUTE)
+        table.rule("void", 1, 1, reason="Card exposed").rule(
+            "accept", 1, 2, by="S-9", reason="Shoe unplugged"
+        )
+    words = shoectl("report", "--journal", path, "--day", "2025-01-01").stdout
+    assert "Voided by S-104: Card exposed" in words
+    assert "Coup interrupted. Ruled on by S-9: Shoe unplugged" in words
+
+
+@pytest.mark.parametrize(("stake", "currency"), [(89_311_840, "HKD"), (10**11, ""), (HIGHEST, "WWWWWWWW")])
+def test_on_a4_no_figure_is_clipped(tmp_path, browser, stake, currency):  # noqa: F811
+    tab = browser.new_page()
+    tab.set_content(longest_report(tmp_path, stake, currency))
+    assert_legible_on_a4(tab, margin_mm=12)
+    if not shutil.which("pdftotext"):
+        return
+    printed = subprocess.check_output(["pdftotext", "-", "-"], input=tab.pdf(prefer_css_page_size=True))
+    sheets = printed.decode().split("\f")[:-1]
+    assert len(sheets) > 1
+    assert all(f"{TABLE}, 2025-01-01" in sheet for sheet in sheets)
+    figures = re.findall(r"[\d,]+\.\d\d", " ".join(tab.locator("td.n, dd").all_inner_texts()))
+    assert set(figures) - set(re.findall(r"[\d,]+\.\d\d", printed.decode())) == set()
