@@ -21,6 +21,7 @@ with atheris.instrument_imports(include=["controller", "drivers"]):
     from controller.settings.reader import Reader
     from drivers.readers.angel_eye import AngelEye
     from drivers.readers.recording import Recording
+    from drivers.readers.recording.saved import Saved
     from drivers.readers.text import Text
     from drivers.simulated.dealer import Dealer
     from tests.rigs.game import Felt, frame
@@ -65,7 +66,7 @@ def text(data):
 
 def replay(data):
     with suppress(Problem):
-        recording = Recording("file", io.BytesIO(data), READER, None, None)
+        recording = Recording(Saved("file", io.BytesIO(data)), READER, None, None)
         recording.survey()
         holds_up(Felt(protocol="angel-eye" if recording.numbered else "text").put(*recording.readings()))
 

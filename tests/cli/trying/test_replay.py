@@ -79,7 +79,7 @@ def test_a_text_reader_captured_as_hex(replay):
         ("", (), "no frame and no card"),
         ("# nothing\nSHOE END", (), "no frame and no card"),
         ("9S 2H KD 3C END\n9S 1H", (), "line 2: '1H' is not a card"),
-        (b"\x80\x81\x00" * 50, (), "check the baud rate"),
+        (b"\x80\x81\x00" * 50, (), "neither text nor the frames"),
         (RAW.hex(" ") + "\n05 3\n", (), "line 2: '05 3' is not hex"),
         ("9S " * 5000, (), "line 1: a line may have"),
         ("9S 2H", ("--protocol", "angel-eye"), "holds no angel-eye frame"),
