@@ -6,8 +6,10 @@ from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from controller.journal.entry import Damaged
 from controller.journal.history import resume
 from controller.journal.store import ARCHIVED, LAST, Journal, Progress, Unusable
+from controller.journal.tail import check_tail
 from controller.journal.verify import Head, Verified, verify
 from controller.journal.writer import INSERT, SCHEMA, Writer
 from controller.problem import Problem
@@ -16,6 +18,7 @@ from controller.problem import Problem
 def back_up(journal: Journal, target: Path, progress: Progress | None = None) -> Verified:
     """`target` appears only once it is whole, verified and on the disk. The journal is read in short statements."""
     _require_unused(target)
+    check_tail(journal)  # the copy would look whole
     try:
         scratch = TemporaryDirectory(prefix=f".{target.name}.", suffix=".partial", dir=target.parent)
     except OSError as error:
@@ -33,10 +36,14 @@ def back_up(journal: Journal, target: Path, progress: Progress | None = None) ->
             raise Unusable(
                 f"Cannot write {target}: {error}. Free some space, or name another disk."
             ) from None
-        with Journal.read(draft) as copy:
-            verified = verify(
-                copy, head, progress and (lambda done, total: progress(total + done * 4, total * 5))
-            )
+        try:
+            with Journal.read(draft) as copy:
+                verified = verify(
+                    copy, head, progress and (lambda done, total: progress(total + done * 4, total * 5))
+                )
+        except Damaged as damage:
+            verify(journal)  # so that the advice is about the journal, if the damage is there
+            raise Damaged(damage.what, advice="Only the copy is at fault. Name another disk.") from None
         _sync(draft)
         _require_unused(target)
         draft.rename(target)

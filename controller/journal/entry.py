@@ -1,8 +1,11 @@
 """One entry of the journal: an input, what it caused, and its link in the hash chain."""
 
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
+from pathlib import Path
 from typing import NamedTuple
 
 from controller.game.events import Event, Ruled, ShoeOpened
@@ -13,16 +16,43 @@ from controller.problem import Problem
 GENESIS = bytes(32)  # the hash before the first entry
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _UNDECODABLE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
+_STORED_AS = {
+    (int, int, int, int, int, opens, rules_on, bytes, str, str, bytes)
+    for opens in (int, type(None))
+    for rules_on in (int, type(None))
+}
 
 
 class Damaged(Problem):
     status = 1
 
-    def __init__(self, what: str) -> None:
-        super().__init__(
-            f"The journal is damaged: {what}. It has not been changed. Keep it as evidence: stop the table, move "
-            "it aside with its -wal file, then restore a backup or let the table start a new journal."
+    def __init__(self, what: str, path: Path | None = None, advice: str = "") -> None:
+        self.what = what
+        super().__init__(f"The journal is damaged: {what}.\n{advice or way_out(path)}")
+
+
+def way_out(path: Path | None) -> str:
+    """What to do about a journal that no table will start on."""
+    if path is None:
+        return (
+            "It has not been changed. Keep it as evidence: stop the table, move it aside with its -wal and -mark "
+            "files, then restore a backup or let the table start a new journal."
         )
+    path = path.resolve()
+    name, aside = shlex.quote(str(path)), shlex.quote(str(path.with_name("damaged.XXXX")))
+    return (
+        "Its files have not been changed, and are evidence: delete none, and open none with another program. "
+        "`shoectl verify` names all the damage. To play again:\n"
+        "1. Stop the table: sudo systemctl stop shoectl\n"
+        f'2. In a root shell (sudo -s), move the files aside: mv {name}* "$(mktemp -d {aside})"\n'
+        "3. Start the table, which begins a new journal: sudo systemctl start shoectl\n"
+        "   To keep the earlier shoes at hand, restore a backup first.\n"
+        "4. Have a supervisor settle the coup on the felt from its cards, and change the shoe."
+    )
+
+
+def entries_named(first: int, last: int) -> str:
+    return f"entry {first} was" if first == last else f"entry {first} to entry {last} were"
 
 
 class Stamp(NamedTuple):
@@ -61,9 +91,26 @@ class Entry(NamedTuple):
         except _UNDECODABLE:
             raise Damaged(f"the events of entry {self.seq} cannot be read") from None
 
+    @property
+    def well_formed(self) -> bool:
+        """SQLite lets any column hold any type, and the hash cannot tell 1 from "1"."""
+        return tuple(map(type, self)) in _STORED_AS
+
+    def hash_after(self, previous: bytes) -> bytes:
+        return _hash(previous, *self[:-1])
+
     def follows(self, previous: bytes) -> bool:
         """Its hash is the one that its fields and the hash before it give."""
         return isinstance(self.raw, bytes) and self.hash == _hash(previous, *self[:-1])
+
+
+@contextmanager
+def making_sense(entry: Entry) -> Iterator[None]:
+    """Around the fold of stored events. A good hash does not prove that a table wrote them."""
+    try:
+        yield
+    except (AssertionError, *_UNDECODABLE):
+        raise Damaged(f"entry {entry.seq} makes no sense where it stands") from None
 
 
 def _hash(

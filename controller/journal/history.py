@@ -1,52 +1,55 @@
 """Rebuilding the table, or one coup, from stored events. Neither reads more than one shoe."""
 
+from contextlib import suppress
 from itertools import dropwhile
 
-from controller.game.events import Event, ShoeOpened
+from controller.game.events import ShoeOpened
 from controller.game.play.coup import Coup
 from controller.game.play.state import RECENT_SHOES, State
-from controller.journal.entry import GENESIS, Damaged, Entry
+from controller.journal.chain import checked, following
+from controller.journal.entry import Damaged, Entry, making_sense
 from controller.journal.store import Journal
 from controller.journal.walk import Walk, passages
 
 FRAME_SEARCH = 1000  # entries looked through for the reader's last frame
 
 
-def _from_opening(entry: Entry) -> list[Event]:
-    """The entry that opens a shoe may first have ended the last one's coup."""
-    return list(dropwhile(lambda event: not isinstance(event, ShoeOpened), entry.caused()))
-
-
 def resume(journal: Journal) -> State:
-    """The table as its last entry left it."""
+    """The table as its last entry left it. Only damage in the present shoe is raised."""
     walk = Walk()
-    openings = journal.last_openings(RECENT_SHOES)
-    if not openings:
-        if journal.head():
-            raise Damaged("no entry opens a shoe")
-        return walk.state
-    for opening in openings:
-        if not opening.follows(_hash_before(journal, opening)):
-            raise Damaged(f"entry {opening.seq} does not follow the one before it")
-        walk.past(_from_opening(opening))
-    previous = openings[-1]
-    for entry in journal.entries(previous.seq + 1):
-        if not entry.follows(previous.hash):
-            raise Damaged(f"entry {entry.seq} does not follow the one before it")
-        walk.past(entry.caused())
-        previous = entry
+    try:
+        openings = journal.where_shoes_open(RECENT_SHOES)
+        if not openings:
+            if journal.head():
+                raise Damaged("no entry opens a shoe")
+            return walk.state
+        for seq in openings[:-1]:
+            with suppress(Damaged):  # all that is lost is one shoe's cards, to look for a repeated run in
+                _open(walk, journal, seq)
+        opening = _open(walk, journal, openings[-1])
+        for entry in following(journal, opening, journal.entries(opening.seq + 1)):
+            with making_sense(entry):
+                walk.past(entry.caused())
+    except Damaged as damage:
+        raise Damaged(f"in the present shoe, {damage.what}", journal.path) from None
     return walk.state
 
 
-def _hash_before(journal: Journal, entry: Entry) -> bytes:
-    for (before,) in journal.query("SELECT CAST(hash AS BLOB) FROM entries WHERE seq = ?", entry.seq - 1):
-        return bytes(before)
-    return archived[1] if (archived := journal.archived()) else GENESIS
+def _open(walk: Walk, journal: Journal, seq: int) -> Entry:
+    """The entry that opens a shoe may first have ended the last one's coup."""
+    for entry in journal.select("WHERE seq = ?", seq):
+        events = checked(journal, entry).caused()
+        with making_sense(entry):
+            walk.past(dropwhile(lambda event: not isinstance(event, ShoeOpened), events))
+        return entry
+    raise Damaged(f"entry {seq} was removed")
 
 
 def last_frame(journal: Journal) -> Entry | None:
     where = "WHERE seq > (SELECT max(seq) FROM entries) - ? AND raw != x'' ORDER BY seq DESC LIMIT 1"
-    return next(iter(journal.select(where, FRAME_SEARCH)), None)
+    with suppress(Damaged):  # it may be an earlier shoe's
+        return next((entry for entry in journal.select(where, FRAME_SEARCH) if entry.well_formed), None)
+    return None
 
 
 def coups_of(journal: Journal, shoe: int) -> dict[int, Coup]:

@@ -21,9 +21,16 @@ class Recount:
         self.rulings: defaultdict[int, list[int]] = defaultdict(list)
         self.results = 0
         self._walk = Walk()
+        self._lost = False
         self._common: dict[str, list[ev.Event]] = {}  # most entries are one card, and there are only so many
 
+    def lose_track(self) -> None:
+        """An entry is damaged or missing. Nothing more can be worked out until a shoe opens."""
+        self._walk, self._lost = Walk(), True
+
     def take(self, entry: Entry) -> None:
+        if self._lost and entry.opens is None:
+            return
         events = self._common.get(entry.events)
         if events is None:
             events = entry.caused()
@@ -37,7 +44,7 @@ class Recount:
                     if wrong := _wrong(state, event):
                         raise Damaged(f"entry {entry.seq} gives shoe {event.shoe} coup {event.coup} {wrong}")
                 elif type(event) is ev.ShoeOpened:
-                    if event.shoe != state.shoe.number + 1 and (self.openings or entry.seq == 1):
+                    if event.shoe != state.shoe.number + 1 and (state.shoe.number or entry.seq == 1):
                         raise Damaged(f"entry {entry.seq} opens shoe {event.shoe} out of turn")
                     opens = event.shoe
                     self.openings[opens] = entry.seq
@@ -46,6 +53,7 @@ class Recount:
                     self.rulings[rules_on].append(entry.seq)
         except (AssertionError, TypeError, ValueError, LookupError, AttributeError):
             raise Damaged(f"entry {entry.seq} makes no sense where it stands") from None
+        self._lost = False
         if (opens, rules_on) != (entry.opens, entry.rules_on) or not self.openings:
             raise Damaged(f"entry {entry.seq} is filed under the wrong shoe")
 

@@ -28,6 +28,11 @@ def not_a_journal(path: Path) -> Problem:
     )
 
 
+def beside(path: Path, ending: str) -> Path:
+    """One of a journal's other files. SQLite puts its own beside the real file, not beside a link to it."""
+    return Path(f"{path.resolve()}-{ending}")
+
+
 def check_stamp(path: Path, application: int, version: int) -> None:
     if application != APPLICATION_ID:
         raise not_a_journal(path)
@@ -72,7 +77,7 @@ class Journal:
         except sqlite3.Error as error:
             raise _explained(self.path, error) from None
         except UnicodeDecodeError:  # SQLite's own message quoted the damage
-            raise Damaged(f"{self.path}: its schema cannot be read") from None
+            raise Damaged("its schema cannot be read", self.path) from None
 
     def check_stamp(self) -> None:
         check_stamp(self.path, self.query("PRAGMA application_id")[0][0], self.format())
@@ -117,6 +122,11 @@ class Journal:
     def last_openings(self, count: int) -> list[Entry]:
         return self.select("WHERE opens IS NOT NULL ORDER BY opens DESC LIMIT ?", count)[::-1]
 
+    def where_shoes_open(self, count: int) -> list[int]:
+        """The numbers of the last entries that open one, in order. Only the index is read."""
+        newest = "SELECT seq FROM entries WHERE opens IS NOT NULL ORDER BY opens DESC LIMIT ?"
+        return sorted(seq for (seq,) in self.query(newest, count))
+
     def rulings_on(self, shoe: int, after: int = 0) -> list[Entry]:
         return self.select("WHERE rules_on = ? AND seq > ? ORDER BY seq", shoe, after)
 
@@ -138,6 +148,8 @@ def _require_readable(path: Path) -> None:
         raise Problem(f"There is no journal at {path}. Give the table's --config, or --journal FILE.")
     if not allowed:
         raise Unusable(f"{path}: permission denied. Use sudo, or join the daemon's group.")
+    if not path.stat().st_size:  # SQLite would delete a log that lies beside it
+        raise not_a_journal(path)
 
 
 def _explained(path: Path, error: sqlite3.Error) -> Problem:
@@ -145,5 +157,6 @@ def _explained(path: Path, error: sqlite3.Error) -> Problem:
     if code == sqlite3.SQLITE_NOTADB:
         return not_a_journal(path)
     if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR):
-        return Damaged(f"{path}: {error}")
+        said = str(error).partition(" with text ")[0]  # the text may hold cards that are secret
+        return Damaged(f"a part of it cannot be read ({said})", path)
     return Unusable(f"{path}: {error}. Check the disk, and that this user may use the file and its folder.")

@@ -3,20 +3,19 @@
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import NamedTuple, Self
 
-from controller.journal.entry import GENESIS, Damaged, Entry
+from controller.journal.chain import checked
+from controller.journal.entry import GENESIS, Damaged, way_out
+from controller.journal.history import resume
 from controller.journal.recount import Recount
-from controller.journal.store import ARCHIVED, LAST, Journal, Progress
+from controller.journal.store import ARCHIVED, Journal, Progress
+from controller.journal.survey import Fault, survey
+from controller.journal.tail import check_tail, lost_tail
 from controller.journal.writer import SCHEMA
 from controller.problem import Problem
 
-_STORED_AS = {
-    (int, int, int, int, int, opens, rules_on, bytes, str, str, bytes)
-    for opens in (int, type(None))
-    for rules_on in (int, type(None))
-}
 _SCHEMA_OF = "SELECT name, sql FROM sqlite_master WHERE name NOT IN ('sqlite_stat1', 'sqlite_stat4')"
 
 
@@ -52,28 +51,40 @@ class Diverged(Problem):
 
 
 def verify(journal: Journal, kept: Head | None = None, progress: Progress | None = None) -> Verified:
-    """Raises `Damaged` at the first fault. Entries that are added meanwhile are left for the next time."""
-    _check_schema(journal)
+    """Raises `Damaged`, naming every fault. Entries that are added meanwhile are left for the next time."""
+    faults = list(_schema_faults(journal))
     start = Head(*journal.archived() or (0, GENESIS))
     if kept and kept.seq < start.seq:
         raise Problem(f"Entry {kept.seq} has been archived. Check that head against the archive.")
-    last = journal.query("SELECT max(seq) FROM entries")[0][0] or 0
+    last = None
+    with suppress(Damaged):
+        last = journal.query("SELECT max(seq) FROM entries")[0][0] or 0
     seq, previous = start
     found = previous if kept and kept.seq == seq else None
-    recount = Recount()
-    for entry in _walk(journal, last):
-        seq += 1
-        if entry.seq != seq or tuple(map(type, entry)) not in _STORED_AS or not entry.follows(previous):
-            raise Damaged(_break_at(journal, seq, entry, previous))
-        previous = entry.hash
-        recount.take(entry)
+    recount, shoe = Recount(), None
+    for entry in survey(journal, *start, last):
+        try:
+            if isinstance(entry, Fault):
+                raise Damaged(str(entry))
+            seq, previous, shoe = entry.seq, entry.hash, entry.opens or shoe
+            recount.take(entry)
+        except Damaged as damage:
+            faults.append(damage.what + (f" (after shoe {shoe} opened)" if shoe else ""))
+            recount.lose_track()
         if kept and kept.seq == seq:
             found = previous
-        if progress and entry.opens:
+        if progress and last and not isinstance(entry, Fault) and entry.opens:
             progress(seq - start.seq, last - start.seq)
-    if seq != last:
-        raise Damaged(f"entry {seq + 1} was removed, or cannot be read")
-    _check_indexes(journal, recount, last)
+    try:
+        if lost := lost_tail(journal):
+            faults.append(lost)
+        if not faults:
+            _check_indexes(journal, recount, seq)
+    except Damaged as damage:
+        faults.append(damage.what)
+    if faults:
+        listed = faults[0] if len(faults) == 1 else "".join(f"\n- {fault}" for fault in faults)
+        raise Damaged(listed, advice=_advice(journal))
     if kept and found is None:
         raise Diverged(
             f"The journal ends at entry {seq}, and the kept head is entry {kept.seq}: it has been cut off, or is "
@@ -87,7 +98,20 @@ def verify(journal: Journal, kept: Head | None = None, progress: Progress | None
     return Verified(start, Head(seq, previous), len(recount.openings), recount.results)
 
 
-def _check_schema(journal: Journal) -> None:
+def _advice(journal: Journal) -> str:
+    try:
+        check_tail(journal)
+        resume(journal)
+    except Damaged:
+        return f"No table will start on it. {way_out(journal.path)}"
+    return (
+        "The present shoe is sound, so play can go on. The file has not been changed: keep it as evidence. "
+        "Read a damaged shoe from a backup with --journal. No new backup can be made until you restore a backup "
+        "or begin a new journal."
+    )
+
+
+def _schema_faults(journal: Journal) -> Iterator[str]:
     with closing(sqlite3.connect(":memory:")) as model:
         model.executescript(SCHEMA)
         stored = dict(journal.query(_SCHEMA_OF))
@@ -96,54 +120,11 @@ def _check_schema(journal: Journal) -> None:
         proper = dict(model.execute(_SCHEMA_OF))
     for name in stored | proper:
         if _bare(stored.get(name)) != _bare(proper.get(name)):
-            raise Damaged(f"{name!r} in its schema was added, removed or changed")
+            yield f"{name!r} in its schema was added, removed or changed"
 
 
 def _bare(sql: str | None) -> list[str]:
     return re.sub("--.*", "", str(sql)).split()
-
-
-def _walk(journal: Journal, last: int) -> Iterator[Entry]:
-    """Every row, reached by the same seeks as a reader of one shoe makes, so that both see the same."""
-    first = -LAST - 1
-    for shoe in journal.shoes():
-        try:
-            opening = journal.opening(shoe)
-        except Damaged:
-            break  # it will be met again, in its turn
-        if opening is None or not first < opening.seq <= last:
-            break
-        yield from _readable(journal, first, opening.seq - 1)
-        first = opening.seq
-    yield from _readable(journal, first, last)
-
-
-def _readable(journal: Journal, first: int, last: int) -> Iterator[Entry]:
-    try:
-        for entry in journal.entries(first, last):
-            yield entry
-            first = entry.seq + 1
-    except Damaged:  # somewhere in a batch: go on one by one, to name the entry
-        try:
-            while one := journal.select("WHERE seq BETWEEN ? AND ? ORDER BY seq LIMIT 1", first, last):
-                yield one[0]
-                first = one[0].seq + 1
-        except Damaged:
-            raise Damaged(f"entry {max(first, 1)} cannot be read") from None
-
-
-def _break_at(journal: Journal, seq: int, entry: Entry, previous: bytes) -> str:
-    if entry.seq < seq:
-        return f"entry {entry.seq} stands where entry {seq} should"
-    if entry.seq > seq:
-        return (
-            f"entry {seq} was removed"
-            if entry.seq == seq + 1
-            else f"entry {seq} to entry {entry.seq - 1} were removed"
-        )
-    if any(other._replace(seq=seq).follows(previous) for other in journal.entries(seq + 1, seq + 1000)):
-        return f"entry {seq} was reordered"
-    return f"entry {seq} was changed"
 
 
 def _check_indexes(journal: Journal, recount: Recount, last: int) -> None:
@@ -154,7 +135,8 @@ def _check_indexes(journal: Journal, recount: Recount, last: int) -> None:
         opening = journal.opening(shoe)
         if opening and opening.seq > last and shoe not in recount.openings:
             return
-        if opening is None or opening.seq != recount.openings.get(shoe):
+        if opening is None or checked(journal, opening).seq != recount.openings.get(shoe):
             raise Damaged(f"its index of shoes does not match its entries, at shoe {shoe}")
-        if [e.seq for e in journal.rulings_on(shoe) if e.seq <= last] != recount.rulings.get(shoe, []):
+        rulings = [checked(journal, entry).seq for entry in journal.rulings_on(shoe) if entry.seq <= last]
+        if rulings != recount.rulings.get(shoe, []):
             raise Damaged(f"its index of rulings does not match its entries, at shoe {shoe}")

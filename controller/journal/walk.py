@@ -6,8 +6,10 @@ from typing import NamedTuple
 from controller.game.events import Event, NumberedCoupEvent, ShoeOpened
 from controller.game.play.fold import apply
 from controller.game.play.state import State
-from controller.journal.entry import Entry
+from controller.journal.chain import checked, following
+from controller.journal.entry import Damaged, Entry, making_sense
 from controller.journal.store import LAST, Journal
+from controller.journal.tail import check_tail
 
 
 class Walk:
@@ -49,17 +51,50 @@ class Passage(NamedTuple):
 def passages(journal: Journal, shoe: int) -> Iterator[Passage]:
     walk = Walk(shoe)
     for entry in shoe_entries(journal, shoe):
-        events = entry.caused()
-        yield Passage(entry, events, walk.state, walk.past(events), walk.over)
+        events, before = entry.caused(), walk.state
+        with making_sense(entry):
+            after = walk.past(events)
+        yield Passage(entry, events, before, after, walk.over)
 
 
 def shoe_entries(journal: Journal, shoe: int) -> Iterator[Entry]:
-    """From the entry that opens the shoe to the one that opens the next, then any later ruling on it."""
-    opening, following = journal.opening(shoe), journal.opening(shoe + 1)
-    if opening is None:
+    """From the entry that opens the shoe to the one that opens the next, then any later ruling on it.
+
+    Each is checked against its hash, so it raises `Damaged` sooner than give what may not have happened.
+    """
+    shoes = journal.shoes()
+    try:
+        yield from _shoe_entries(journal, shoe, shoes)
+    except Damaged as damage:
+        raise damage_in(journal, shoe, damage) from None
+    if shoe == shoes.stop - 1:
+        check_tail(journal)
+
+
+def damage_in(journal: Journal, shoe: int, damage: Damaged) -> Damaged:
+    """The same damage, with the advice that fits its shoe."""
+    what = f"in shoe {shoe}, {damage.what}"
+    if shoe >= journal.shoes().stop - 1:
+        return Damaged(what, journal.path)
+    advice = (
+        "That shoe cannot be shown or ruled on, but play can go on. `shoectl verify` names all the damage. "
+        "Keep the file as evidence, and read that shoe from a backup with --journal, or restore a backup."
+    )
+    return Damaged(what, advice=advice)
+
+
+def _shoe_entries(journal: Journal, shoe: int, shoes: range) -> Iterator[Entry]:
+    if (opening := journal.opening(shoe)) is None:
+        if shoe in shoes or (0 < shoe < shoes.start and not journal.archived()):
+            raise Damaged("the entry that opens it is missing")
         return
-    for entry in journal.entries(opening.seq, following.seq if following else LAST):
+    yield (entry := checked(journal, opening))
+    ends = journal.query("SELECT seq FROM entries WHERE opens = ? AND seq > ?", shoe + 1, opening.seq)
+    last = ends[0][0] if ends else LAST
+    for entry in following(journal, opening, journal.entries(opening.seq + 1, last)):
         yield entry
         if entry.opens == shoe + 1:
-            yield from journal.rulings_on(shoe, after=entry.seq)
+            yield from (checked(journal, ruling) for ruling in journal.rulings_on(shoe, after=entry.seq))
             return
+    if ends:
+        raise Damaged(f"entry {entry.seq + 1} was removed")

@@ -9,8 +9,18 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self
 
-from controller.journal.entry import Entry
-from controller.journal.store import APPLICATION_ID, FORMAT, Journal, Unusable, check_stamp, not_a_journal
+from controller.journal.entry import Damaged, Entry
+from controller.journal.store import (
+    APPLICATION_ID,
+    FORMAT,
+    Journal,
+    Unusable,
+    beside,
+    check_stamp,
+    not_a_journal,
+)
+from controller.journal.tail import check_tail, mark_of
+from controller.journal.wal import HEADER
 from controller.problem import Problem
 
 SCHEMA = f"""
@@ -38,6 +48,7 @@ COMMIT;
 INSERT = f"INSERT INTO entries VALUES ({', '.join('?' * len(Entry._fields))})"
 COMMITS_A_CHECKPOINT = 200
 BUSY_SECONDS = 2
+IN_WAL_MODE = b"\2"  # byte 18 of the file
 
 
 class Writer:
@@ -48,6 +59,8 @@ class Writer:
         self._db: sqlite3.Connection | None = None
         self._journal: Journal | None = None
         self._stamped = False
+        self._mark: int | None = None
+        self._to_mark: int | None = None
         self._commits = COMMITS_A_CHECKPOINT  # a daemon that was killed has left a log to fold in
         try:
             # Closing any descriptor of the file drops SQLite's own locks, so this one is closed last.
@@ -78,6 +91,11 @@ class Writer:
                 raise not_a_journal(self.path)
             version, _, application = struct.unpack(">iii", header[60:])
             check_stamp(self.path, application, version)
+        log = beside(self.path, "wal")
+        if header[18:19] != IN_WAL_MODE and log.is_file() and log.stat().st_size > HEADER:
+            # SQLite would delete that log, or lay its pages over a file that they are not from.
+            fate = "replaced" if header else "removed or emptied"
+            raise Damaged(f"it was {fate}, and its newest entries were left behind in {log.name}", self.path)
 
     def __enter__(self) -> Self:
         return self
@@ -89,7 +107,7 @@ class Writer:
         """The journal, to resume from. It is read-only, so a damaged file is found before a byte is written."""
         self._check_in_place()
         self._disconnect()
-        if not os.fstat(self._lock).st_size or Path(f"{self.path.resolve()}-journal").exists():
+        if not os.fstat(self._lock).st_size or beside(self.path, "journal").exists():
             try:  # new, or cut off while it was being created or changing its mode
                 with closing(sqlite3.connect(self.path, isolation_level=None, timeout=BUSY_SECONDS)) as db:
                     if db.execute("PRAGMA page_count").fetchall() == [(0,)]:
@@ -97,10 +115,12 @@ class Writer:
             except sqlite3.Error as error:
                 raise self._unwritable(error) from None
         self._journal = Journal.read(self.path)
+        check_tail(self._journal)
         self._stamped = self._journal.format() == FORMAT
         return self._journal
 
     def _connect(self) -> sqlite3.Connection:
+        self._unmark()  # one that was left behind may be another journal's
         self._db = sqlite3.connect(self.path, isolation_level=None, timeout=BUSY_SECONDS)
         if self._db.execute("PRAGMA journal_mode = WAL").fetchall() != [("wal",)]:
             raise sqlite3.OperationalError("its file system cannot hold a write-ahead log")
@@ -127,6 +147,7 @@ class Writer:
             self._disconnect()
             raise self._unwritable(error) from None
         self._stamped = True
+        self._to_mark = entries[0].seq - 1 if entries else None
         self._commits += 1 + len(entries) // 8
 
     def _check_in_place(self) -> None:
@@ -138,9 +159,23 @@ class Writer:
         raise Unusable(f"{self.path} has been moved, replaced or deleted. Put it back, or restart the table.")
 
     def tidy(self) -> None:
-        """Folds the write-ahead log into the file when that is due. Call it after the lamps, not before."""
+        """Moves the mark, and folds the log into the file when that is due. Call it after the lamps, not before."""
+        if self._to_mark is not None:
+            self._move_mark(self._to_mark)
         if self._commits >= COMMITS_A_CHECKPOINT:
             self._checkpoint("PASSIVE")
+
+    def _move_mark(self, seq: int) -> None:
+        """It stays one commit behind: a disk may tear its last write. Followers wake when it is written."""
+        self._to_mark = None
+        with suppress(OSError):  # play does not need it
+            if self._mark is None:
+                self._mark = os.open(beside(self.path, "mark"), os.O_WRONLY | os.O_CREAT, 0o644)
+            os.pwrite(self._mark, mark_of(seq), 0)
+
+    def _unmark(self) -> None:
+        with suppress(OSError):
+            beside(self.path, "mark").unlink()
 
     def _checkpoint(self, mode: str) -> None:
         if self._db:
@@ -154,6 +189,7 @@ class Writer:
             # Out of WAL mode, a user who cannot write the folder can still read the file.
             with suppress(sqlite3.Error):
                 self._db.executescript("PRAGMA busy_timeout = 200; PRAGMA journal_mode = DELETE")
+                self._unmark()
         self._disconnect()
         os.close(self._lock)
 
@@ -164,6 +200,9 @@ class Writer:
 
     def _disconnect(self) -> None:
         self._stop_reading()
+        if self._mark is not None:
+            os.close(self._mark)
+            self._mark = None
         if self._db:
             self._db.close()
             self._db = None

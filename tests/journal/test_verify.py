@@ -77,7 +77,7 @@ def test_a_change_to_any_column_of_any_entry_is_named(honest, column):
         ),
         (
             "UPDATE entries SET seq = -seq WHERE seq IN (5, 6); UPDATE entries SET seq = 11 + seq WHERE seq < 0",
-            "entry 5 was reordered",
+            "entry 5 to entry 6 were reordered",
         ),
         (
             "INSERT INTO entries SELECT -3, 0, 0, 0, 0, 0, NULL, raw, input, events, hash FROM entries LIMIT 1",

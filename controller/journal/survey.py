@@ -1,0 +1,117 @@
+"""Going through every entry of a journal that may be damaged anywhere, and on past each fault."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import takewhile
+from typing import NamedTuple
+
+from controller.journal.entry import Damaged, Entry, entries_named
+from controller.journal.store import BATCH, LAST, Journal
+
+CHANGED, REORDERED, REMOVED, UNREADABLE, ADDED = "changed", "reordered", "removed", "unreadable", "added"
+NEARBY = 1000  # entries that are tried one by one, for the next that is there or for one that was moved
+
+
+class Fault(NamedTuple):
+    first: int
+    last: int
+    fate: str
+
+    def __str__(self) -> str:
+        if self.last == LAST:
+            return f"entry {self.first} and all after it cannot be read"
+        named = entries_named(self.first, self.last)
+        return (
+            f"{named.rpartition(' ')[0]} cannot be read"
+            if self.fate == UNREADABLE
+            else f"{named} {self.fate}"
+        )
+
+
+def survey(journal: Journal, after: int, previous: bytes, last: int | None) -> Iterator[Entry | Fault]:
+    """Each sound entry from `after` to `last`, and one fault for each run of others. `last` may be unknown."""
+    run: Fault | None = None
+    for each in _judged(journal, _rows(journal, after, last), previous):
+        if run and isinstance(each, Fault) and (each.first, each.fate) == (run.last + 1, run.fate):
+            run = run._replace(last=each.last)
+            continue
+        if run:
+            yield run
+        run = each if isinstance(each, Fault) else None
+        if not run:
+            yield each
+    if run:
+        yield run
+
+
+def _judged(journal: Journal, rows: Iterator[Entry | Fault], start: bytes) -> Iterator[Entry | Fault]:
+    hashes = [start]  # those that the next entry may follow: several after a changed one, none after a gap
+    fate = ""
+    for row in rows:
+        if isinstance(row, Fault):
+            hashes = hashes if row.fate == ADDED else []
+            yield row
+        elif row.well_formed and (not hashes or any(map(row.follows, hashes))):
+            hashes, fate = [row.hash], ""
+            yield row
+        else:
+            fate = fate or (REORDERED if hashes and _moved(journal, row.seq, hashes[0]) else CHANGED)
+            stored = [row.hash] if isinstance(row.hash, bytes) else []
+            due = [row.hash_after(each) for each in hashes[:2]] if isinstance(row.raw, bytes) else []
+            hashes = [*stored, *due, *hashes[:3]]
+            yield Fault(row.seq, row.seq, fate)
+
+
+def _moved(journal: Journal, seq: int, previous: bytes) -> bool:
+    with suppress(Damaged):
+        return any(
+            other._replace(seq=seq).follows(previous) for other in journal.entries(seq + 1, seq + NEARBY)
+        )
+    return False
+
+
+def _rows(journal: Journal, after: int, last: int | None) -> Iterator[Entry | Fault]:
+    with suppress(Damaged):
+        for (seq,) in journal.query("SELECT seq FROM entries WHERE seq <= ? LIMIT ?", after, BATCH):
+            yield Fault(seq, seq, ADDED)
+    seq, end, absent = after + 1, LAST if last is None else last, 0
+    while seq <= end:
+        if not absent and (batch := _unbroken(journal, seq, end)):
+            yield from batch
+            seq += len(batch)
+            continue
+        for _ in range(min(BATCH, end - seq + 1)):  # the fault is somewhere among these
+            row = _one(journal, seq)
+            absent = absent + 1 if isinstance(row, Fault) else 0
+            if isinstance(row, Fault) and absent > NEARBY:
+                if last is None:
+                    row = Fault(seq, LAST, UNREADABLE)
+                elif row.fate == REMOVED:
+                    row = row._replace(last=_before_next(journal, seq, end))
+            yield row
+            seq = (row.last if isinstance(row, Fault) else seq) + 1
+            if seq > end:
+                return
+
+
+def _unbroken(journal: Journal, first: int, last: int) -> list[Entry]:
+    try:
+        batch = journal.select("WHERE seq BETWEEN ? AND ? ORDER BY seq LIMIT ?", first, last, BATCH)
+    except Damaged:
+        return []
+    return [entry for _, entry in takewhile(lambda pair: pair[0] == pair[1].seq, enumerate(batch, first))]
+
+
+def _one(journal: Journal, seq: int) -> Entry | Fault:
+    try:
+        found = journal.select("WHERE seq = ?", seq)
+    except Damaged:
+        return Fault(seq, seq, UNREADABLE)
+    return found[0] if found and found[0].seq == seq else Fault(seq, seq, REMOVED)
+
+
+def _before_next(journal: Journal, seq: int, last: int) -> int:
+    with suppress(Damaged):
+        ((following,),) = journal.query("SELECT min(seq) FROM entries WHERE seq > ?", seq)
+        return last if following is None else min(last, max(seq, int(following) - 1))
+    return seq

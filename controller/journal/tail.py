@@ -1,0 +1,63 @@
+"""Has the journal lost its end? A chain that is cut short is sound in itself, so this asks two other witnesses.
+
+One is the write-ahead log. The other, for a log that is gone, is the mark: a small file in which a running table notes
+how far the journal has reached. It is never synced, so it may be behind the journal, but not ahead.
+"""
+
+import struct
+from contextlib import suppress
+from pathlib import Path
+from zlib import crc32
+
+from controller.journal.entry import Damaged, entries_named
+from controller.journal.store import Journal, Unusable, beside
+from controller.journal.wal import Break, find_break
+
+_MARK = struct.Struct(">QI")
+
+
+def mark_of(seq: int) -> bytes:
+    return _MARK.pack(seq, crc32(seq.to_bytes(8)))
+
+
+def check_tail(journal: Journal) -> None:
+    if lost := lost_tail(journal):
+        raise Damaged(lost, journal.path)
+
+
+def lost_tail(journal: Journal) -> str | None:
+    """Which entries are lost, and how that is known."""
+    if journal.query("PRAGMA journal_mode") != [("wal",)]:
+        return None  # its table stopped in good order, or it is a backup
+    log = beside(journal.path, "wal")
+    marked, broken = _marked(journal.path), _break_in(log, journal)
+    if broken and broken != _break_in(log, journal):
+        broken = None  # it was read while the table wrote
+    head = journal.query("SELECT max(seq) FROM entries")[0][0] or 0  # last, since it only grows
+    if broken and (last := max(broken.last(head), marked)) > head:
+        return f"{entries_named(head + 1, last)} lost from its end, as {log.name} is broken at byte {broken.offset}"
+    if marked > head:
+        return (
+            f"{entries_named(head + 1, marked)} lost from its end, with the commit that followed, "
+            f"as {log.name} was cut short or deleted"
+        )
+    return None
+
+
+def _marked(path: Path) -> int:
+    with suppress(OSError, struct.error):
+        mark = beside(path, "mark").read_bytes()
+        seq: int = _MARK.unpack(mark)[0]
+        if mark == mark_of(seq):
+            return seq
+    return 0
+
+
+def _break_in(log: Path, journal: Journal) -> Break | None:
+    try:
+        data = log.read_bytes()  # SQLite keeps no lock on this file, so none is dropped
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise Unusable(f"{log}: {error.strerror}. Check the disk, and that this user may read it.") from None
+    return find_break(data, journal.query("PRAGMA page_size")[0][0])
