@@ -1,13 +1,21 @@
 """The card reader."""
 
+import os
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
-from controller.game.cards import parse_card
-from controller.settings.section import AnyCase, Section, beside_config
+from controller.problem import Problem
+from controller.settings.codes import meaning_of, read_codes
+from controller.settings.section import AnyCase, ConfigPath, Section, beside_config
 
 URL_SCHEMES = ("socket", "rfc2217", "hwgrep", "spy", "loop", "alt", "cp2110")
+
+
+def names_keyboard(port: str) -> bool:
+    names = (port, os.path.realpath(port)) if port.startswith("/") else ()
+    return any(name.startswith("/dev/input/") or name.endswith("-event-kbd") for name in names)
 
 
 def _framing(value: object) -> object:
@@ -19,7 +27,10 @@ class Reader(Section):
         "angel-eye",
         description='`"angel-eye"`, `"bee-tek"`, `"text"`, `"hand"` for no reader, or one that another package adds.',
     )
-    port: str = Field("/dev/ttyUSB0", description="A path, or a pyserial URL such as `socket://HOST:PORT`.")
+    port: str = Field(
+        "/dev/ttyUSB0",
+        description="A serial device, a keyboard scanner under `/dev/input`, or a pyserial URL such as `socket://HOST:PORT`.",
+    )
     baud: int | None = Field(
         None,
         ge=50,
@@ -28,6 +39,9 @@ class Reader(Section):
     )
     framing: Annotated[Literal["8N1", "7E1", "7O1"], BeforeValidator(_framing)] = Field(
         "8N1", description="`text`, `bee-tek`: data bits, parity and stop bits."
+    )
+    codes_file: ConfigPath | None = Field(
+        None, description="`text`: more `codes`, from a sheet saved as CSV. `shoectl learn` writes one."
     )
     codes: dict[str, str] = Field(
         {},
@@ -68,6 +82,21 @@ class Reader(Section):
     def by_hand(self) -> bool:
         return self.protocol == "hand"
 
+    @property
+    def is_keyboard(self) -> bool:
+        return names_keyboard(self.port)
+
+    def require_codes_file(self) -> None:
+        """A config loads without it, so that `learn` can make it. A table cannot play without it."""
+        if self.codes_file is None or self.by_hand:
+            return
+        try:
+            wrong = "" if read_codes(self.codes_file) else "holds no code"
+        except OSError as error:
+            wrong = f"cannot be read: {error.strerror}"
+        if wrong:
+            raise Problem(f"reader.codes_file {self.codes_file} {wrong}. Make it with `shoectl learn`.")
+
     @model_validator(mode="after")
     def _suits_the_protocol(self) -> Self:
         if self.protocol == "angel-eye" and self.framing != "8N1":
@@ -94,13 +123,18 @@ class Reader(Section):
             raise ValueError(f"has a URL scheme that pyserial lacks, {scheme!r}. Use socket:// or rfc2217://")
         return port if is_url else str(beside_config(port, info))
 
+    @field_validator("codes_file")
+    @classmethod
+    def _codes_file(cls, path: Path | None) -> Path | None:
+        _codes_in(path)
+        return path
+
     @field_validator("codes")
     @classmethod
-    def _codes(cls, codes: dict[str, str]) -> dict[str, str]:
+    def _codes(cls, codes: dict[str, str], info: ValidationInfo) -> dict[str, str]:
         table: dict[str, str] = {}
         for code, meant in codes.items():
-            meaning = parse_card(meant.strip()) or meant.strip().upper()
-            if not parse_card(meaning) and meaning not in ("END", "SHOE", "CUT", "?"):
+            if not (meaning := meaning_of(meant)):
                 raise ValueError(
                     f"maps {code!r} to {meant!r}. Give a card such as AS, or END, SHOE, CUT or ?"
                 )
@@ -108,4 +142,16 @@ class Reader(Section):
                 raise ValueError(
                     f"has {code!r}, which is empty or differs from another only in case. Remove it"
                 )
+        for code, filed in _codes_in(info.data.get("codes_file")).items():
+            if table.setdefault(code, filed) != filed:
+                raise ValueError(
+                    f"has {code!r} as {table[code]}, but codes_file has it as {filed}. Remove one"
+                )
         return table
+
+
+def _codes_in(path: Path | None) -> dict[str, str]:
+    try:
+        return read_codes(path) if path else {}
+    except OSError:  # for `require_codes_file` to report
+        return {}

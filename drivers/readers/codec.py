@@ -35,8 +35,8 @@ class Codec(Protocol):
 
 @runtime_checkable
 class EndsOnSilence(Protocol):
-    def silence(self) -> list[Heard]:
-        """The line has been quiet for `reader.idle_seconds`."""
+    def silence(self, late: bool = False) -> list[Heard]:
+        """The line has been quiet for `reader.idle_seconds`. `late`: an earlier pause may have gone unseen."""
 
 
 @runtime_checkable
@@ -86,4 +86,6 @@ def codec_for(reader: Reader) -> Codec:
         known = ", ".join([*BUILT_IN, *added, "hand"])
         raise Problem(f"reader.protocol: there is no protocol {reader.protocol!r}. Use one of: {known}.")
     codec: Codec = added[reader.protocol].load()(reader)
+    if reader.lock_on_hold and not isinstance(codec, Locks):
+        raise Problem(f"reader.lock_on_hold: a {reader.protocol} reader cannot be locked. Remove that line.")
     return codec

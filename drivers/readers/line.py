@@ -17,6 +17,11 @@ def without_parity(data: bytes, framing: str) -> bytes:
     return data if framing == "8N1" else data.translate(_stripper(framing))
 
 
+def line_end(framing: str) -> bytes:
+    """A line feed, as a reader would send it."""
+    return b"\x8a" if framing == "7O1" else b"\n"
+
+
 def legible(data: bytes) -> bool:
     return all(0x20 <= byte < 0x7F or byte in b"\0\x02\x03\t\r\n\x1b" for byte in data)
 

@@ -21,6 +21,9 @@ class Listener:
         self._answerer = codec if isinstance(codec, Answers) else None
         self._poller = codec if isinstance(codec, Polls) else None
         self._idle_seconds = settings.idle_seconds
+        # Only if codes differ in length can two that run together be read as a third.
+        self._may_join = bool(self._ender) and len(set(map(len, settings.codes))) > 1
+        self._late = False
         self._last_frame = b""
         self._was_open = self._baffled = False
         self._idle_at: float | None = None
@@ -37,7 +40,8 @@ class Listener:
     @property
     def glance_seconds(self) -> float | None:
         """How often to look at an idle port, so that `read` can be told how late its bytes may be."""
-        return self._repeats.glance_seconds
+        glances = (self._repeats.glance_seconds, self._may_join and self._idle_seconds / 2)
+        return min(filter(None, glances), default=None)
 
     @property
     def mid_message(self) -> bool:
@@ -62,6 +66,8 @@ class Listener:
     def read(self, data: bytes, now: float, late: float = 0.0) -> list[Heard]:
         """The bytes were in hand by `now`, and may have waited at the port for `late` seconds."""
         self._repeats.arrived(now - late, now)
+        unseen_pause = self._idle_at is not None and (self._late or now >= self._idle_at)
+        self._late = unseen_pause or late >= self._idle_seconds
         self._idle_at = now + self._idle_seconds if self._ender else None
         heard = self._pass_on(self._codec.feed(data), now)
         return heard + self._lock.heard(heard, now) if self._lock else heard
@@ -71,7 +77,7 @@ class Listener:
         self._repeats.silent(now)
         ended: list[Heard] = []
         if self._ender and self._idle_at is not None and now >= self._idle_at:
-            self._idle_at, ended = None, self._ender.silence()
+            self._idle_at, ended = None, self._ender.silence(self._may_join and self._late)
         heard = self._pass_on(ended, now)
         return heard + self._lock.silent(now) if self._lock else heard
 

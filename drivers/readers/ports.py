@@ -1,4 +1,4 @@
-"""A reader's raw bytes, from a serial device or a device server. Everything that listens opens its port here."""
+"""A reader's raw bytes, from a serial device, a device server or a keyboard. Every command opens its port here."""
 
 import errno
 import select
@@ -10,8 +10,9 @@ from typing import Protocol
 import serial
 from serial.urlhandler import protocol_socket
 
-from controller.settings.reader import Reader
+from controller.settings.reader import Reader, names_keyboard
 from drivers.readers.codec import codec_for
+from drivers.readers.keyboard import Keyboard
 
 PORT_ERRORS = (OSError, termios.error, ValueError)  # SerialException is an OSError
 LONGEST_READ = 1024  # bytes: more than a whole coup, and it keeps a flood to small commits
@@ -41,16 +42,22 @@ class Port(Protocol):
 
 def open_port(reader: Reader) -> Port:
     """Raises one of `PORT_ERRORS`, which `why_not` explains."""
+    if reader.is_keyboard:
+        return Keyboard(reader.port)
     return _SerialPort(reader.port, reader.baud or codec_for(reader).baud)
 
 
 def why_not(port: str, error: Exception) -> str:
     """What is wrong with the port, and what to do."""
+    keyboard = names_keyboard(port)
+    device, group = ("scanner", "input") if keyboard else ("adapter", "dialout")
     match getattr(error, "errno", None):
+        case errno.ENOTTY | errno.EINVAL if keyboard:
+            return f"{port} is no keyboard. Name the scanner's entry in /dev/input/by-id that ends in -event-kbd."
         case errno.ENOENT | errno.ENODEV | errno.ENXIO:
-            return f"{port} is not there. Plug the adapter in, or correct reader.port."
+            return f"{port} is not there. Plug the {device} in, or correct reader.port."
         case errno.EACCES | errno.EPERM:
-            return f"{port}: permission denied. Add this user to the dialout group."
+            return f"{port}: permission denied. Add this user to the {group} group."
         case errno.EAGAIN | errno.EBUSY:
             return f"{port} is in use by another program. Stop that program."
     return f"{port} cannot be read ({' '.join(str(error).split())!a}). Check the cable and reader.port."

@@ -1,16 +1,16 @@
 """Lines of text, from a barcode or RFID reader or a person: `AS`, `P:10h`, `?`, `END`. See docs/protocols.md."""
 
-import fnmatch
 import re
 import unicodedata
+from collections import Counter
 
 from controller.game.cards import Side, parse_card
 from controller.game.inputs import Burn, CardRead, Cut, End, Heard, NewShoe, Reading
 from controller.settings.reader import Reader
-from drivers.readers.line import DOCTOR, line_fault, without_parity
+from drivers.readers.line import DOCTOR, line_fault
+from drivers.readers.lines import KEPT_NOISE, NOISE, Lines
+from drivers.readers.lines import LONGEST_LINE as LONGEST_LINE
 
-LONGEST_LINE = 8192
-KEPT_NOISE = 64  # bytes of a bad line that are journalled
 STRANGE_LINES = 3  # so many in a row are no longer unread cards, but a reader that is set up wrongly
 
 WORDS: dict[str, Reading] = {"END": End(), "SHOE": NewShoe(), "CUT": Cut()}
@@ -20,10 +20,9 @@ PLACES = {
     for number in range(4)
 }
 UNREADABLE = CardRead(None)
+_OTHER_ENDS = {0x03: "ETX", 0x09: "a tab"}
 
 _SEPARATORS = re.compile(r"""[\s,;"'“”‘’\ufeff\u200b]+""")  # quotes come from spreadsheets
-_NOISE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffd]")
-_STRAY = rb"\A\0*[^\x20-\x7e]{0,2}\0*"  # what a line picks up as its driver wakes
 _BURN_LABEL = re.compile(
     r"(.?URN|B.?RN|BU.?N|BUR.?|BURN(ED|T|S))\W*\Z", re.IGNORECASE
 )  # whole, or one letter off
@@ -34,59 +33,49 @@ class Text:
     numbered = False
 
     def __init__(self, reader: Reader) -> None:
-        self._codes, self._unique = reader.codes, reader.unique
-        self._prefix, self._framing, self._idles = reader.prefix, reader.framing, reader.idle_seconds > 0
-        self._ignored = [re.compile(fnmatch.translate(each.strip()), re.IGNORECASE) for each in reader.ignore]
-        suffix = reader.suffix.strip("\r\n").encode()
-        self._line_end = re.compile(b"|".join(filter(None, (re.escape(suffix), rb"[\r\n]"))))
-        self._stray = re.compile(_STRAY + b"(?=%b)" % re.escape(reader.prefix.encode()))
-        self._rest = b""
-        self._overlong = False
+        self._reader, self._codes, self._lines = reader, reader.codes, Lines(reader)
+        numbers = Counter(map(_number, self._codes))
+        self._by_number = {_number(code): code for code in self._codes if numbers[_number(code)] == 1}
+        self._by_number.pop("", None)
         self._after_burn = False  # the last thing heard was a burn's label, with no card
         self._strange: list[bytes] = []  # the latest lines, while none has had a meaning
 
     def resume(self, last_frame: bytes) -> None:
-        self._after_burn |= bool(_BURN_LABEL.search(self._rest[-KEPT_NOISE:].decode(errors="replace")))
-        self._rest, self._overlong, self._strange = b"", False, []
+        for torn in self._lines.silence():
+            self._after_burn |= bool(_BURN_LABEL.search(self._lines.text(torn[-KEPT_NOISE:])))
+        self._strange = []
 
     def feed(self, data: bytes) -> list[Heard]:
-        *lines, rest = self._line_end.split(self._rest + without_parity(data, self._framing))
-        heard = [each for line in lines for each in self._ended(line)]
-        if len(rest) > LONGEST_LINE + KEPT_NOISE:  # the margin may be the start of a suffix
-            heard += [] if self._overlong else [(UNREADABLE, rest[:KEPT_NOISE])]
-            self._overlong, rest = True, rest[-KEPT_NOISE:]
-        self._rest = rest
+        return [heard for line in self._lines.feed(data) for heard in self._line(line)]
+
+    def silence(self, late: bool = False) -> list[Heard]:
+        heard: list[Heard] = []
+        for line in self._lines.silence():
+            code = self._lines.code(line) or ""
+            halves = ((code[:at], code[at:]) for at in range(1, min(len(code), KEPT_NOISE)))
+            joined = late and any(first in self._codes and second in self._codes for first, second in halves)
+            heard += [(UNREADABLE, line[:KEPT_NOISE])] if joined else self._line(line)
         return heard
 
-    def silence(self) -> list[Heard]:
-        line, self._rest = self._rest, b""
-        return self._ended(line if line.strip(b"\0") else b"")
-
     def doubt(self) -> str:
+        reader = self._reader
         if len(self._strange) == STRANGE_LINES:
             unknown = f"Its codes are not known: see reader.codes_file and reader.ignore. {DOCTOR}"
-            return line_fault(b"".join(self._strange), self._framing) or unknown
-        rest = self._rest[:KEPT_NOISE].strip(b"\0 \t")
-        if not rest or (len(rest) == 1 and not rest.isalnum()) or self.ignores(rest.decode(errors="replace")):
+            return line_fault(b"".join(self._strange), reader.framing) or unknown
+        rest = self._lines.rest[:KEPT_NOISE].strip(b"\0 ")
+        if not rest.strip() or (len(rest) == 1 and not rest.isalnum()) or self._lines.code(rest) == "":
             return ""
-        if rest.endswith(b"\x03"):
-            return 'It ends a message with ETX, not a line end. Set reader.suffix = "\\u0003".'
-        fix = f"It never pauses, either. {DOCTOR}" if self._idles else "Set reader.idle_seconds = 0.1."
-        return line_fault(rest, self._framing) or f"It sends no line end. {fix}"
+        if ending := _OTHER_ENDS.get(rest[-1]):
+            return f'It sends no line end, but {ending}. Set reader.suffix = "\\u{rest[-1]:04}".'
+        fix = (
+            f"It never pauses, either. {DOCTOR}" if reader.idle_seconds else "Set reader.idle_seconds = 0.1."
+        )
+        return line_fault(rest, reader.framing) or f"It sends no line end. {fix}"
 
-    def ignores(self, line: str) -> bool:
-        forms = (line.strip(), line.removeprefix(self._prefix).strip())
-        return any(pattern.match(form) for pattern in self._ignored for form in forms)
-
-    def _ended(self, line: bytes) -> list[Heard]:
+    def _line(self, line: bytes) -> list[Heard]:
         """A line with noise in it is one unreadable card, whatever else it seems to hold."""
-        overlong, self._overlong = self._overlong, False
-        if overlong or not line:
-            return []
-        text = (self._stray.sub(b"", line) if self._prefix else line).decode(errors="replace")
-        if len(line) <= LONGEST_LINE and self.ignores(text):
-            return []
-        if len(line) > LONGEST_LINE or _NOISE.search(self._bare(text)):
+        text = self._lines.text(line)
+        if len(line) > LONGEST_LINE or NOISE.search(self._bare(text)):
             self._after_burn |= bool(_BURN_LABEL.search(text[-KEPT_NOISE:]))
             self._strange = [*self._strange, line[:KEPT_NOISE]][-STRANGE_LINES:]
             return [(UNREADABLE, line[:KEPT_NOISE])]
@@ -103,7 +92,7 @@ class Text:
         return heard
 
     def _bare(self, line: str) -> str:
-        line = line.replace(self._prefix, " ") if self._prefix else line
+        line = self._lines.bare(line)
         return line.strip() if line.strip().upper() in self._codes else line.partition("#")[0]
 
     def words(self, line: str) -> list[tuple[str, Reading | None]]:
@@ -117,14 +106,10 @@ class Text:
         for word in self._split(line):
             reading = self._meaning(word)
             if isinstance(reading, CardRead) and (secret or self._after_burn):
-                if (
-                    self._after_burn
-                    and words
-                    and (burn := self._meaning(f"{words[-1][0].rstrip(':')}:{word}"))
-                ):
-                    word, reading = f"{words.pop()[0]} {word}", burn
-                else:
-                    reading = None
+                label = words[-1][0] if words and self._after_burn else ""
+                reading = self._meaning(f"BURN:{word}") if label.upper().rstrip(":") == "BURN" else None
+                if reading:
+                    word = f"{words.pop()[0]} {word}"
             if reading is None and _BURN_LABEL.search(word):
                 secret = self._after_burn = True
             elif any(map(str.isalnum, word)) or word == "?":
@@ -133,28 +118,35 @@ class Text:
         return words
 
     def _split(self, line: str) -> list[str]:
-        if self.ignores(line):
-            return []
         line = self._bare(line).strip()
         if line.upper() not in self._codes:
             line = re.sub(r"\s*:\s*", ":", unicodedata.normalize("NFKC", line))
         return [line] if self._meaning(line) else [word for word in _SEPARATORS.split(line) if word]
 
     def _meaning(self, word: str) -> Reading | None:
-        code = word.upper()
-        label, colon, rest = code.partition(":")
-        if code in self._codes or not colon:
-            label = ""
-        elif label == "BURN" or label in PLACES:
-            code = rest
-        else:
-            return None
-        face = self._codes.get(code, code)
+        label, colon, rest = word.upper().partition(":")
+        if self._code(word) or not (colon and (label == "BURN" or label in PLACES)):
+            label, rest = "", word.upper()
+        code = self._code(rest)
+        face = self._codes[code] if code else rest
         if face in WORDS:
             return None if label else WORDS[face]
         card = parse_card(face)
         if card is None and face != "?":
             return None
-        tag = code if self._unique and card and code in self._codes else ""
+        tag = code if self._reader.unique and card else ""
         side, number = PLACES.get(label, (None, 0))
         return Burn(card, tag=tag) if label == "BURN" else CardRead(card, side, number, tag)
+
+    def _code(self, word: str) -> str:
+        """As the settings spell it, or empty."""
+        word = word.upper()
+        if word in self._codes:
+            return word
+        return self._by_number.get(_number(word), "") if self._by_number else ""
+
+
+def _number(code: str) -> str:
+    """A long number's digits, for a sheet may group them otherwise than the reader, or drop its leading zeros."""
+    digits = re.sub(r"[ :-]|\b0X", "", code).lstrip("0")
+    return digits if re.fullmatch("[0-9A-F]{6,}", digits) else ""

@@ -36,6 +36,7 @@ class Transport(Protocol):
 
 
 def reader_for(settings: Reader, put: Put) -> Transport:
+    settings.require_codes_file()
     return _NoReader(put) if settings.by_hand else _PortReader(settings, put)
 
 

@@ -12,6 +12,7 @@ DAEMON = "shoectl.service"
 UNITS = Path("/etc/systemd/system")
 NETWORK_DROP_IN = UNITS / f"{DAEMON}.d/network-reader.conf"
 STATE, RUNTIME = Path("/var/lib/shoectl"), Path("/run/shoectl")
+UNSEEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")  # ProtectHome= and PrivateTmp=
 
 
 def within(root: Path, path: Path | str) -> Path:
@@ -28,6 +29,8 @@ def outside_sandbox(config: Config) -> Iterator[str]:
         yield wrong.format("journal.path", config.journal.path, STATE / "journal.db")
     if config.control.socket.parent not in (STATE, RUNTIME):
         yield wrong.format("control.socket", config.control.socket, RUNTIME / "table.sock")
+    if (codes := config.reader.codes_file) and any(map(codes.is_relative_to, UNSEEN)):
+        yield f"reader.codes_file is {codes}, which the service cannot see. Move it to /etc/shoectl."
 
 
 def refuse_while_running(config: Config, holds: str) -> None:

@@ -6,13 +6,14 @@ from controller.game.inputs import Burn, CardRead, Cut, End, NewShoe
 from controller.problem import Problem
 from controller.settings.reader import Reader
 from drivers.readers.codec import codec_for
-from drivers.readers.text import LONGEST_LINE, Text
+from drivers.readers.lines import LONGEST_LINE
+from drivers.readers.text import Text
 
 UNREAD = CardRead(None)
 
 
 def read(data, size=1 << 20, **settings):
-    codec = Text(Reader(**settings))
+    codec = Text(Reader(protocol="text", **settings))
     return [reading for at in range(0, len(data), size) for reading, _ in codec.feed(data[at : at + size])]
 
 
@@ -46,7 +47,7 @@ def test_an_endless_line_is_one_unreadable_card_and_is_not_kept(size):
     codec = Text(Reader())
     for _ in range(100):
         codec.feed(b"x" * 4096)
-        assert len(codec._rest) < 2 * LONGEST_LINE
+        assert len(codec._lines.rest) < 2 * LONGEST_LINE
 
 
 def test_noise_becomes_no_card():
@@ -109,3 +110,35 @@ def test_no_one_damaged_byte_makes_a_burn_playable():
             for rest in (whole[at:], whole[at + 1 :]):
                 data = whole[:at] + byte + rest + b"\n"
                 assert not any(isinstance(each, CardRead) and each.card for each in read(data)), data
+
+
+def test_an_antenna_for_each_place_is_heard_in_any_order():
+    codes = {"04:11:22:33": "9S", "04 44 55 66": "2H"}
+    assert read(b"b1:04 44 55 66\nP1: 04:11:22:33\nP3:? P4:AS\n", codes=codes) == [
+        CardRead("2H", "banker", 1),
+        CardRead("9S", "player", 1),
+        CardRead(None, "player", 3),
+        UNREAD,
+    ]
+
+
+def test_a_unique_code_names_its_one_card():
+    codes = {"A1": "9S", "A2": "9S", "NR": "?"}
+    expected = [CardRead("9S", tag="A1"), Burn("9S", tag="A2"), UNREAD]
+    assert read(b"a1\nBURN:A2\nNR\n", codes=codes, unique=True) == expected
+
+
+def test_a_long_number_is_found_however_the_sheet_spelled_it():
+    codes = {"04:A1:22:33": "AS", "4567890": "2S", "12": "3S", "0777777": "4S", "777777": "5S"}
+    data = b"04 a1 22 33\n0004567890\n012\n0777777\n00777777\n"
+    assert read(data, codes=codes) == [CardRead("AS"), CardRead("2S"), UNREAD, CardRead("4S"), UNREAD]
+
+
+@pytest.mark.parametrize(("framing", "parity"), [("7E1", 0), ("7o1", 1)])
+def test_parity_catches_every_flipped_bit(framing, parity):
+    sent = bytes(byte | (byte.bit_count() + parity) % 2 << 7 for byte in b"9S\r\n")
+    assert read(sent, framing=framing) == [CardRead("9S")]
+    for at in range(2):
+        for bit in range(8):
+            flipped = sent[:at] + bytes([sent[at] ^ 1 << bit]) + sent[at + 1 :]
+            assert read(flipped, framing=framing) == [UNREAD]

@@ -1,23 +1,16 @@
 import socket
 import time
 from contextlib import closing, contextmanager
-from queue import SimpleQueue
 
-from controller.game.inputs import CardRead, Connected, Disconnected
+import pytest
+
+from controller.game.inputs import CardRead, Connected, Disconnected, End
+from controller.problem import Problem
 from controller.settings.reader import Reader
 from drivers.readers.transport import reader_for
 from drivers.simulated.cable import Pty
-
-
-@contextmanager
-def reading(port, **more):
-    settings, heard = Reader(protocol="text", port=str(port), **more), SimpleQueue()
-    reader = reader_for(settings, lambda all: [heard.put(each) for each, _ in all])
-    reader.start(b"")
-    try:
-        yield lambda: heard.get(timeout=30)
-    finally:
-        reader.stop()
+from tests.rigs.line import reading
+from tests.rigs.processes import until
 
 
 def test_it_waits_for_a_missing_port_and_comes_back_after_an_unplug(tmp_path):
@@ -71,8 +64,7 @@ def started(**settings):
     reader = reader_for(Reader(**settings), lambda all: heard.extend(each for each, _ in all))
     reader.start(b"")
     try:
-        while not heard:
-            time.sleep(0.01)
+        until(lambda: heard)
         yield reader, heard
     finally:
         reader.stop()
@@ -115,3 +107,92 @@ def test_a_table_with_no_reader_is_connected_whatever_its_port():
     with started(protocol="Hand", port="nonsense://") as (reader, heard):
         assert reader.catch_up()
         assert heard == [Connected(numbered=True)]
+
+
+def test_the_lock_reaches_the_shoe_and_is_sent_again_after_an_unplug(tmp_path):
+    with closing(Pty(tmp_path / "port")) as pty, started(port=pty.path, lock_on_hold=True) as (reader, _):
+        reader.lock(True)
+        assert b"LK02" in until(pty.read)
+        pty.write(b"\x06")
+        pty.unplug()
+        pty.plug()
+        assert b"LK02" in until(pty.read)
+        pty.write(b"\x06")
+        reader.catch_up()
+        reader.lock(False)
+        assert b"LK01" in until(pty.read)
+
+
+RELEASED_PLUG_IN = """
+from controller.game.cards import Card
+from controller.game.inputs import CardRead, End, Heard
+from controller.settings.reader import Reader
+
+DECK = [Card(rank + suit) for suit in "SHDC" for rank in "A23456789TJQK"]
+
+class OneByte:
+    baud = 9600
+    numbered = False
+
+    def __init__(self, reader: Reader) -> None:
+        pass
+
+    def resume(self, last_frame: bytes) -> None:
+        pass
+
+    def feed(self, data: bytes) -> list[Heard]:
+        return [(End() if b == 255 else CardRead(DECK[b] if b < 52 else None), bytes([b])) for b in data]
+"""
+TALKING_PLUG_IN = """
+class Talking(OneByte):
+    poll_seconds = 0.05
+    owed = b""
+
+    def feed(self, data):
+        self.owed += b"+" * len(data)
+        return super().feed(data)
+
+    def answer(self):
+        owed, self.owed = self.owed, b""
+        return owed
+
+    def poll(self):
+        return b"?"
+"""
+
+
+@pytest.fixture
+def plug_ins(tmp_path, monkeypatch):
+    (tmp_path / "one_byte.py").write_text(RELEASED_PLUG_IN + TALKING_PLUG_IN)
+    info = tmp_path / "one_byte-1.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Name: one-byte\nVersion: 1\n")
+    (info / "entry_points.txt").write_text(
+        "[shoectl.codecs]\none-byte = one_byte:OneByte\ntalking = one_byte:Talking\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+
+
+def test_a_plug_in_that_offers_only_the_first_releases_methods_is_read(plug_ins):
+    with (
+        closing(Pty()) as pty,
+        started(protocol="one-byte", port=pty.path, idle_seconds=0.1) as (reader, heard),
+    ):
+        reader.lock(True)
+        pty.write(bytes([8, 14, 255]))
+        reader.catch_up()
+        assert heard == [Connected(numbered=False), CardRead("9S"), CardRead("2H"), End()]
+        assert pty.read() == b""
+
+
+def test_a_plug_in_can_acknowledge_and_poll(plug_ins):
+    with closing(Pty()) as pty, started(protocol="talking", port=pty.path):
+        pty.write(bytes([8, 14]))
+        got = bytearray()
+        until(lambda: got.extend(pty.read()) or (got.count(b"?") >= 3 and b"+" in got))
+        assert got.count(b"+") == 2
+
+
+def test_a_plug_in_that_cannot_lock_is_refused_the_lock(plug_ins):
+    with pytest.raises(Problem, match="cannot be locked"):
+        reader_for(Reader(protocol="one-byte", lock_on_hold=True), print)
