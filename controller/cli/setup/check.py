@@ -10,14 +10,15 @@ from controller.game.baccarat.wagers import Wager
 from controller.reports.lines import counted
 from controller.reports.wagers import refuse_dead_lines
 from controller.settings.config import Config
+from controller.settings.reader import Reader
 from drivers.readers.codec import codec_for
 
 
 def command(config: ConfigOption = None) -> None:
     """Check a config, touching no hardware."""
     settings = config_from(config)
-    reader, decks = settings.reader, settings.rules.decks
-    baud = codec_for(reader).baud
+    reader = _reader_words(settings.reader)
+    settings.reader.require_codes_file()
     refuse_dead_lines(settings.game_rules())
     if config is None and not INSTALLED_CONFIG.exists():
         print(
@@ -27,9 +28,16 @@ def command(config: ConfigOption = None) -> None:
     for warning in warnings(settings):
         print(f"Warning: {warning}", file=sys.stderr)
     print(
-        f"The config is valid: table {settings.table.id}, {counted(decks, 'deck')}, "
-        f"{reader.protocol} reader on {reader.port} at {reader.baud or baud} baud."
+        f"The config is valid: table {settings.table.id}, {counted(settings.rules.decks, 'deck')}, {reader}."
     )
+
+
+def _reader_words(reader: Reader) -> str:
+    if reader.by_hand:
+        return "no reader: cards are entered by hand"
+    codec = codec_for(reader)
+    speed = "" if reader.is_keyboard else f" at {reader.baud or codec.baud} baud"
+    return f"{reader.protocol} reader on {reader.port}{speed}"
 
 
 def warnings(config: Config) -> Iterator[str]:

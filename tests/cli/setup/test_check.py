@@ -79,3 +79,12 @@ def test_the_panel_may_be_typed_as_the_parts_list_and_the_label_have_it(tmp_path
     (tmp_path / "table.toml").write_text(text, encoding="utf-8")
     config = load(tmp_path / "table.toml")
     assert (config.lcd.size, config.lcd.address, len(config.lamps.active_low)) == ("20x4", 0x3F, 7)
+
+
+def test_a_table_needs_no_reader_but_one_with_a_codes_file_needs_the_file(tmp_path):
+    config = tmp_path / "table.toml"
+    config.write_text('reader.protocol = "hand"')
+    assert check(config).stdout.endswith("no reader: cards are entered by hand.\n")
+    config.write_text('[reader]\nprotocol = "text"\ncodes_file = "cards.csv"')
+    with pytest.raises(Problem, match="Make it with `shoectl learn`"):
+        check(config)
