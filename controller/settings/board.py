@@ -69,3 +69,6 @@ class Board(Site):
         max_length=2,
         description='The scoreboard\'s language, and a second to show beside it: "en", "zh", "ru" or "it".',
     )
+    feed_tokens: ConfigPath | None = Field(
+        None, description="A file of tokens, one a line, that may read `/api/feed` and do nothing else."
+    )

@@ -1,0 +1,1 @@
+"""The event feed: the journal, as other programs may hear it."""

@@ -1,0 +1,216 @@
+"""From journal entries to events, with no I/O.
+
+The table shows a state only once a whole entry is applied, so only such states are told from: a coup's cards are what
+its own `hands()` gives then, and never what a stored event holds. Nothing looks at a later entry.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from itertools import zip_longest
+from typing import NamedTuple
+
+from controller.game import events as ev
+from controller.game.cards import RANKS, SUITS, UNSEEN
+from controller.game.misdeals.catalogue import CATALOGUE, Kind
+from controller.game.play.coup import Coup
+from controller.game.play.state import State
+from controller.journal.entry import Entry, iso_time, making_sense
+from controller.journal.feed import kinds
+from controller.journal.feed.kinds import Body, FeedEvent
+from controller.journal.records import SummaryRecord, record_of
+from controller.journal.walk import Walk
+
+_A_CARD = re.compile(rf"\b[{RANKS}][{SUITS}]\b")
+_IN_AN_ID = ("type", "shoe", "coup", "card", "player", "banker")
+
+
+def events_of(entries: Iterable[Entry]) -> Iterator[FeedEvent]:
+    """The entries are consecutive, from one that opens a shoe."""
+    walk = Walk()
+    for entry in entries:
+        yield from tell(walk, entry)
+
+
+def tell(walk: Walk, entry: Entry) -> list[FeedEvent]:
+    """Takes the walk through the entry."""
+    with making_sense(entry):
+        steps = [Step(before, event, walk.state) for before, event in walk.through(entry.caused())]
+        bodies = [body for part in _by_shoe(steps) if part for body in Telling(part).bodies()]
+    table, time = walk.state.table, iso_time(entry.time)
+    events, alike = [], Counter[str]()
+    for body in bodies:
+        # Not the entry's hash, whose other ingredients are few enough that a card could be found by trying each.
+        told = " ".join(str(body.get(name)) for name in _IN_AN_ID)
+        alike[told] += 1
+        tag = sha256(f"{table} {entry.time} {entry.boot} {entry.uptime} {told} {alike[told]}".encode())
+        envelope = kinds.Envelope(
+            id=f"{entry.seq}-{tag.hexdigest()[:16]}",
+            type=body["type"],
+            table=table,
+            time=time,
+            clock_synced=bool(entry.synced),
+            seq=entry.seq,
+        )
+        events.append({**envelope, **body})
+    return events
+
+
+class Step(NamedTuple):
+    before: State
+    event: ev.Event
+    after: State
+
+
+def _by_shoe(steps: list[Step]) -> Iterator[list[Step]]:
+    """All about the old shoe comes first, so that the rest is the same for a reader who begins at the new one."""
+    part: list[Step] = []
+    for at, (before, event, after) in enumerate(steps):
+        if type(event) is ev.ShoeOpened:
+            causes = [Step(before, e, before) for _, e, _ in steps[at:] if type(e) is ev.Ruled]
+            yield part + causes if before.shoe.number else []
+            part = [Step(after, event, after)]
+        elif type(event) is not ev.Ruled or not part or type(part[0].event) is not ev.ShoeOpened:
+            part.append(Step(before, event, after))
+    yield part
+
+
+class Shown(NamedTuple):
+    """One draw, as far as it may be told."""
+
+    card: str = UNSEEN
+    place: str | None = None
+
+    def agrees_with(self, later: "Shown") -> bool:
+        return self.card in (UNSEEN, later.card) and self.place in (None, later.place)
+
+
+def _shown(coup: Coup) -> list[Shown]:
+    """In their order out of the shoe. A draw that is in neither hand has no value and no place."""
+    placed = [
+        Shown(card, f"{side}{number}")
+        for number, cards in enumerate(zip_longest(*coup.hands()), 1)
+        for side, card in zip("PB", cards, strict=True)
+        if card
+    ]
+    return placed + [Shown()] * (len(coup.draws) - len(placed))
+
+
+class Telling:
+    """What one entry has to tell."""
+
+    def __init__(self, steps: list[Step]) -> None:
+        self._steps = steps
+        self._states = [steps[0].before, *(step.after for step in steps)]
+        self._touched: list[tuple[int, int]] = []
+
+    def bodies(self) -> Iterator[Body]:
+        for step in self._steps:
+            for coup in _changed(step):
+                if (named := (coup.shoe, coup.number)) not in self._touched:
+                    self._touched.append(named)
+                    yield from self._cards(*self._ends(*named))
+            yield from self._of(step)
+        held = {(step.event.shoe, step.event.coup) for step in self._steps if type(step.event) is ev.Held}
+        for named in self._touched:
+            old, new = self._ends(*named)
+            if named not in held and Counter(new.holds) - Counter(old.holds):
+                yield _hold(new)
+
+    def _ends(self, shoe: int, number: int) -> tuple[Coup, Coup]:
+        """A coup as the entry found it, and as it left it."""
+        found = [coup for state in self._states if (coup := state.find(shoe, number))]
+        return found[0], found[-1]
+
+    def _cards(self, old: Coup, new: Coup) -> Iterator[Body]:
+        shoe, coup = new.shoe, new.number
+        was, now = _shown(old), _shown(new)
+        stands = [
+            each.agrees_with(later) for each, later in zip(was, now + [Shown()] * len(was), strict=False)
+        ]
+        if not all(stands) or 0 < old.revision < new.revision:
+            yield kinds.CorrectionEvent(type="correction", shoe=shoe, coup=coup, **_summary(new))
+        for index, (card, place) in enumerate(now):
+            order = index + 1
+            if index >= len(was):
+                yield kinds.CardEvent(
+                    type="card", shoe=shoe, coup=coup, card=card, place=place, order=order,
+                    carried=new.carried and index == 0,
+                )  # fmt: skip
+            elif stands[index] and was[index] != now[index]:
+                yield kinds.RevealEvent(
+                    type="reveal", shoe=shoe, coup=coup, card=card, place=place, order=order
+                )
+
+    def _of(self, step: Step) -> Iterator[Body]:
+        before, event, after = step
+        shoe, coup = after.coup.shoe, after.coup.number
+        match event:
+            case ev.ShoeOpened():
+                yield kinds.ShoeEvent(type="shoe", shoe=shoe)
+            case ev.Strayed():
+                yield kinds.CardEvent(
+                    type="card", shoe=shoe, coup=coup, card=UNSEEN, place=None, order=None, carried=False
+                )
+            case ev.Burned():
+                yield kinds.MarkEvent(type="burn", shoe=shoe, coup=coup)
+            case ev.CutShown():
+                yield kinds.CutCardEvent(type="cut_card", shoe=shoe, last_coup=event.last_coup)
+            case ev.Linked() if before.connected != after.connected:
+                yield kinds.MarkEvent(
+                    type="reader_back" if after.connected else "reader_lost", shoe=shoe, coup=coup
+                )
+            case ev.Held():
+                yield _hold(self._ends(event.shoe, event.coup)[1])
+            case ev.Ruled():
+                yield _ruling(event, *self._ends(event.shoe, event.coup))
+            case ev.Misdeal() if (record := record_of(event)) and record["type"] == "misdeal":
+                record["message"] = _said(event.message, self._ends(event.shoe, event.coup)[1], [event.kind])
+                yield record
+            case ev.Settled() | ev.Voided() if record := record_of(event):
+                assert record["type"] == "coup" or record["type"] == "void"
+                yield record
+
+
+def _changed(step: Step) -> list[Coup]:
+    """The coups that a step has changed. One that it has only brought into being has nothing to tell yet."""
+    before, _, after = step
+    changed = [] if after.coup is before.coup else [before.coup]
+    if after.coups is not before.coups:
+        same = set(map(id, before.coups))
+        changed += [coup for coup in after.coups if id(coup) not in same]
+    return changed
+
+
+def _summary(coup: Coup) -> SummaryRecord:
+    status, player, banker, winner = coup.summary()
+    return SummaryRecord(status=status, player=list(player), banker=list(banker), winner=winner)
+
+
+def _hold(coup: Coup) -> kinds.HoldEvent:
+    player, banker = map(list, coup.hands())
+    return kinds.HoldEvent(
+        type="hold", shoe=coup.shoe, coup=coup.number, status=coup.status, kinds=list(coup.holds),
+        message=_said(coup.message, coup, coup.holds), player=player, banker=banker,
+    )  # fmt: skip
+
+
+def _ruling(event: ev.Ruled, old: Coup, new: Coup) -> kinds.RulingEvent:
+    """A reason is left out: in some words or other it may name any card, a burned one too."""
+    after = _summary(new)
+    before = _summary(old)
+    if new.secret:
+        before["player"], before["banker"] = after["player"], after["banker"]
+    return kinds.RulingEvent(
+        type="ruling", shoe=event.shoe, coup=event.coup, action=event.action, by=event.by,
+        key_switch=event.key_switch, before=before, after=after, holds=list(new.holds),
+    )  # fmt: skip
+
+
+def _said(message: str, coup: Coup, about: Iterable[Kind]) -> str:
+    """A message may have been worded before its coup became secret, or by a release that kept fewer secrets."""
+    player, banker = coup.hands()
+    if {*_A_CARD.findall(message)} <= {*player, *banker}:
+        return message
+    return " ".join((f"Coup {coup.number}:", *(CATALOGUE[kind].happened for kind in about)))
