@@ -13,6 +13,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from controller.board.coups import coup_routes
+from controller.board.event_feed import feed_routes
 from controller.board.feed import Feed
 from controller.daemon.client import Declined, ask
 from controller.game.inputs import Action
@@ -90,6 +91,7 @@ def board_app(
         file_route("/console", STATIC / "console.html"),
         *static_routes(STATIC),
         *sign_ins.routes,
+        *feed_routes(journal, settings.feed_tokens),
         *_state_routes(feed, sign_ins),
         *_command_routes(socket, sign_ins),
         *coup_routes(journal, sign_ins),
