@@ -37,13 +37,16 @@ def toml(value):
 def sections(model, name=""):
     rows, nested = [], []
     for key, field in model.model_fields.items():
-        if isinstance(field.annotation, type) and issubclass(field.annotation, Section):
-            nested += sections(field.annotation, f"{name}.{key}".lstrip("."))
-            continue
+        hints = (field.annotation, *get_args(field.annotation))
+        if inner := next((k for k in hints if isinstance(k, type) and issubclass(k, Section)), None):
+            keyed = ".KEY" * (get_origin(field.annotation) is dict)
+            nested += sections(inner, f"{name}.{key}".lstrip(".") + keyed)
+            if get_origin(field.annotation) is not tuple:
+                continue
         assert field.description, f"{name}.{key} has no description"
         choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
         one_of = f" One of {', '.join(f'`{toml(choice)}`' for choice in choices)}." if choices else ""
-        default = "" if field.default is None else f"`{toml(field.default)}`"
+        default = "" if field.default is None or field.is_required() else f"`{toml(field.default)}`"
         rows.append(f"| `{key}` | {default} | {field.description}{one_of} |")
     table = [f"\n## `[{name}]`\n", "| Key | Default | Meaning |", "|---|---|---|", *rows]
     return table * bool(rows) + nested

@@ -7,6 +7,7 @@ from importlib import import_module
 
 import typer
 
+from controller import __version__
 from controller.cli import audit, screens, setup, table, trying
 from controller.problem import Problem
 
@@ -15,9 +16,7 @@ COMMANDS = {name: group for group in (trying, table, audit, setup, screens) for 
 
 def _version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"shoectl {version('shoectl')}")
+        print(f"shoectl {__version__}")
         raise typer.Exit
 
 

@@ -34,6 +34,9 @@ def _boot() -> int:
     return int(Path("/proc/sys/kernel/random/boot_id").read_text()[:8], 16) >> 1
 
 
+def uptime() -> int:
+    return time.clock_gettime_ns(time.CLOCK_BOOTTIME) // 1_000_000
+
+
 def now() -> Stamp:
-    uptime = time.clock_gettime_ns(time.CLOCK_BOOTTIME)
-    return Stamp(time.time_ns() // 1_000_000, synchronised(), _boot(), uptime // 1_000_000)
+    return Stamp(time.time_ns() // 1_000_000, synchronised(), _boot(), uptime())

@@ -7,7 +7,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, 
 
 from controller.game.baccarat.settlement import Bet
 from controller.game.cards import Card, parse_card
-from controller.game.inputs import Action, Duty, Ruling, Stake
+from controller.game.inputs import Action, Button, Duty, Input, Pressed, Ruling, Stake, Typed
+from controller.game.play.by_hand import WORDS, tidy_word
 from controller.game.play.turn import Refused
 
 _UNPRINTABLE = {"Cc", "Cs", "Zl", "Zp"}
@@ -33,6 +34,17 @@ def _card(text: str) -> Card:
     raise ValueError(f"{text!r} is not a card; give a rank and a suit, such as 7H or 10s")
 
 
+def _word(text: str) -> str:
+    if word := tidy_word(text):
+        return word
+    raise ValueError(
+        f"{text!r} is not a card or a known word; give a card such as 7H, ? for an unread one, BURN:7H, "
+        f"or one of {', '.join(WORDS)}"
+    )
+
+
+Word = Annotated[str, Field(max_length=16), AfterValidator(_word)]
+Seq = Annotated[int, Field(strict=True, ge=0, le=10**15)]
 Name = Annotated[str, Field(max_length=64), AfterValidator(_one_line)]
 Reason = Annotated[str, Field(max_length=500), AfterValidator(_one_line)]
 Number = Annotated[int, Field(strict=True, ge=1, le=10**9)]
@@ -59,11 +71,13 @@ class RuleCommand(_Command):
     player: tuple[TypedCard, ...] = ()
     banker: tuple[TypedCard, ...] = ()
     revision: Annotated[int, Field(strict=True, ge=0, le=10**9)] | None = None
+    seq: Seq | None = None
+    again: Annotated[bool, Field(strict=True)] = False
 
-    def as_input(self) -> Ruling:
-        place = (self.place or "").upper()
-        named = (self.action, self.shoe, self.coup, self.by, self.reason)
-        return Ruling(*named, self.card, place, self.player, self.banker, self.revision)
+    def inputs(self) -> list[Input]:
+        given = self.model_dump(exclude={"command"})
+        given["place"] = (self.place or "").upper()
+        return [Ruling(**given)]
 
 
 class BetField(_Command):
@@ -78,8 +92,8 @@ class StakeCommand(_Command):
     shoe: Number | None = None
     coup: Number | None = None
 
-    def as_input(self) -> Stake:
-        return Stake(tuple(Bet(bet.box, bet.wager, bet.stake) for bet in self.bets), self.shoe, self.coup)
+    def inputs(self) -> list[Input]:
+        return [Stake(tuple(Bet(bet.box, bet.wager, bet.stake) for bet in self.bets), self.shoe, self.coup)]
 
 
 class DutyCommand(_Command):
@@ -87,13 +101,31 @@ class DutyCommand(_Command):
     dealer: Name | None = None
     pack: Name | None = None
 
-    def as_input(self) -> Duty:
+    def inputs(self) -> list[Input]:
         if self.dealer is None and self.pack is None:
             raise Refused("Give the dealer, the pack, or both.")
-        return Duty(self.dealer, self.pack)
+        return [Duty(self.dealer, self.pack)]
 
 
-Command = Look | RuleCommand | StakeCommand | DutyCommand
+class DealCommand(_Command):
+    command: Literal["deal"]
+    words: Annotated[list[Word], Field(min_length=1, max_length=512)]
+    by: Name = ""
+    seq: Seq | None = None
+
+    def inputs(self) -> list[Input]:
+        return [Typed(word, self.by, self.seq) for word in self.words]
+
+
+class PressCommand(_Command):
+    command: Literal["press"]
+    button: Literal["result", "new-shoe", "cut-card", "silence"]
+
+    def inputs(self) -> list[Input]:
+        return [Pressed(Button(self.button.replace("-", "_")))]
+
+
+Command = Look | RuleCommand | StakeCommand | DutyCommand | DealCommand | PressCommand
 _COMMAND: TypeAdapter[Command] = TypeAdapter(
     Annotated[Command, Field(discriminator="command")], config=ConfigDict(defer_build=True)
 )
@@ -106,7 +138,11 @@ def parse(line: bytes) -> Command:
         error = invalid.errors()[0]
         if len(error["loc"]) < 2:
             raise Refused(
-                'Send one JSON object a line, whose "command" is status, watch, rule, stake or duty.'
+                'Send one JSON object a line, whose "command" is status, watch, rule, stake, duty, deal or press.'
             ) from None
         field = ".".join(map(str, error["loc"][1:]))[:80]
+        if error["type"] == "string_too_long":
+            raise Refused(
+                f"{field}: that is too long. Give at most {error['ctx']['max_length']} characters."
+            ) from None
         raise Refused(f"{field}: {error['msg'].removeprefix('Value error, ')}.") from None

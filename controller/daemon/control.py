@@ -9,6 +9,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
 
+from controller.daemon import clock
 from controller.daemon.address import short_address
 from controller.daemon.client import Unreachable, connect
 from controller.daemon.commands import Look, parse
@@ -17,19 +18,41 @@ from controller.daemon.status import StatusBoard
 from controller.game.events import Event, StakeRefused
 from controller.game.inputs import Input
 from controller.game.play.turn import Refused
+from controller.journal.entry import Stamp
 from controller.journal.records import record_of
 from controller.problem import Problem
 
 LONGEST_LINE = 16_384
 MOST_CLIENTS = 32
+MOST_WATCHERS = 32  # beside those
 HEARTBEAT_SECONDS = 0.9
 SETTLE_SECONDS = 0.02  # lets a burst of frames reach the lamps before anything is rendered
 ANSWER_SECONDS = 8
 
 
+class _Clients:
+    def __init__(self) -> None:
+        self.talking: dict[socket.socket, float] = {}  # when each last spoke
+        self.watching: set[socket.socket] = set()
+
+    def admit(self, client: socket.socket) -> None:
+        """The one that has been quiet longest makes room, so that idle clients cannot keep a ruling out."""
+        talking = self.talking.copy()
+        if len(talking) >= MOST_CLIENTS:
+            quietest = min(talking, key=talking.__getitem__)
+            self.talking.pop(quietest, None)
+            with suppress(OSError):
+                quietest.shutdown(socket.SHUT_RD)  # a command that it has sent is still answered
+        self.talking[client] = time.monotonic()
+
+    def forget(self, client: socket.socket) -> None:
+        self.talking.pop(client, None)
+        self.watching.discard(client)
+
+
 @contextmanager
 def control_socket(path: Path, inbox: Inbox, status: StatusBoard) -> Iterator[None]:
-    clients: set[socket.socket] = set()
+    clients = _Clients()
     with _listen(path) as listener:
         acceptor = Thread(
             target=_accept, args=(listener, clients, inbox, status), name="control", daemon=True
@@ -40,7 +63,7 @@ def control_socket(path: Path, inbox: Inbox, status: StatusBoard) -> Iterator[No
         finally:
             listener.shutdown(socket.SHUT_RDWR)
             acceptor.join()
-            for client in clients.copy():
+            for client in [*clients.talking, *clients.watching]:
                 with suppress(OSError):
                     client.shutdown(socket.SHUT_RDWR)
             with suppress(OSError):
@@ -70,28 +93,24 @@ def _listen(path: Path) -> socket.socket:
     return listener
 
 
-def _accept(listener: socket.socket, clients: set[socket.socket], inbox: Inbox, status: StatusBoard) -> None:
+def _accept(listener: socket.socket, clients: _Clients, inbox: Inbox, status: StatusBoard) -> None:
     def serve(client: socket.socket) -> None:
         with suppress(OSError), client:
             try:
-                _converse(client, inbox, status)
+                _converse(client, clients, inbox, status)
             finally:
-                clients.discard(client)
+                clients.forget(client)
 
     while True:
         try:
             client, _ = listener.accept()
         except OSError:
             return
-        if len(clients) >= MOST_CLIENTS:
-            with suppress(OSError), client:
-                client.sendall(_refusal(f"The table already has {MOST_CLIENTS} connections. Close one."))
-        else:
-            clients.add(client)
-            Thread(target=serve, args=(client,), name="client", daemon=True).start()
+        clients.admit(client)
+        Thread(target=serve, args=(client,), name="client", daemon=True).start()
 
 
-def _converse(client: socket.socket, inbox: Inbox, status: StatusBoard) -> None:
+def _converse(client: socket.socket, clients: _Clients, inbox: Inbox, status: StatusBoard) -> None:
     with client.makefile("rb") as lines:
         while line := lines.readline(LONGEST_LINE + 1):
             if len(line) > LONGEST_LINE:
@@ -99,11 +118,18 @@ def _converse(client: socket.socket, inbox: Inbox, status: StatusBoard) -> None:
                 return
             if not line.strip():
                 continue
+            stamp, clients.talking[client] = clock.now(), time.monotonic()
             try:
                 command = parse(line)
                 if not isinstance(command, Look):
-                    client.sendall(_carry_out(command.as_input(), inbox))
+                    client.sendall(_carry_out(command.inputs(), stamp, inbox, status))
                 elif command.command == "watch":
+                    if len(clients.watching) >= MOST_WATCHERS:
+                        raise Refused(
+                            f"{MOST_WATCHERS} connections are watching the table already. Close one."
+                        )
+                    clients.forget(client)
+                    clients.watching.add(client)
                     _stream(client, inbox, status)
                 else:
                     client.sendall(status.render(status.snapshot))
@@ -121,11 +147,17 @@ def _stream(client: socket.socket, inbox: Inbox, status: StatusBoard) -> None:
         time.sleep(SETTLE_SECONDS)
 
 
-def _carry_out(happened: Input, inbox: Inbox) -> bytes:
-    answers: SimpleQueue[Sequence[Event] | str] = SimpleQueue()
-    inbox.put([(happened, b"")], answers.put)
+def _carry_out(inputs: Sequence[Input], stamp: Stamp, inbox: Inbox, status: StatusBoard) -> bytes:
+    if not inbox.catch_up():  # a card that reached the port first must be judged first
+        raise Refused("The table is behind with its reader. Nothing was done: try again.")
+    answers: SimpleQueue[tuple[Sequence[Event] | str, int]] = SimpleQueue()
+    inbox.put(
+        [(happened, b"") for happened in inputs],
+        lambda answer: answers.put((answer, status.snapshot.seq)),
+        stamp,
+    )
     try:
-        answer = answers.get(timeout=ANSWER_SECONDS)
+        answer, seq = answers.get(timeout=ANSWER_SECONDS)
     except Empty:
         raise Refused("The table did not answer. See `shoectl log` before you repeat the command.") from None
     if isinstance(answer, str):
@@ -133,7 +165,8 @@ def _carry_out(happened: Input, inbox: Inbox) -> bytes:
     for event in answer:
         if isinstance(event, StakeRefused):
             raise Refused(event.reason)
-    return json.dumps({"ok": True, "records": list(filter(None, map(record_of, answer)))}).encode() + b"\n"
+    records = list(filter(None, map(record_of, answer)))
+    return json.dumps({"ok": True, "records": records, "seq": seq}).encode() + b"\n"
 
 
 def _refusal(why: str) -> bytes:

@@ -15,7 +15,7 @@ DELIVERIES = 16  # that may wait; a driver with more to put is held back
 STUCK_SECONDS = 0.9
 
 Reply = Callable[[Sequence[Event] | str], None]
-"""Gets a command's events once they are on the disk, or else why it was refused."""
+"""Gets a command's events once they are on the disk, or else why it was refused. Its inputs stand or fall together."""
 
 
 class Arrival(NamedTuple):
@@ -32,9 +32,16 @@ class Inbox:
         self._taken = 0
         self._taken_at: float | None = None
         self.closed = False
+        self.catch_up: Callable[[], bool] = lambda: True  # hands over all that has reached the reader's port
 
-    def put(self, heard: Sequence[Heard], reply: Reply | None = None) -> None:
+    def put_in_turn(self, heard: Sequence[Heard]) -> None:
+        """For what a person does: it must not overtake a card that came first."""
         stamp = clock.now()
+        self.catch_up()
+        self.put(heard, stamp=stamp)
+
+    def put(self, heard: Sequence[Heard], reply: Reply | None = None, stamp: Stamp | None = None) -> None:
+        stamp = stamp or clock.now()
         while heard and not self.closed:
             if self._room.acquire(timeout=0.2):
                 self._queue.put([Arrival(stamp, happened, raw, reply) for happened, raw in heard])

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from controller.daemon import clock
 from controller.daemon.inbox import Arrival, Inbox
@@ -11,70 +12,99 @@ from controller.daemon.ports import DisplayPort, LampPort
 from controller.daemon.recorder import Recorded, Recorder
 from controller.daemon.status import Snapshot, StatusBoard
 from controller.game.events import Closed, Opened
-from controller.game.inputs import Connected, Disconnected, Elapsed, Recovered, Started, Timer
+from controller.game.inputs import Connected, Disconnected, Elapsed, Recovered, Stalled, Started, Timer
+from controller.game.play.attention import on_felt
 from controller.game.play.timers import Wait, waits
 from controller.game.view.show import lamps, view
+from controller.journal.entry import Stamp
 from controller.journal.records import record_of
 from controller.journal.writer import Writer
 from controller.reports.lines import line_of
 
-RETRY_SECONDS = 1.0
+RETRY_MS = 1000
+TICK_MS = 500  # an idle loop wakes this often, so that it can tell a stall from a quiet table
+STALL_MS = 1000  # late by more than this, it has not been listening
+LATE_MS = 100  # late by more than this, it lets the reader catch up for as long before a timer elapses
 
 log = logging.getLogger(__name__)
 
 
 class Loop:
+    """`turn` is all of it, and is told the time. `run` gives it the machine's."""
+
     def __init__(
         self,
-        inbox: Inbox,
         writer: Writer,
         lamp_port: LampPort,
         displays: Sequence[DisplayPort],
         status: StatusBoard,
+        lock_shoe: Callable[[bool], None],
     ) -> None:
-        self._inbox, self._writer, self._lamps, self._displays = inbox, writer, lamp_port, displays
-        self._status = status
-        self._recorder = Recorder(writer)
+        self.recorder = Recorder(writer)
+        self.due = 0  # the uptime, in ms, at which it wants its next turn
+        self._writer, self._lamps, self._displays, self._status = writer, lamp_port, displays, status
+        self._lock_shoe = lock_shoe
         self._systemd = Notifier()
-        self._timers: dict[Timer, tuple[Wait, float]] = {}
-        self._retry_at: float | None = None
+        self._timers: dict[Timer, tuple[Wait, int]] = {}
+        self._retry_at: int | None = None
         self._reader_problem: str | None = None
 
-    def start(self, started: Started) -> None:
+    def start(self, started: Started, now: Stamp) -> None:
         """Resumes from the journal, and shows where the table stands."""
-        self._show(self._recorder.record([Arrival(clock.now(), started)]))
+        self._show(self.recorder.record([Arrival(now, started)]), now)
+        self._plan(now)
 
-    def run(self, listen: Callable[[bytes], None]) -> None:
+    def run(self, inbox: Inbox, listen: Callable[[bytes], None]) -> None:
         """Until the inbox closes. `listen` starts the reader, given the last frame that is on record."""
-        recorder = self._recorder
         self._systemd.send("READY=1")
-        while recorder.problem and not self._inbox.closed:
-            self._turn()
-        listen(recorder.last_frame.raw if recorder.last_frame else b"")
-        while not self._inbox.closed:
-            self._turn()
+        self._plan(clock.now())
+        while self.recorder.problem and not inbox.closed:
+            self._wait_and_turn(inbox)
+        listen(self.recorder.last_frame.raw if self.recorder.last_frame else b"")
+        while not inbox.closed:
+            self._wait_and_turn(inbox)
         self._systemd.send("STOPPING=1")
-        self._show(recorder.record(self._inbox.take(0)))
+        self._show(self.recorder.record(inbox.take(0)), clock.now())
 
-    def _turn(self) -> None:
-        deadlines = [self._systemd.feed_at, self._retry_at, *(at for _, at in self._timers.values())]
-        first = min((at for at in deadlines if at is not None), default=None)
-        if arrivals := self._inbox.take(None if first is None else max(0, first - time.monotonic())):
-            self._show(self._recorder.record(arrivals))
+    def _wait_and_turn(self, inbox: Inbox) -> None:
+        seconds = (self.due - clock.uptime()) / 1000
+        if self._systemd.feed_at is not None:
+            seconds = min(seconds, self._systemd.feed_at - time.monotonic())
+        self.turn(inbox.take(max(0, seconds)), clock.now())
+        self._systemd.feed(time.monotonic())
 
-        now = time.monotonic()
-        if self._retry_at is not None and now >= self._retry_at:
-            self._retry_at = now + RETRY_SECONDS
-            if recorded := self._recorder.retry():
-                self._show(recorded, overtaken=False)
-        elif due := [timer for timer, (_, at) in self._timers.items() if now >= at]:
-            del self._timers[due[0]]
-            self._show(self._recorder.record([Arrival(clock.now(), Elapsed(due[0]))]))
-        self._systemd.feed(now)
+    def turn(self, arrivals: Sequence[Arrival], now: Stamp) -> None:
+        recorder, late = self.recorder, now.uptime - self.due
+        if late > STALL_MS:
+            self._timers = {}
+            recorder.facts.woke(recorder.state, now)
+            arrivals = [Arrival(now, Stalled()), *arrivals]
+        elif late > LATE_MS:
+            self._timers = {
+                name: (w, max(at, now.uptime + LATE_MS)) for name, (w, at) in self._timers.items()
+            }
+        if arrivals:
+            self._show(recorder.record(arrivals), now)
 
-    def _show(self, recorded: Sequence[Recorded], overtaken: bool = True) -> None:
+        if self._retry_at is not None and now.uptime >= self._retry_at:
+            self._retry_at = now.uptime + RETRY_MS
+            if recorded := recorder.retry(now):
+                self._show(recorded, now, overtaken=False)
+        elif timer := next((name for name, (_, at) in self._timers.items() if now.uptime >= at), None):
+            del self._timers[timer]
+            self._show(recorder.record([Arrival(now, Elapsed(timer))]), now)
+        self._plan(now)
+
+    def _plan(self, now: Stamp) -> None:
+        tick = now.uptime + TICK_MS
+        self.due = max(
+            now.uptime, min(tick, self._retry_at or tick, *(at for _, at in self._timers.values()))
+        )
+
+    def _show(self, recorded: Sequence[Recorded], now: Stamp, overtaken: bool = True) -> None:
         """`overtaken`: a result that the same commit has already moved past still gets its moment on the lamps."""
-        state, problem = self._recorder.state, self._recorder.problem
+        recorder = self.recorder
+        state, problem = recorder.state, recorder.problem
         for each in recorded[:-1] if overtaken else ():
             if any(type(event) in (Opened, Closed) for event in each.events):
                 self._lamps.show(lamps(each.state))
@@ -84,19 +114,19 @@ class Loop:
             shown = view(state, problem is not None)
             for display in self._displays:
                 display.show(shown)
+        self._lock_shoe(bool((state.coup.holds or on_felt(state).holds) and not state.by_hand))
+        recorder.facts.shown(state, now)
         self._tell(recorded)
-        self._status.post(
-            Snapshot(state, self._recorder.seq, problem, self._reader_problem, self._recorder.last_frame)
-        )
-        for each in recorded:
-            if each.arrival.reply:
-                each.arrival.reply(each.events)
-        self._set_timers()
+        self._status.post(Snapshot(state, recorder.seq, problem, self._reader_problem, recorder.last_frame))
+        for reply, together in groupby(recorded, lambda each: each.arrival.reply):
+            if reply:
+                reply([event for each in together for event in each.events])
+        self._set_timers(now)
         self._writer.tidy()
 
     def _tell(self, recorded: Sequence[Recorded]) -> None:
-        if self._recorder.problem and self._retry_at is None:
-            self._announce(logging.ERROR, f"Journal fault. {self._recorder.problem}")
+        if self.recorder.problem and self._retry_at is None:
+            self._announce(logging.ERROR, f"Journal fault. {self.recorder.problem}")
         for arrival, _, events in recorded:
             match arrival.happened:
                 case Connected():
@@ -105,6 +135,8 @@ class Loop:
                 case Disconnected(reason):
                     self._reader_problem = reason
                     self._announce(logging.WARNING, f"Reader fault. {reason}")
+                case Stalled():
+                    log.warning("The controller was stalled. Check the machine's load and its disk.")
                 case Recovered():
                     self._announce(logging.WARNING, "The journal can be written again.")
             for record in filter(None, map(record_of, events)):
@@ -114,15 +146,14 @@ class Loop:
         log.log(level, "%s", news)
         self._systemd.send(f"STATUS={news}")
 
-    def _set_timers(self) -> None:
-        now = time.monotonic()
-        if self._recorder.problem:
-            self._timers, self._retry_at = {}, self._retry_at or now + RETRY_SECONDS
+    def _set_timers(self, now: Stamp) -> None:
+        if self.recorder.problem:
+            self._timers, self._retry_at = {}, self._retry_at or now.uptime + RETRY_MS
             return
         running, self._retry_at = self._timers, None
         self._timers = {
             timer: running[timer]
             if timer in running and running[timer][0] == wait
-            else (wait, now + wait.seconds)
-            for timer, wait in waits(self._recorder.state).items()
+            else (wait, now.uptime + round(wait.seconds * 1000))
+            for timer, wait in waits(self.recorder.state).items()
         }

@@ -15,7 +15,7 @@ class LampPort(Protocol):
         """Called by the loop, straight after the commit."""
 
 
-class DisplayPort(Protocol):
+class Part(Protocol):
     @property
     def name(self) -> str: ...
 
@@ -23,5 +23,7 @@ class DisplayPort(Protocol):
     def trouble(self) -> str | None:
         """Why it is not working, where the bus can tell."""
 
+
+class DisplayPort(Part, Protocol):
     def show(self, view: View) -> None:
         """Called by the loop: never waits for the bus, and never raises."""

@@ -1,13 +1,14 @@
 """Write, then show: a state exists for the rest of the daemon only once its events are on the disk."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import groupby
 from typing import NamedTuple
 
 from controller.daemon import clock
+from controller.daemon.facts import Facts
 from controller.daemon.inbox import Arrival
 from controller.game.events import Event
-from controller.game.inputs import Connected, Gap, Input, Recovered, Ruling
+from controller.game.inputs import Button, Pressed, Recovered, Stalled
 from controller.game.play.state import State
 from controller.game.play.turn import Refused
 from controller.game.step import step
@@ -16,7 +17,7 @@ from controller.journal.entry import GENESIS, Damaged, Entry, Stamp, chained
 from controller.journal.store import Journal, Unusable
 from controller.journal.writer import Writer
 
-RECENT_MS = 10_000  # no coup is dealt and paid faster, so a shorter silence cannot hide one
+KEY_TURNS = (Pressed(Button.ACCEPT), Pressed(Button.VOID))
 BACKLOG = 10_000  # inputs kept while the journal cannot be written: some twelve hours of play
 
 
@@ -29,6 +30,7 @@ class Recorded(NamedTuple):
 class Recorder:
     def __init__(self, writer: Writer) -> None:
         self.state = State()
+        self.facts = Facts()
         self.seq = 0
         self.last_frame: Entry | None = None
         self.problem: str | None = None
@@ -40,7 +42,13 @@ class Recorder:
         self._in_doubt = 0  # how many of the backlog were in the commit that failed
 
     def record(self, arrivals: Sequence[Arrival]) -> list[Recorded]:
-        """Judges and commits. If the disk fails, `problem` says why, and what was heard waits for `retry`."""
+        """Judges and commits, each command by itself. If the disk fails, what was heard waits for `retry`."""
+        recorded = []
+        for _, together in groupby(arrivals, lambda arrival: arrival.reply):
+            recorded += self._record(list(together))
+        return recorded
+
+    def _record(self, arrivals: Sequence[Arrival]) -> list[Recorded]:
         if self.problem:
             self._keep(arrivals)
             return []
@@ -52,8 +60,8 @@ class Recorder:
             self._in_doubt = len(self._backlog)
             return []
 
-    def retry(self) -> list[Recorded]:
-        problem = self.problem
+    def retry(self, now: Stamp | None = None) -> list[Recorded]:
+        problem, now = self.problem, now or clock.now()
         assert problem is not None
         try:
             seq = self.seq if self.journal else None
@@ -61,17 +69,25 @@ class Recorder:
             if seq is not None and self.seq != seq:  # the commit that failed reached the disk after all
                 del self._backlog[: self._in_doubt]
             self._in_doubt = len(self._backlog)
-            recorded = self._commit([*self._backlog, Arrival(clock.now(), Recovered(problem, self._dropped))])
+            untimed = (
+                [Arrival(now, Stalled())] if self.seq and self._backlog else []
+            )  # no timer ran meanwhile
+            recorded = self._commit(
+                [*untimed, *self._backlog, Arrival(now, Recovered(problem, self._dropped))]
+            )
         except Unusable:
             return []
         self.problem, self._backlog, self._dropped = None, [], False
         return recorded
 
     def _keep(self, arrivals: Sequence[Arrival]) -> None:
+        if reply := arrivals[0].reply:
+            reply(f"{self.problem} Then see `shoectl log`, and give the command again.")
+            return
         for arrival in arrivals:
-            if arrival.reply:
-                arrival.reply(f"{self.problem} Then see `shoectl log`, and give the command again.")
-            elif len(self._backlog) < BACKLOG or (not arrival.raw and len(self._backlog) < 2 * BACKLOG):
+            if arrival.happened in KEY_TURNS:
+                continue  # the displays show the fault, and name no coup
+            if len(self._backlog) < BACKLOG or (not arrival.raw and len(self._backlog) < 2 * BACKLOG):
                 self._backlog.append(arrival)
             else:
                 self._dropped = True
@@ -79,7 +95,8 @@ class Recorder:
     def _open(self) -> Journal:
         journal = self._writer.open()
         head = journal.head()
-        self.state, self.last_frame = history.resume(journal), history.last_frame(journal)
+        if head is None or head.hash != self.hash:
+            self.state, self.last_frame = history.resume(journal), history.last_frame(journal)
         self.seq, self.hash = (head.seq, head.hash) if head else (0, GENESIS)
         self.journal = journal
         return journal
@@ -90,11 +107,12 @@ class Recorder:
         recorded, entries = [], []
         for arrival in arrivals:
             try:
-                happened = _with_facts(arrival, state, frame, journal)
+                happened = self.facts.added(arrival, state, frame, journal)
                 state, events = step(state, happened)
             except (Refused, Damaged) as refusal:
                 if arrival.reply:
                     arrival.reply(str(refusal))
+                    return []
                 continue
             seq += 1
             entry = chained(seq, previous, arrival.stamp, happened, arrival.raw, events)
@@ -105,25 +123,3 @@ class Recorder:
             self._writer.append(entries)
         self.state, self.seq, self.hash, self.last_frame = state, seq, previous, frame
         return recorded
-
-
-def _with_facts(arrival: Arrival, state: State, frame: Entry | None, journal: Journal) -> Input:
-    """Adds what the game cannot know by itself: how long a silence was, or a coup from an earlier shoe."""
-    happened = arrival.happened
-    match happened:
-        case Connected():
-            return replace(
-                happened, recent=frame is None or (happened.recent and _recent(frame, arrival.stamp))
-            )
-        case Gap():
-            return Gap(long=not _recent(frame, arrival.stamp))
-        case Ruling() if happened.shoe < state.shoe.number and not state.find(happened.shoe, happened.coup):
-            if journal.opening(state.shoe.number) is None:  # the journal is behind this very batch
-                raise Refused("The shoe is just being changed. Give the ruling again.")
-            past = history.coups_of(journal, happened.shoe).get(happened.coup)
-            return replace(happened, past=past.kept() if past and past.closed else None)
-    return happened
-
-
-def _recent(frame: Entry | None, now: Stamp) -> bool:
-    return frame is None or (frame.boot == now.boot and now.uptime - frame.uptime <= RECENT_MS)

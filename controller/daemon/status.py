@@ -8,7 +8,7 @@ from threading import Condition
 from typing import Any, NamedTuple
 
 from controller.daemon import clock
-from controller.daemon.ports import DisplayPort
+from controller.daemon.ports import Part
 from controller.game.play.state import State
 from controller.game.view.show import staff, view
 from controller.journal.entry import Entry, iso_time
@@ -35,7 +35,7 @@ def plain(value: Any) -> Any:
 
 
 class StatusBoard:
-    def __init__(self, name: str, displays: Sequence[DisplayPort]) -> None:
+    def __init__(self, name: str, displays: Sequence[Part]) -> None:
         self.snapshot = Snapshot(State())
         self._name, self._displays = name, displays
         self._changed = Condition()

@@ -14,10 +14,23 @@ class Status(StrEnum):
     VOID = "void"
 
 
+class Source(StrEnum):
+    """Where a coup's cards came from."""
+
+    READER = "reader"
+    HAND = "hand"
+    KEY_IN = "key-in"
+
+
+Place = tuple[Side, int]
+PLACES: list[Place] = [(side, number) for number in (1, 2, 3) for side in Side]  # in the order of the deal
+TURN: dict[tuple[Side | None, int], int] = {place: index for index, place in enumerate(PLACES)}
+
+
 class Draw(NamedTuple):
     card: Card | None  # None: face down, or unread
     side: Side | None = None  # the hand that the reader says it went to
-    number: int = 0  # its number in that hand, from a shoe that conceals its draws
+    number: int = 0  # its number in that hand, from a reader that names places
 
     @property
     def place(self) -> tuple[Side | None, int]:

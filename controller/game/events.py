@@ -10,6 +10,7 @@ from controller.game.baccarat.judge import Result
 from controller.game.baccarat.settlement import Bet, Payout
 from controller.game.cards import Card, Side
 from controller.game.coup import Draw, Summary, Verdict
+from controller.game.doubt import Cause
 from controller.game.inputs import Action
 from controller.game.kept import Kept
 from controller.game.misdeals.catalogue import Kind, Remedy
@@ -49,6 +50,7 @@ class Configured:
 class DutySet:
     dealer: str
     pack: str
+    next_pack: str = ""  # for the next shoe
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,10 +96,36 @@ class AlarmCleared:
 
 
 @dataclass(frozen=True, slots=True)
-class Skipping:
-    """The coup ended before the shoe did: its remaining frames are not a new coup."""
+class Doubted:
+    """The table is unsure of its place in the shoe. The doubt passes to the next coup that the reader opens."""
 
-    on: bool = True
+    cause: Cause
+    heard: tuple[Card | None, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    """Evidence has ended those doubts of the table's."""
+
+    causes: tuple[Cause, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Handed:
+    """From now on cards come by hand, or from the reader again."""
+
+    on: bool
+    no_reader: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Restarted:
+    """The reader restarted, and the shoe goes on unless a burn follows."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tagged:
+    tag: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,6 +161,7 @@ class Opened:
     shoe: int
     coup: int
     concealed: bool = False
+    by_reader: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +169,7 @@ class Dealt:
     card: Card | None
     side: Side | None = None
     number: int = 0
+    by_hand: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,13 +196,15 @@ class Told:
 
 
 @dataclass(frozen=True, slots=True)
-class Wary:
-    wary: bool
+class Suspected:
+    """A quiet doubt about the open coup."""
+
+    cause: Cause
 
 
 @dataclass(frozen=True, slots=True)
-class Torn:
-    pass
+class Veiled:
+    """Its cards may be burns, or were never turned up: they are secret until it has a result."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,6 +239,9 @@ class Misdeal:
     message: str
     closed: bool  # the coup was closed, so the cards in the message may leave the table
     dealer: str = ""
+    cause: Cause = Cause.MISDEAL
+    card: int | None = None
+    what: str = ""  # the message's first matter alone
 
 
 @dataclass(frozen=True, slots=True)
@@ -217,6 +252,9 @@ class Escalated:
     coup: int
     kind: Kind
     message: str
+    cause: Cause = Cause.MISDEAL
+    card: int | None = None
+    what: str = ""  # the message's first matter alone
 
 
 @dataclass(frozen=True, slots=True)
@@ -244,6 +282,8 @@ class Settled:
     dealer: str = ""
     pack: str = ""
     free: bool = False
+    source: str = ""  # these two are empty in format 1
+    rules: str = ""  # their fingerprint
 
 
 @dataclass(frozen=True, slots=True)
@@ -270,7 +310,18 @@ class Edited:
     shoe: int
     coup: int
     draws: tuple[Draw, ...]
-    holds: tuple[Kind, ...]
+    holds: tuple[Kind, ...]  # the kinds that still hold it
+    cured: tuple[int, ...] = ()  # less these of its doubts
+    keyed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TakenBack:
+    """The last card that was typed."""
+
+    shoe: int
+    coup: int
+    dealer: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -287,11 +338,21 @@ class Ruled:
 
 TableEvent = (
     ShoeOpened | ShoeAnnounced | Configured | DutySet | Linked | Dimmed | Silenced | Burned | BurnOwed
-    | Disclosed | CutShown | AlarmCleared | Skipping | StakeRefused | Carried | Opened | Closed | Reopened
-    | Recalled | Ruled
+    | Disclosed | CutShown | AlarmCleared | Doubted | Answered | StakeRefused | Carried | Opened | Closed | Reopened
+    | Recalled | Ruled | Handed | Restarted | Tagged
 )  # fmt: skip
 CurrentCoupEvent = (
-    Staked | Freed | Dealt | Revealed | Strayed | Overdrawn | Told | Wary | Torn | Remarked | ClosedEarly
+    Staked
+    | Freed
+    | Dealt
+    | Revealed
+    | Strayed
+    | Overdrawn
+    | Told
+    | Suspected
+    | Veiled
+    | Remarked
+    | ClosedEarly
 )
-NumberedCoupEvent = Misdeal | Escalated | Held | Settled | Voided | Edited
+NumberedCoupEvent = Misdeal | Escalated | Held | Settled | Voided | Edited | TakenBack
 Event = TableEvent | CurrentCoupEvent | NumberedCoupEvent

@@ -142,6 +142,13 @@ class Remark:
 class Started:
     table: str
     rules: Rules
+    version: str = ""  # of this software
+    no_reader: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Stalled:
+    """The daemon has not been running. What follows may have waited a long time to be read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,7 +174,9 @@ class Timer(StrEnum):
     QUIET = "quiet"  # closes a complete coup
     STALL = "stall"
     SHOW = "show"  # a shoe stopped half way through showing its cards
-    WARY = "wary"
+    WARY = "wary"  # a silence shows that no coup is being begun
+    PACE = "pace"  # a pause among the first four cards may hide the start of another coup
+    WAKING = "waking"  # all that waited through a stall has been read
     BUZZER = "buzzer"
 
 
@@ -191,6 +200,7 @@ class Button(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Pressed:
     button: Button
+    unseen: bool = False  # a turn of the key, at a coup that no display had named yet
 
 
 class Action(StrEnum):
@@ -203,6 +213,9 @@ class Action(StrEnum):
     FREE_HAND = "free-hand"
     NEW_SHOE = "new-shoe"
     CLEAR = "clear"  # the unshuffled alarm
+    BY_HAND = "by-hand"
+    BY_READER = "by-reader"
+    NOTE = "note"
 
 
 @dataclass(frozen=True, slots=True)
@@ -218,6 +231,17 @@ class Ruling:
     banker: tuple[Card, ...] = ()
     revision: int | None = None  # if given, the coup must not have been ruled past it
     past: Kept | None = None  # the daemon supplies a coup of an earlier shoe
+    seq: int | None = None  # the view that its maker saw; the daemon has checked that the coup is still so
+    again: bool = False  # burn: it is no repeat of the last one
+
+
+@dataclass(frozen=True, slots=True)
+class Typed:
+    """One word of a deal by hand: "9S", "P:9S", "?", "BURN:9S", "END", "CUT", "SHOE" or "UNDO"."""
+
+    word: str
+    by: str = ""
+    seq: int | None = None  # as for a ruling
 
 
 @dataclass(frozen=True, slots=True)
@@ -240,7 +264,8 @@ ConcealedReading = (
     Drawn | Shown | ShoeResult | Standby | ShoeError | StrayDrawn | StrayShown | StrayKept | Quit
 )
 Reading = OpenReading | ConcealedReading | NewShoe | Burn | Cut | Gap | Unknown | Remark
-Input = Reading | Started | Connected | Disconnected | Recovered | Elapsed | Pressed | Ruling | Stake | Duty
+Command = Ruling | Stake | Duty | Typed
+Input = Reading | Command | Pressed | Started | Stalled | Connected | Disconnected | Recovered | Elapsed
 
 Heard = tuple[Input, bytes]
 """An input, and the bytes that it came as (empty if it came from no wire)."""

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from controller.game.baccarat.settlement import Bet, Payout
 from controller.game.cards import Card
-from controller.game.coup import Draw, Status, Verdict
+from controller.game.coup import Draw, Source, Status, Verdict
+from controller.game.doubt import Doubt
 from controller.game.misdeals.catalogue import Kind
 from controller.game.rules import Rules
 
@@ -28,7 +29,9 @@ class Kept:
     dealer: str = ""
     pack: str = ""
     flags: tuple[Kind, ...] = ()
-    holds: tuple[Kind, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    veiled: bool = False
+    source: Source = Source.READER
     message: str = ""
     payouts: tuple[Payout, ...] = ()
     revision: int = 0

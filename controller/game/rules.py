@@ -1,7 +1,10 @@
 """The house rules, as data. They are journalled, so a coup is always read under its own."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
+from fractions import Fraction
+from functools import lru_cache
+from hashlib import sha256
 
 from controller.game.baccarat.tableau import Tableau
 from controller.game.baccarat.wagers import Limits, PayTable
@@ -31,3 +34,28 @@ class Rules:
     remedies: Remedies = Remedies()
     pays: PayTable = PayTable()
     limits: Limits = Limits()
+    burn_each_coup: int = 0
+    restart_opens_shoe: bool = True
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal rules give an equal one, on any table and in any release."""
+        return _fingerprint(self)
+
+
+@lru_cache(maxsize=32)
+def _fingerprint(rules: Rules) -> str:
+    return "r" + sha256(_spelled(rules).encode()).hexdigest()[:11]  # the letter keeps a spreadsheet off it
+
+
+def _spelled(value: object) -> str:
+    """Leaves out whatever is at its default, so that a release may add a setting."""
+    if is_dataclass(value):
+        given = {each.name: v for each in fields(value) if (v := getattr(value, each.name)) != each.default}
+    elif isinstance(value, Remedies):
+        given = {kind: remedy for kind, remedy in value.items() if remedy is not Remedies()[kind]}
+    elif isinstance(value, tuple):
+        return f"[{','.join(map(_spelled, value))}]"
+    else:
+        return repr(str(Fraction(str(value)) if isinstance(value, float) else value))
+    return "{" + ",".join(f"{name}:{_spelled(given[name])}" for name in sorted(given)) + "}"

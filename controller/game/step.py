@@ -5,88 +5,120 @@ from typing import assert_never
 from controller.game import events as ev
 from controller.game import inputs as inp
 from controller.game.coup import Status
-from controller.game.play import concealed_draws, gaps, shoe, stakes, timers
+from controller.game.doubt import Cause
+from controller.game.play import burns, by_hand, concealed_draws, gaps, shoe, stakes, timers
 from controller.game.play.closing import signal_close
+from controller.game.play.doubts import doubt_place
 from controller.game.play.open_draws import card_read
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
 from controller.game.rules import Close
-from controller.game.rulings import actions as rulings
+from controller.game.rulings.actions import rule, turn_key
 
 
 def step(state: State, happened: inp.Input) -> tuple[State, list[ev.Event]]:
-    """Raises `Refused` for a ruling or a stake that makes no sense now. The first input is `Started`."""
+    """Raises `Refused` for a command that makes no sense now. The first input is `Started`."""
     turn = Turn(state)
-    if isinstance(happened, inp.ConcealedReading):
-        concealed_draws.heard(turn, happened)
+    if isinstance(happened, inp.Reading):
+        if not state.by_hand:
+            _read(turn, happened)
         return turn.state, turn.events
     match happened:
-        case inp.CardRead():
-            card_read(turn, happened)
-        case inp.End():
-            _close_by(turn, Close.READER, Close.RULES)
-        case inp.Burn():
-            shoe.burn(turn, happened)
-        case inp.NewShoe():
-            shoe.new_shoe(turn)
-        case inp.Cut():
-            shoe.cut(turn)
-        case inp.Gap():
-            gaps.gap(turn, happened)
-        case inp.Remark():
-            turn.emit(ev.Remarked(happened.text))
-        case inp.Unknown():
-            pass
         case inp.Started():
             _started(turn, happened)
         case inp.Connected():
             gaps.connected(turn, happened)
         case inp.Disconnected():
             turn.emit(ev.Linked(False))
+        case inp.Stalled():
+            gaps.stalled(turn)
         case inp.Recovered():
             if happened.dropped:
                 gaps.out_of_touch(turn)
         case inp.Elapsed():
             timers.elapsed(turn, happened.timer)
         case inp.Pressed():
-            _pressed(turn, happened.button)
+            _pressed(turn, happened)
+        case inp.Typed():
+            by_hand.typed(turn, happened.word)
         case inp.Ruling():
-            rulings.rule(turn, happened)
+            rule(turn, happened)
         case inp.Stake():
             stakes.stake(turn, happened)
         case inp.Duty():
-            dealer = state.dealer if happened.dealer is None else happened.dealer
-            turn.emit(ev.DutySet(dealer, state.pack if happened.pack is None else happened.pack))
+            _duty(turn, happened)
         case _:
             assert_never(happened)
     return turn.state, turn.events
+
+
+def _read(turn: Turn, reading: inp.Reading) -> None:
+    match reading:
+        case inp.CardRead():
+            card_read(turn, reading)
+        case inp.End():
+            _close_by(turn, Close.READER, Close.RULES)
+        case inp.Burn():
+            burns.burn(turn, reading)
+        case inp.NewShoe():
+            shoe.new_shoe(turn, restart=reading.restart)
+        case inp.Cut():
+            shoe.cut(turn)
+        case inp.Gap():
+            gaps.gap(turn, reading)
+        case inp.Remark():
+            turn.emit(ev.Remarked(reading.text))
+        case inp.Unknown():
+            pass
+        case _:
+            concealed_draws.heard(turn, reading)
 
 
 def _started(turn: Turn, started: inp.Started) -> None:
     state = turn.state
     if state.shoe.number == 0:
         turn.emit(ev.ShoeOpened(1, started.table, started.rules))
-        return
-    turn.emit(ev.Linked(False))
-    if (state.table, state.rules) != (started.table, started.rules):
+    elif not started.no_reader:
+        turn.emit(ev.Linked(False))
+    if started.no_reader and not state.no_reader:
+        turn.emit(ev.Linked(True))
+        by_hand.take_over(turn, no_reader=True)
+    elif state.no_reader and not started.no_reader:
+        by_hand.hand_back(turn)
+    if (turn.state.table, turn.state.rules) != (started.table, started.rules):
         turn.emit(ev.Configured(started.table, started.rules))
         shoe.expect_opening_burn(turn)
     if state.buzzing:
         turn.emit(ev.Silenced())
 
 
-def _close_by(turn: Turn, *ways: Close) -> None:
-    coup = turn.coup
-    if coup.status is not Status.OPEN or coup.rules.close not in ways:
-        return
-    if coup.awaits_verdict:
-        turn.emit(ev.Remarked("The shoe has not given its result yet. Close the coup once it has."))
+def _duty(turn: Turn, duty: inp.Duty) -> None:
+    """A pack that is recorded after the cut card is the next shoe's."""
+    state = turn.state
+    dealer = state.dealer if duty.dealer is None else duty.dealer
+    if duty.pack is None:
+        turn.emit(ev.DutySet(dealer, state.pack, state.next_pack))
+    elif state.shoe.last_coup is not None and state.cards_out:
+        turn.emit(ev.DutySet(dealer, state.pack, duty.pack))
     else:
+        turn.emit(ev.DutySet(dealer, duty.pack))
+
+
+def _close_by(turn: Turn, *ways: Close) -> None:
+    state, coup = turn.state, turn.coup
+    if coup.rules.close not in ways and not state.by_hand:
+        return
+    if coup.status is not Status.OPEN:
+        if state.shoe.burned and state.burns_unmarked:  # so those were a coup's cards
+            doubt_place(turn, Cause.BURN)
+    elif coup.awaits_verdict:
+        turn.emit(ev.Remarked("The shoe has not given its result yet. Close the coup once it has."))
+    elif coup.draws:
         signal_close(turn)
 
 
-def _pressed(turn: Turn, button: inp.Button) -> None:
-    match button:
+def _pressed(turn: Turn, pressed: inp.Pressed) -> None:
+    match pressed.button:
         case inp.Button.RESULT:
             _close_by(turn, Close.BUTTON)
         case inp.Button.NEW_SHOE:
@@ -97,8 +129,8 @@ def _pressed(turn: Turn, button: inp.Button) -> None:
             if turn.state.buzzing:
                 turn.emit(ev.Silenced())
         case inp.Button.ACCEPT:
-            rulings.turn_key(turn, inp.Action.ACCEPT)
+            turn_key(turn, inp.Action.ACCEPT, pressed.unseen)
         case inp.Button.VOID:
-            rulings.turn_key(turn, inp.Action.VOID)
+            turn_key(turn, inp.Action.VOID, pressed.unseen)
         case _:
-            assert_never(button)
+            assert_never(pressed.button)

@@ -112,4 +112,8 @@ def decode_input(text: str) -> Input:
 
 
 def decode_events(text: str) -> list[Event]:
-    return [_by_position(_EVENTS[name])(values) for name, *values in json.loads(text)]
+    rows = (
+        (name, values) if name in _EVENTS else format_1.event(name, values)
+        for name, *values in json.loads(text)
+    )
+    return [_by_position(_EVENTS[name])(values) for name, values in rows]

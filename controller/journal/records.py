@@ -62,6 +62,8 @@ class CoupRecord(_Record):
     settlement: dict[str, str]
     revision: int
     free_hand: bool
+    source: NotRequired[str]
+    rules: NotRequired[str]
     dealer: str
     pack: str
     payouts: list[PayoutRecord]
@@ -136,6 +138,8 @@ def record_of(event: ev.Event) -> Record | None:
                 dealer=event.dealer,
                 pack=event.pack,
                 payouts=_payouts(event.payouts),
+                source=event.source,
+                rules=event.rules,
             )
         case ev.Voided():
             return VoidRecord(

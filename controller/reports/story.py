@@ -6,8 +6,11 @@ from typing import Any, NamedTuple
 from controller.game import events as ev
 from controller.game import inputs as inp
 from controller.game.baccarat.judge import place_names
+from controller.game.baccarat.tableau import Tableau
 from controller.game.cards import UNSEEN, Card
 from controller.game.coup import Status
+from controller.game.doubt import Cause
+from controller.game.play.by_hand import WORDS
 from controller.game.play.coup import Coup
 from controller.game.play.reasons import reason
 from controller.game.play.state import State
@@ -16,6 +19,7 @@ from controller.journal.records import record_of, stamped
 from controller.journal.store import Journal
 from controller.journal.walk import passages
 from controller.problem import Problem
+from controller.reports.wagers import wager_names
 
 Story = dict[str, Any]
 
@@ -34,6 +38,7 @@ class _Moment(NamedTuple):
     events: list[ev.Event]
     before: Coup
     after: Coup
+    unplayed: bool  # it came from the reader while the cards were dealt by hand
 
 
 class _Past(NamedTuple):
@@ -64,6 +69,10 @@ def story(journal: Journal, shoe: int, coup: int) -> Story:
         "banker_total": result.banker_total if result else None,
         "revision": told.revision,
         "free_hand": told.free,
+        "source": told.source,
+        "rules": told.rules.fingerprint,
+        "wager_names": wager_names(told.rules.pays),
+        "standard_tableau": told.rules.tableau == Tableau(),
         "face_down": told.secret,
         "dealer": told.dealer,
         "pack": told.pack,
@@ -77,7 +86,7 @@ def story(journal: Journal, shoe: int, coup: int) -> Story:
         "payouts": [payout._asdict() for payout in told.payouts],
         "decimals": told.rules.limits.decimals,
         "currency": told.rules.limits.currency,
-        "frames": [_frame(moment, told, secret_from) for moment in past.moments],
+        "frames": [_frame(moment, past, secret_from) for moment in past.moments],
     }
 
 
@@ -88,7 +97,9 @@ def _recall(journal: Journal, shoe: int, number: int) -> _Past:
         entry, events, earlier, state, over = passage
         before, coup = coup, state.find(shoe, number)
         if coup and _concerns(coup, entry, events, earlier):
-            moments.append(_Moment(entry, entry.happened(), events, before or coup, coup))
+            happened = entry.happened()
+            unplayed = earlier.by_hand and isinstance(happened, inp.Reading)
+            moments.append(_Moment(entry, happened, events, before or coup, coup, unplayed))
     if not state.shoe.number:
         last = "".join(f" The last is shoe {entry.opens}." for entry in journal.last_openings(1))
         raise NoSuchCoup(f"There is no shoe {shoe}.{last}")
@@ -107,7 +118,7 @@ def _concerns(coup: Coup, entry: Entry, events: Sequence[ev.Event], earlier: Sta
     """An entry belongs to each coup that it names, or else to the one on the felt when it came."""
     if named := [event for event in events if hasattr(event, "coup")]:
         return any(_names(event, coup) for event in named)
-    if earlier.latest and (earlier.skipping or isinstance(entry.happened(), _AFTERMATH)):
+    if earlier.latest and (earlier.doubted(Cause.REST) or isinstance(entry.happened(), _AFTERMATH)):
         return earlier.latest.number == coup.number
     return (earlier.coup.number if earlier.shoe.number else 1) == coup.number and not coup.closed
 
@@ -164,7 +175,7 @@ def _drawn_at(past: _Past, index: int) -> Entry | None:
 
 
 def _rulings_on(past: _Past, index: int, hidden: bool) -> Iterator[str]:
-    for _, ruling, _, before, after in past.moments:
+    for _, ruling, _, before, after, _ in past.moments:
         old, new = (coup.cards[index] if index < len(coup.draws) else None for coup in (before, after))
         if isinstance(ruling, inp.Ruling) and old != new:
             yield f"Corrected from {old} by {ruling.by}." if old and not hidden else f"Given by {ruling.by}."
@@ -176,14 +187,20 @@ def _fate(past: _Past, last: bool) -> str:
     return "Surplus: it counts for neither hand."
 
 
-def _frame(moment: _Moment, coup: Coup, secret_from: int | None) -> Story:
-    happened, raw = moment.happened, moment.entry.raw
-    hidden = _is_secret(moment, coup, secret_from)
-    graver = [e.message for e in moment.events if isinstance(e, ev.Escalated) and _names(e, coup)]
+def _frame(moment: _Moment, past: _Past, secret_from: int | None) -> Story:
+    coup, happened, raw = past.coup, moment.happened, moment.entry.raw
+    hidden = moment.unplayed or _may_be_a_burn(moment, past) or _is_secret(moment, coup, secret_from)
+    graver = [e.what or e.message for e in moment.events if isinstance(e, ev.Escalated) and _names(e, coup)]
     return {
         "seq": moment.entry.seq,
         **_when(moment.entry),
-        "what": ". ".join(["Burned card" if _burns(moment) else _describe(happened, hidden), *graver]),
+        "what": ". ".join(
+            [
+                "Burned card" if _burns(moment) else _describe(happened, hidden),
+                *graver,
+                *["Not played"] * moment.unplayed,
+            ]
+        ),
         "withheld": hidden and bool(raw),
         "raw": "" if hidden else raw.hex(" ").upper(),
     }
@@ -194,20 +211,33 @@ def _burns(moment: _Moment) -> bool:
     return outside or any(isinstance(event, ev.Burned) for event in moment.events)
 
 
+def _may_be_a_burn(moment: _Moment, past: _Past) -> bool:
+    """A line that could not be read may be a garbled burn, and so may a veiled coup's card that did not count."""
+    if not isinstance(moment.happened, inp.CardRead):
+        return False
+    if moment.happened.card is None:
+        return moment.entry.raw.strip()[-1:] != b"?"
+    return any(each.after.veiled for each in past.moments) and moment.happened.card not in past.coup.cards
+
+
 def _is_secret(moment: _Moment, coup: Coup, secret_from: int | None) -> bool:
     if _burns(moment) or b"BURN" in moment.entry.raw.upper():  # a garbled burn is still a burn
         return True
     opens_another = any(isinstance(e, ev.Opened) and not _names(e, coup) for e in moment.events)
-    if opens_another and isinstance(moment.happened, inp.Shown | inp.CardRead):
+    if opens_another and isinstance(moment.happened, inp.Shown | inp.CardRead | inp.Drawn | inp.StrayKept):
         return True  # it ended this coup, but its card is the next one's
+    if isinstance(moment.happened, inp.StrayDrawn) and moment.entry.raw[-4:-3] != b"\x80":
+        return True  # the frame holds the value of a card that is face down
     if secret_from is None:
         return False
     match moment.happened:
-        case inp.CardRead():
+        case inp.CardRead() | inp.Typed():
             return len(moment.after.draws) > secret_from or not any(moment.after.draws)
-        case inp.Shown(side, number):
+        case inp.Drawn(card=None) | inp.StrayKept(card=None):
+            return False
+        case inp.Shown(side, number) | inp.Drawn(side, number):
             return (side, number) not in [draw.place for draw in moment.after.draws[:secret_from]]
-        case inp.StrayShown() | inp.Unknown() | inp.Ruling():
+        case inp.StrayShown() | inp.StrayKept() | inp.Unknown() | inp.Ruling():
             return True
     return coup.secret and isinstance(moment.happened, inp.ShoeResult)
 
@@ -219,8 +249,17 @@ def _describe(happened: inp.Input, hidden: bool) -> str:
     match happened:
         case inp.CardRead(card, side):
             return f"Card {face(card)}" + (f" to {side.title()}" if side else "")
-        case inp.Drawn(side, number):
-            return f"{side.title()}'s card {number} drawn"
+        case inp.Drawn(side, number, card):
+            return f"{side.title()}'s card {number} drawn" + (f": {face(card)}" if card else "")
+        case inp.Typed(word, by):
+            typed = (
+                {"UNDO": "the last card taken back"}.get(word, word)
+                if word in WORDS or not hidden
+                else face(None)
+            )
+            return f"Typed{f' by {by}' if by else ''}: {typed}"
+        case inp.Remark(text):
+            return text
         case inp.Shown(side, number, card):
             return f"{side.title()}'s card {number} shown: {face(card)}"
         case inp.ShoeResult(verdict):
@@ -245,6 +284,8 @@ _PLAIN: dict[type, str] = {
     inp.Standby: "Standby",
     inp.StrayDrawn: "Extra card drawn",
     inp.StrayKept: "Extra card kept as the first card",
+    inp.Quit: "Coup abandoned by the shoe",
+    inp.Stalled: "Controller stalled",
     inp.NewShoe: "New shoe",
     inp.Cut: "Cut card",
     inp.Gap: "Frames missing",

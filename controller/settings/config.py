@@ -13,6 +13,7 @@ from controller.settings.panel import ButtonPins, Digits, Gpio, LampPins, Lcd, c
 from controller.settings.reader import Reader
 from controller.settings.section import Section
 from controller.settings.table import Control, JournalFile, TableSection
+from controller.settings.wagers import Wagers
 
 
 def _section() -> Any:
@@ -26,6 +27,7 @@ class Config(Section):
     coup: CoupSection = _section()
     remedies: RemediesSection = _section()
     payouts: Payouts = _section()
+    wagers: Wagers = _section()
     limits: LimitsSection = _section()
     reader: Reader = _section()
     journal: JournalFile = _section()
@@ -56,6 +58,8 @@ class Config(Section):
             stall_seconds=self.coup.stall_seconds,
             buzz_seconds=self.coup.buzz_seconds,
             remedies=Remedies(**dict(self.remedies)),
-            pays=self.payouts.for_game(),
+            pays=self.payouts.for_game(self.wagers),
             limits=self.limits.for_game(),
+            burn_each_coup=self.rules.burn_each_coup,
+            restart_opens_shoe=self.rules.restart_opens_shoe,
         )

@@ -1,15 +1,15 @@
 import json
 import select
 import stat
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import pytest
 
-from controller.daemon.client import Declined, Unreachable, connect
-from controller.daemon.control import MOST_CLIENTS, control_socket
+from controller.daemon.client import connect
+from controller.daemon.control import MOST_CLIENTS, MOST_WATCHERS, control_socket
 from controller.daemon.inbox import Inbox
 from controller.daemon.status import StatusBoard
-from tests.rigs.processes import Rig, until
+from tests.rigs.processes import Rig
 
 RULING = {"command": "rule", "action": "void", "shoe": 1, "coup": 9, "by": "S-104", "reason": "video"}
 
@@ -27,7 +27,7 @@ def rig(tmp_path_factory):
     [
         (b"\xff\xfe", "one JSON object a line"),
         (b"[" * 5000, "one JSON object a line"),
-        ({"command": "reboot"}, "status, watch, rule, stake or duty"),
+        ({"command": "reboot"}, "status, watch, rule, stake, duty, deal or press"),
         (RULING | {"by": " "}, "by: is empty"),
         (RULING | {"reason": "\x1b[2J"}, "reason: holds a control character"),
         (RULING | {"reason": "x" * 501}, "at most 500"),
@@ -75,20 +75,19 @@ def test_a_watcher_hears_nothing_while_the_loop_is_stuck(tmp_path, monkeypatch):
         assert client.recv(10) == b'{"ok":true'
 
 
-def test_too_many_clients_are_told_so_and_the_table_plays_on(tmp_path):
-    with Rig(tmp_path) as rig:
-        with ExitStack() as stack:
-            clients = [stack.enter_context(connect(rig.socket)) for _ in range(MOST_CLIENTS + 1)]
-            (refused, *_), _, _ = select.select(clients, [], [], 30)
-            assert b"connections" in refused.recv(1000)
-            rig.send("9S 2H KD 3C END")
-            assert until(rig.winners_shown) == ["player"]
-
-        def answers():
-            with suppress(Declined, Unreachable):  # until the daemon has seen them go
-                return rig.status()
-
-        assert until(answers)["view"]["winner"] == "player"
+def test_idle_clients_and_watchers_keep_out_neither_status_nor_a_ruling(tmp_path):
+    with Rig(tmp_path) as rig, ExitStack() as stack:
+        answers = []
+        for _ in range(MOST_WATCHERS + 1):
+            watcher = stack.enter_context(connect(rig.socket))
+            watcher.sendall(b'{"command":"watch"}\n')
+            answers.append(watcher.recv(11))
+        assert answers == [b'{"ok":true,'] * MOST_WATCHERS + [b'{"ok": fals']
+        idle = [stack.enter_context(connect(rig.socket)) for _ in range(MOST_CLIENTS + 1)]
+        assert idle[0].recv(1) == b""
+        rig.send("9S 2H KD 3C END")
+        rig.wait_view(winner="player")
+        assert rig.rule("void", 1, 1)["records"][0]["type"] == "void"
 
 
 def test_only_the_owner_and_the_group_may_connect(rig):

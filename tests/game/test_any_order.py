@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from textwrap import wrap
 from typing import get_args
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -212,14 +212,19 @@ class AnyOrder(RuleBasedStateMachine):
         with suppress(Refused):
             table.rule("void", *table.state.coup[:2])
         with suppress(Refused):
+            table.rule("by-reader", *table.state.coup[:2])
+        with suppress(Refused):
             table.rule("new-shoe", *table.state.coup[:2])
-        for hold in table.staff.holds:
-            table.rule("void", hold.shoe, hold.coup)
         table.codec.resume(b"")  # a frame lost just now is no part of this
-        table.elapse("wary")
-        for card in ("AD", "4D") if table.state.shoe.burn_owed else ():
-            table.deal(f"X={card}" if self.concealed else card)
-        table.deal(" ".join(self.words_for(["9S", "2H", "KD", "3C"]))).press("result").elapse("quiet")
+        for cards in ("8C 4S JH 2D", "9S 2H KD 3C"):  # the first may inherit a doubt
+            with suppress(Refused):
+                table.rule("void", *table.state.coup[:2])
+            for hold in table.staff.holds:
+                table.rule("void", hold.shoe, hold.coup)
+            table.elapse("wary")
+            for card in ("AD", "4D") if table.state.shoe.burn_owed else ():
+                table.deal(f"X={card}" if self.concealed else card)
+            table.deal(" ".join(self.words_for(cards.split()))).press("result").elapse("quiet")
         assert table.lit == {"player"}
 
 
@@ -230,5 +235,6 @@ TestAnyOrder.settings = settings(
     derandomize=True,
     deadline=None,
     database=None,
+    phases=list(Phase) if "ANY_ORDER_RUNS" in os.environ else [Phase.generate],  # shrinking takes minutes
     suppress_health_check=list(HealthCheck),
 )

@@ -102,11 +102,24 @@ def _angel_eye(table):
     hear("P2 B2 P1=9D B1=AH P2=QS B2=4D G=player P P1 B1")
 
 
+def _by_hand(table):
+    table.rule("by-hand", 3, table.state.coup.number)
+    table.put(*map(inp.Typed, ["9H", "UNDO", "9C", "2C", "KH", "3H", "END"]))
+    table.rule("note", 3, 1, reason="Box 3 disputed it")
+    table.rule("by-reader", 3, table.state.coup.number)
+    table.put(
+        inp.Started("B08", Rules(8, burn_marked=False, restart_opens_shoe=False), "0.2.0"), inp.Stalled()
+    )
+    table.put(inp.Connected(False, recent=False), inp.NewShoe(restart=True))
+    table.put(inp.CardRead("QH", tag="04A1"), inp.CardRead("QC", tag="04A2"))
+
+
 def write(folder):
     folder.mkdir()
     with Journalled(folder / "journal.sqlite") as table:
         _text_reader(table)
         _angel_eye(table)
+        _by_hand(table)
     (folder / "head.txt").write_text(f"{Head(table.seq, table.hash)}\n")
     lines = (json.dumps(record) + "\n" for record in exported(folder / "journal.sqlite"))
     (folder / "export.jsonl").write_text("".join(lines))

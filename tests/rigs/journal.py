@@ -8,7 +8,6 @@ from controller.daemon.inbox import Arrival
 from controller.daemon.recorder import Recorder
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
-from controller.game.baccarat.wagers import Wager
 from controller.game.play.turn import Refused
 from controller.journal import export
 from controller.journal.entry import GENESIS, Entry, Stamp, _hash
@@ -84,7 +83,7 @@ class Journalled(Felt):
         return self
 
     def stake(self, box, wager, amount):
-        return self.put(inp.Stake((Bet(box, Wager(wager), amount),)))
+        return self.put(inp.Stake((Bet(box, wager, amount),)))
 
     def key_in(self, shoe, coup, words, **fields):
         cards = words.split()

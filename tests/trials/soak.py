@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from multiprocessing import Pool
 from tempfile import TemporaryDirectory
 
-from controller.daemon.recorder import RECENT_MS
+from controller.daemon.facts import RECENT_MS
 from controller.game import events as ev
 from controller.game import inputs as inp
 from controller.game.coup import Status

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from threading import Thread
 from typing import NamedTuple
 
+from controller import __version__
 from controller.cli.shared.panel import Panel, open_panel
+from controller.daemon import clock
 from controller.daemon.control import control_socket
 from controller.daemon.inbox import Inbox
 from controller.daemon.loop import Loop
@@ -16,8 +18,7 @@ from controller.game.baccarat.tableau import Tableau
 from controller.game.inputs import Started
 from controller.journal.writer import Writer
 from controller.settings.config import Config
-from drivers.readers.codec import codec_for
-from drivers.readers.serial_port import SerialReader
+from drivers.readers.transport import reader_for
 
 log = logging.getLogger(__name__)
 
@@ -32,17 +33,21 @@ class Daemon(NamedTuple):
 def assemble(config: Config, inbox: Inbox) -> Iterator[Daemon]:
     """The journal is claimed first, so that a second daemon is refused before it touches a pin."""
     rules = config.game_rules()
-    reader = SerialReader(config.reader, codec_for(config.reader), inbox.put)
-    with Writer(config.journal.path) as writer, open_panel(config, inbox.put) as panel:
-        log.info("Table %s: %s reader on %s.", config.table.id, config.reader.protocol, config.reader.port)
+    reader = reader_for(config.reader, inbox.put)
+    inbox.catch_up = reader.catch_up
+    with Writer(config.journal.path) as writer, open_panel(config, inbox.put_in_turn) as panel:
+        source = (
+            "dealt by hand" if config.reader.by_hand else f"{config.reader.protocol} on {config.reader.port}"
+        )
+        log.info("Table %s: %s.", config.table.id, source)
         if rules.tableau != Tableau():
             log.warning("This table does not run the standard tableau.")
-        status = StatusBoard(config.table.name or config.table.id, panel.displays)
-        table = Loop(inbox, writer, panel.lamps, panel.displays, status)
-        table.start(Started(config.table.id, rules))
+        status = StatusBoard(config.table.name or config.table.id, [panel.lamps, *panel.displays])
+        table = Loop(writer, panel.lamps, panel.displays, status, reader.lock)
+        table.start(Started(config.table.id, rules, __version__, config.reader.by_hand), clock.now())
         with control_socket(config.control.socket, inbox, status):
             try:
-                yield Daemon(lambda: table.run(reader.start), panel, status)
+                yield Daemon(lambda: table.run(inbox, reader.start), panel, status)
             finally:
                 inbox.close()
                 reader.stop()

@@ -32,6 +32,15 @@ def command(
     ] = None,
     player: HandOption = "",
     banker: HandOption = "",
+    seq: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N", min=0, help="As `shoectl status` showed it. Refused if the coup has changed since."
+        ),
+    ] = None,
+    again: Annotated[
+        bool, typer.Option("--again", help="For burn: it is a second burn, not a repeat.")
+    ] = False,
     config: ConfigOption = None,
 ) -> None:
     """Rule on a coup, or on the shoe. The ruling is journalled beside what it changes.
@@ -46,11 +55,15 @@ def command(
     free-hand 3 15       that coup settles no wager
     new-shoe 3 15        start the next shoe
     clear 3 15           lift the unshuffled alarm
+    by-hand 3 15         from that coup on, the dealer types the cards
+    by-reader 3 16       from that coup on, they come from the reader again
+    note 3 14            put the reason on that coup, and change nothing
     """
     if (player or banker) and action is not Action.KEY_IN:
         raise Problem(f"--player and --banker are for key-in, not for {action}. Nothing was ruled.")
     request = {"command": "rule", "action": action, "shoe": shoe, "coup": coup, "by": by, "reason": reason}
     cards = _place_and_card(action, card or []) | {"player": _words(player), "banker": _words(banker)}
+    request |= {"seq": seq, "again": again}
     socket = config_from(config).control.socket
     records = ask(socket, request | cards)["records"]
     for record in sorted(records, key=lambda record: record["type"] != "ruling"):

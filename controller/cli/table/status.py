@@ -21,20 +21,23 @@ def _lines(status: dict[str, Any]) -> Iterator[str]:
         name + " (blinking)" * (light == "blink") for name, light in status["lamps"].items() if light != "off"
     ]
     shoe = f"{status['shoe']}, {status['cards_out']} cards out" + ", burn not seen" * status["partial"]
+    reader = not status["by_hand"] or status["last_heard"] or status["reader_problem"]
     rows = [
         ("Table", status["table"]),
-        ("Reader", f"{status['reader']}, {heard}. {status['reader_problem'] or ''}"),
+        ("Reader", f"{status['reader']}, {heard}. {status['reader_problem'] or ''}" if reader else None),
+        ("Cards", "dealt by hand" * status["by_hand"]),
         ("Journal", status["journal_problem"]),
         ("Clock", None if status["clock_synced"] else "not synchronised"),
         *((name.title(), trouble) for name, trouble in status["displays"].items()),
         ("Dealer", status["dealer"]),
-        ("Pack", status["pack"]),
+        ("Pack", status["pack"] + f" (next shoe: {status['next_pack']})" * bool(status["next_pack"])),
         ("Shoe", shoe + (f", last coup {status['last_coup']}" if status["last_coup"] else "")),
         ("Coup", f"{status['coup']}, {status['phase']}" + ", free hand" * status["free_hand"]),
         *((side.title(), _hand(status[side], status[f"{side}_total"])) for side in ("player", "banker")),
         ("Lamps", ", ".join(lit) or "all off"),
         ("Next", status["prompt"]),
         ("Message", status["message"]),
+        ("Seq", str(status["seq"])),
     ]
     for hold in status["holds"]:
         named = f"{hold['shoe']} {hold['coup']}"

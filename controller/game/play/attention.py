@@ -5,6 +5,7 @@ from typing import NamedTuple
 from controller.game.baccarat.judge import SHORTEST_COUP
 from controller.game.cards import Side
 from controller.game.coup import Status
+from controller.game.doubt import Cause
 from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.play.coup import Coup
 from controller.game.play.state import State
@@ -20,7 +21,8 @@ class Alert(NamedTuple):
 def on_felt(state: State) -> Coup:
     """The coup to show: the last closed one, for as long as it is surely the one on the felt."""
     latest = state.latest
-    return latest if latest and state.current and not state.unsure else state.coup
+    away = state.doubts and state.doubted(Cause.DEAF) and not state.by_hand
+    return latest if latest and state.current and not away else state.coup
 
 
 def attention(state: State) -> tuple[Coup, ...]:
@@ -31,8 +33,10 @@ def attention(state: State) -> tuple[Coup, ...]:
 def owed(state: State) -> Side | None:
     """Past the fourth card, who is owed would give away a total that is face down."""
     coup = state.coup
-    if coup.status is not Status.OPEN or coup.holds or not state.connected:
+    if coup.status is not Status.OPEN or coup.holds or not state.live:
         return None
+    if not coup.concealed and None in coup.cards:  # an antenna has yet to report
+        return coup.draws[coup.cards.index(None)].side
     return None if len(coup.draws) >= SHORTEST_COUP and coup.secret else coup.layout.owed
 
 

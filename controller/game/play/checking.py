@@ -1,26 +1,27 @@
 """Checks a coup's cards against the rules. The first departure names the misdeal; what follows from it is none."""
 
 from controller.game.baccarat.judge import SHORTEST_COUP, Layout
+from controller.game.doubt import Cause
 from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.misdeals.checks import misplaced
 from controller.game.play.coup import Coup
 from controller.game.play.flagging import flag, hold
 from controller.game.play.reasons import cards_and_rule, cards_of
 from controller.game.play.turn import Turn
+from controller.game.rules import Close
 
-LAYOUT_IN_DOUBT = frozenset({Kind.LOST_FRAMES, Kind.WRONG_SIDE, Kind.RESULT_MISMATCH})
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
 
 
 def check_cards(turn: Turn, coup: Coup) -> None:
     """Safe to repeat: nothing is recorded twice."""
-    if not LAYOUT_IN_DOUBT.isdisjoint(coup.holds):
+    if coup.layout_in_doubt:
         return
     layout = coup.layout
     if (index := misplaced(coup.draws, layout)) is not None:
         _flag_misplaced(turn, coup, index)
         coup = turn.fresh(coup)
-        if not LAYOUT_IN_DOUBT.isdisjoint(coup.holds):
+        if coup.layout_in_doubt:
             return
     if coup.closed_at or coup.overdrawn or coup.strays or len(coup.draws) > len(layout.sides):
         _check_surplus(turn, coup, layout)
@@ -28,7 +29,14 @@ def check_cards(turn: Turn, coup: Coup) -> None:
     if coup.verdict and (difference := coup.disagreement):
         # A shoe that dealt the surplus card to a hand will have counted it too.
         kind = Kind.OVERDRAW if len(coup.draws) > len(layout.sides) else Kind.RESULT_MISMATCH
-        hold(turn, coup, kind, difference, cards_of(coup))
+        hold(
+            turn,
+            coup,
+            kind,
+            difference,
+            cards_of(coup),
+            cause=Cause.VERDICT if kind is Kind.RESULT_MISMATCH else Cause.MISDEAL,
+        )
 
 
 def _flag_misplaced(turn: Turn, coup: Coup, index: int) -> None:
@@ -51,6 +59,11 @@ def _check_surplus(turn: Turn, coup: Coup, layout: Layout) -> None:
         hold(turn, coup, Kind.OVERDRAW, "More than one card too many was drawn.", cards)
     elif surplus and (coup.closed_at or not layout.complete):
         hold(turn, coup, Kind.OVERDRAW, "A card too many was drawn, in a coup that was not in order.", cards)
+    elif (
+        surplus and coup.doubted(Cause.STALL) and coup.rules.close is not Close.READER and not coup.concealed
+    ):
+        what = "The controller was stalled, so the last card may have come after the close."
+        hold(turn, coup, Kind.OVERDRAW, what, cards)
     elif surplus and Kind.OVERDRAW not in coup.flags:
         _flag_one_surplus(
             turn, coup, f"A {ORDINALS[len(layout.sides)]} card was drawn when none was owed.", cards
@@ -76,6 +89,6 @@ def _remedy_for_surplus(coup: Coup) -> Remedy:
         return house
     if coup.strays == (None,):  # the shoe is keeping the card for the next coup
         return Remedy.FREE_HAND if house is Remedy.FREE_HAND else Remedy.NEXT_COUP
-    if coup.closed or coup.holds or coup.draws[-1].card is None:
+    if coup.closed or coup.concealed or coup.holds or coup.draws[-1].card is None:
         return Remedy.BURN
     return house

@@ -1,14 +1,17 @@
 """How a coup ends: settled, held or void."""
 
 from controller.game import events as ev
-from controller.game.baccarat.judge import Result, result_of
+from controller.game.baccarat.judge import SHORTEST_COUP, Result, result_of
 from controller.game.baccarat.settlement import pay, settle
 from controller.game.cards import burn_value
 from controller.game.coup import Status
+from controller.game.doubt import Cause
 from controller.game.misdeals.catalogue import Kind, Remedy
-from controller.game.play.checking import LAYOUT_IN_DOUBT, check_cards
+from controller.game.play.checking import check_cards
 from controller.game.play.coup import Coup
+from controller.game.play.doubts import TAIL, after_ending, answer, doubt_place, weigh
 from controller.game.play.flagging import escalate, flag, hold
+from controller.game.play.life import may_win
 from controller.game.play.reasons import cards_and_rule, cards_of
 from controller.game.play.turn import Turn
 from controller.game.rules import Close
@@ -21,6 +24,8 @@ CONFIRM_VOID = "The coup is void. Call the supervisor to confirm that, or to key
 def signal_close(turn: Turn) -> None:
     """The close signal, on an open coup."""
     if turn.coup.layout.owed:
+        if len(turn.coup.draws) < SHORTEST_COUP and turn.coup.may_be_a_tail:
+            hold(turn, turn.coup, Kind.LOST_FRAMES, TAIL, cards_of(turn.coup), cause=Cause.TAIL)
         if turn.coup.concealed:
             check_cards(turn, turn.coup)  # an earlier departure from the rules would name the misdeal
         if not turn.coup.holds and turn.state.cards_left <= 0:
@@ -29,7 +34,7 @@ def signal_close(turn: Turn) -> None:
             underdraw(turn)
         if not turn.coup.holds:
             return  # it waits for that card, and a second close
-    close_and_decide(turn)
+    close_and_decide(turn, signalled=True)
 
 
 def underdraw(turn: Turn) -> None:
@@ -47,48 +52,66 @@ def flag_short_shoe(turn: Turn) -> None:
     flag(turn, turn.coup, Kind.SHORT_SHOE, what, cards_of(turn.coup), then=then)
 
 
-def abandon(turn: Turn, cause: str) -> None:
+def abandon(turn: Turn, why: str) -> None:
     """Ends an open coup that will get no close."""
     coup = turn.coup
     if coup.status is not Status.OPEN:
         return
     if _ends_as_it_stands(coup):
         close_and_decide(turn)
-    elif Kind.LOST_FRAMES in coup.flags:
+    elif coup.doubted(Cause.GAP):
         hold(turn, coup, Kind.LOST_FRAMES, "Part of the coup never arrived.", cards_of(coup))
         close_and_decide(turn)
     elif turn.state.cards_left <= 0 and not coup.whole:
         flag_short_shoe(turn)
         close_and_decide(turn)
     elif coup.closed_at and not coup.whole:
-        turn.emit(ev.Closed())
-        what = f"{cause} without the card that was owed."
+        close_coup(turn)
+        what = f"{why} without the card that was owed."
         escalate(turn, turn.fresh(coup), Kind.UNDERDRAW, what, then=CONFIRM_VOID)
         void(turn, turn.fresh(coup), Kind.UNDERDRAW, confirm=Kind.UNDERDRAW)
     else:
-        then = CONFIRM_VOID if coup.rules.remedies[Kind.INTERRUPTED] is Remedy.VOID else ""
-        flag(turn, coup, Kind.INTERRUPTED, f"{cause} in mid-coup.", cards_of(coup), then=then)
-        close_and_decide(turn)
+        interrupt(turn, why)
+    closed = turn.fresh(coup)
+    broken_off = Kind.INTERRUPTED in closed.flags or not (coup.whole or Kind.SHORT_SHOE in closed.flags)
+    if broken_off and not coup.concealed:
+        doubt_place(turn, Cause.INTERRUPTED)
+
+
+def interrupt(turn: Turn, why: str) -> None:
+    coup = turn.coup
+    then = CONFIRM_VOID if coup.rules.remedies[Kind.INTERRUPTED] is Remedy.VOID else ""
+    flag(turn, coup, Kind.INTERRUPTED, f"{why} in mid-coup.", cards_of(coup), then=then)
+    close_and_decide(turn)
 
 
 def _ends_as_it_stands(coup: Coup) -> bool:
     """That its close never came is no new mistake."""
     if coup.holds:
-        plainly_short = coup.layout.owed or (coup.concealed and not any(coup.cards))
-        return not plainly_short or not LAYOUT_IN_DOUBT.isdisjoint(coup.holds)
-    close_was_due = (
-        Kind.LOST_FRAMES in coup.flags or coup.verdict is not None or coup.rules.close is Close.TIMER
-    )
+        plainly_short = coup.layout.owed or (coup.shows_last and not any(coup.cards))
+        return not plainly_short or coup.layout_in_doubt
+    close_was_due = coup.doubted(Cause.GAP) or coup.verdict is not None or coup.rules.close is Close.TIMER
     return coup.whole and close_was_due
 
 
-def close_and_decide(turn: Turn) -> None:
+def close_and_decide(turn: Turn, signalled: bool = False) -> None:
     """Closes the open coup, and gives it a result if it can have one."""
-    turn.emit(ev.Closed())
+    if turn.coup.doubts:
+        weigh(turn)
+    close_coup(turn, signalled)
     decide(turn, turn.state.coups[-1])
-    coup = turn.state.coups[-1]
-    if coup.surplus_remedy and coup.result:
-        _use_surplus(turn, coup)
+    use_surplus(turn, turn.state.coups[-1], as_told=not turn.state.doubted(Cause.STALL))
+
+
+def close_coup(turn: Turn, signalled: bool = False) -> None:
+    """`signalled`: by its own close, and not by a ruling or by whatever came next."""
+    coup = turn.coup
+    if coup.secret and not (signalled or coup.concealed or coup.whole):
+        turn.emit(ev.Veiled())  # nobody has turned its cards up
+    turn.emit(ev.Closed())
+    after_ending(turn, coup, signalled)
+    if turn.state.rules.burn_each_coup and turn.state.burns_unmarked:
+        turn.emit(ev.BurnOwed(turn.state.rules.burn_each_coup))
 
 
 def decide(turn: Turn, coup: Coup) -> None:
@@ -97,20 +120,24 @@ def decide(turn: Turn, coup: Coup) -> None:
     if result is None and not coup.holds:
         lost = Kind.LOST_FRAMES in coup.flags
         kind, what = (Kind.LOST_FRAMES, "never arrived") if lost else (Kind.UNREADABLE, "was never shown")
-        hold(turn, coup, kind, f"The value of a card {what}.", cards_of(coup))
+        cause = Cause.MISDEAL if lost else Cause.UNREAD
+        hold(turn, coup, kind, f"The value of a card {what}.", cards_of(coup), cause=cause)
     elif result:
         check_cards(turn, coup)
     coup = turn.fresh(coup)
-    if result and not coup.holds:
+    if result and may_win(coup):
         give_result(turn, coup, result)
-    elif cause := next((k for k in coup.holds if coup.rules.remedies[k] is Remedy.VOID), None):
-        void(turn, coup, cause, confirm=cause if cause in CONFIRMED_VOIDS else None)
+    elif grounds := next((k for k in coup.holds if coup.rules.remedies[k] is Remedy.VOID), None):
+        void(turn, coup, grounds, confirm=grounds if grounds in CONFIRMED_VOIDS else None)
     else:
         named = (coup.shoe, coup.number)
         turn.emit(ev.Held(*named, coup.holds, *coup.hands(), coup.dealer, coup.pack, coup.message))
 
 
 def give_result(turn: Turn, coup: Coup, result: Result) -> None:
+    assert may_win(coup)
+    if turn.state.doubts and coup is turn.state.latest:
+        answer(turn, Cause.SHORT)
     returns = settle(coup.rules.pays, result, coup.free)
     payouts = pay(coup.rules.pays, coup.bets, returns, coup.payouts)
     turn.emit(
@@ -124,6 +151,8 @@ def give_result(turn: Turn, coup: Coup, result: Result) -> None:
             dealer=coup.dealer,
             pack=coup.pack,
             free=coup.free,
+            source=coup.source,
+            rules=coup.rules.fingerprint,
         )
     )
 
@@ -144,16 +173,19 @@ def void(turn: Turn, coup: Coup, reason: str, confirm: Kind | None = None) -> No
     )
 
 
-def _use_surplus(turn: Turn, coup: Coup) -> None:
-    """Does with the surplus card what the dealer was told."""
-    card = coup.draws[-1].card
-    if card is None or len(coup.draws) != len(coup.layout.sides) + 1:
+def use_surplus(turn: Turn, coup: Coup, as_told: bool) -> None:
+    """Does with the surplus card what the dealer was told. After a hold or a stall, that is not known."""
+    remedy = coup.surplus_remedy
+    if coup.concealed or remedy not in (Remedy.BURN_VALUE, Remedy.NEXT_COUP, Remedy.FREE_HAND):
         return
-    match coup.surplus_remedy:
-        case Remedy.BURN_VALUE:
-            turn.emit(ev.BurnOwed(burn_value(card)))
-        case Remedy.NEXT_COUP:
-            turn.emit(ev.Carried(card))
-        case Remedy.FREE_HAND:
-            turn.emit(ev.Carried(card))
+    card = coup.draws[-1].card if len(coup.draws) == len(coup.layout.sides) + 1 else None
+    if not (as_told and card and coup.result):
+        doubt_place(turn, Cause.BURN if remedy is Remedy.BURN_VALUE else Cause.KEPT)
+    elif remedy is Remedy.BURN_VALUE:
+        turn.emit(ev.BurnOwed(turn.state.shoe.burn_owed + burn_value(card)))
+    else:
+        if turn.state.shoe.burn_owed:
+            turn.emit(ev.BurnOwed(0))
+        turn.emit(ev.Carried(card))
+        if remedy is Remedy.FREE_HAND:
             turn.emit(ev.Freed())

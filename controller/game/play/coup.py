@@ -6,12 +6,14 @@ from typing import NamedTuple, Self
 from controller.game.baccarat.judge import LONGEST_COUP, Layout, Result, hand, judge, result_of
 from controller.game.baccarat.settlement import Bet, Payout
 from controller.game.cards import Card, Run, Side, faces
-from controller.game.coup import Draw, Status, Summary, Verdict
+from controller.game.coup import Draw, Place, Source, Status, Summary, Verdict
+from controller.game.doubt import Cause, Doubt
 from controller.game.kept import Kept
 from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.misdeals.checks import disagreement
 from controller.game.rules import Rules
 
+_LAYOUT_KINDS = frozenset({Kind.LOST_FRAMES, Kind.WRONG_SIDE, Kind.RESULT_MISMATCH})
 _KEPT = [field.name for field in fields(Kept)]
 
 
@@ -22,26 +24,54 @@ class Coup(NamedTuple):
     status: Status = Status.NEXT
     draws: tuple[Draw, ...] = ()
     strays: tuple[Card | None, ...] = ()  # cards that a shoe says were drawn outside the coup
-    concealed: bool = False  # the reader gives values only after the last draw
+    concealed: bool = False  # from a shoe that names places and gives a result; most show the values last
+    open_draws: bool = False  # ...but this one gives each value as it is drawn
     carried: bool = False  # its first card was the last coup's surplus
     free: bool = False
     bets: tuple[Bet, ...] = ()
     dealer: str = ""
     pack: str = ""
     flags: tuple[Kind, ...] = ()  # every misdeal recorded
-    holds: tuple[Kind, ...] = ()  # those that wait for a supervisor
+    doubts: tuple[Doubt, ...] = ()
+    veiled: bool = False
+    source: Source = Source.READER
     alert: bool = False  # something lit the misdeal lamp
     message: str = ""
     remark: str = ""  # the latest word that is no misdeal, such as a shoe's error
     overdrawn: bool = False  # the shoe has reported an overdraw
     closed_at: int = 0  # how many cards it had when it was closed too early
-    wary: bool = False  # the reader has only just come back, and may have missed the first cards
-    torn: bool = False  # frames were lost after some of its cards were shown
+    after_silence: bool = False  # a whole coup may have gone unheard just before it
+    just_typed: bool = False  # its last card was typed, and nothing has happened since
     verdict: Verdict | None = None
     result: Result | None = None
     payouts: tuple[Payout, ...] = ()
     revision: int = 0
     surplus_remedy: Remedy | None = None  # what the dealer was last told to do with a surplus card
+
+    def doubted(self, cause: Cause) -> bool:
+        return any(doubt.cause is cause for doubt in self.doubts)
+
+    @property
+    def holds(self) -> tuple[Kind, ...]:
+        """The kinds of misdeal that wait for a supervisor."""
+        return tuple(dict.fromkeys(doubt.kind for doubt in self.doubts if doubt.kind)) if self.doubts else ()
+
+    @property
+    def layout_in_doubt(self) -> bool:
+        """Its cards may not lie as their order says, so the drawing rules cannot be checked."""
+        return any(doubt.kind in _LAYOUT_KINDS and doubt.cause is not Cause.STAKES for doubt in self.doubts)
+
+    @property
+    def may_be_a_tail(self) -> bool:
+        """Until four have come at a dealer's pace, its cards may be the last of another coup."""
+        return not self.concealed and (self.doubted(Cause.TAIL) or self.doubted(Cause.SHORT))
+
+    @property
+    def shows_last(self) -> bool:
+        return self.concealed and not self.open_draws
+
+    def index_of(self, place: Place) -> int | None:
+        return next((index for index, draw in enumerate(self.draws) if draw.place == place), None)
 
     @property
     def cards(self) -> list[Card | None]:
@@ -80,7 +110,7 @@ class Coup(NamedTuple):
     @property
     def secret(self) -> bool:
         """No output may give away a card or a total."""
-        return (self.rules.face_down or self.carried) and not self.closed
+        return self.veiled or ((self.rules.face_down or self.carried) and not self.closed)
 
     @property
     def run(self) -> Run:
@@ -103,7 +133,7 @@ class Coup(NamedTuple):
 
     @classmethod
     def restored(cls, kept: Kept) -> Self:
-        coup = cls(**{name: getattr(kept, name) for name in _KEPT}, alert=bool(kept.holds))
+        coup = cls(**{name: getattr(kept, name) for name in _KEPT}, alert=bool(kept.doubts))
         settled = coup.status is Status.SETTLED
         return coup._replace(result=result_of(coup.rules.tableau, coup.cards) if settled else None)
 

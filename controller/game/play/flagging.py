@@ -1,8 +1,10 @@
 """Recording a misdeal: what happened, the cards, the rule, and the next step."""
 
-from controller.game.events import Escalated, Misdeal
+from controller.game import events as ev
+from controller.game.doubt import Cause
 from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.play.coup import Coup
+from controller.game.play.reasons import Aside
 from controller.game.play.turn import Turn
 
 NEXT_STEP = {
@@ -20,29 +22,63 @@ NEXT_STEP = {
 
 
 def flag(
-    turn: Turn, coup: Coup, kind: Kind, *what: str, remedy: Remedy | None = None, then: str = ""
-) -> None:
+    turn: Turn, coup: Coup, kind: Kind, *what: str, remedy: Remedy | None = None, then: str = "",
+    cause: Cause = Cause.MISDEAL, card: int | None = None,
+) -> None:  # fmt: skip
     """Records a new misdeal, with the house's remedy unless the case demands another."""
     remedy = remedy or coup.rules.remedies[kind]
-    message = _message(coup, remedy, what, then)
-    dealer = coup.dealer or turn.state.dealer
-    turn.emit(Misdeal(coup.shoe, coup.number, kind, remedy, message, coup.closed, dealer))
+    message, dealer = _message(coup, remedy, what, then), coup.dealer or turn.state.dealer
+    turn.emit(
+        ev.Misdeal(
+            coup.shoe,
+            coup.number,
+            kind,
+            remedy,
+            message,
+            coup.closed,
+            dealer,
+            cause=cause,
+            card=card,
+            what=_gist(what),
+        )
+    )
 
 
-def hold(turn: Turn, coup: Coup, kind: Kind, *what: str) -> None:
-    """Holds the coup. One mistake has one record, so a kind that it already has is not recorded again."""
-    if kind not in coup.flags:
+def hold(
+    turn: Turn, coup: Coup, kind: Kind, *what: str, cause: Cause = Cause.MISDEAL, card: int | None = None
+) -> None:
+    """Holds the coup for a doubt, unless that very doubt holds it already."""
+    if not any((doubt.kind, doubt.cause, doubt.card) == (kind, cause, card) for doubt in coup.doubts):
+        hold_anew(turn, coup, kind, *what, cause=cause, card=card)
+
+
+def hold_anew(
+    turn: Turn, coup: Coup, kind: Kind, *what: str, cause: Cause = Cause.MISDEAL, card: int | None = None
+) -> None:
+    """For something that has just happened. A kind that the coup has on record is not recorded again."""
+    if kind in coup.flags:
+        escalate(turn, coup, kind, *what, cause=cause, card=card)
+    else:
         void = coup.rules.remedies[kind] is Remedy.VOID
-        flag(turn, coup, kind, *what, remedy=Remedy.VOID if void else Remedy.HOLD)
-    elif kind not in coup.holds:
-        escalate(turn, coup, kind, *what)
+        flag(turn, coup, kind, *what, remedy=Remedy.VOID if void else Remedy.HOLD, cause=cause, card=card)
 
 
-def escalate(turn: Turn, coup: Coup, kind: Kind, *what: str, then: str = "") -> None:
+def escalate(
+    turn: Turn, coup: Coup, kind: Kind, *what: str, then: str = "",
+    cause: Cause = Cause.MISDEAL, card: int | None = None,
+) -> None:  # fmt: skip
     """Holds the coup for a mistake that is already on record."""
-    turn.emit(Escalated(coup.shoe, coup.number, kind, _message(coup, Remedy.HOLD, what, then)))
+    turn.emit(
+        ev.Escalated(
+            coup.shoe, coup.number, kind, _message(coup, Remedy.HOLD, what, then), cause, card, _gist(what)
+        )
+    )
 
 
 def _message(coup: Coup, remedy: Remedy, what: tuple[str, ...], then: str) -> str:
     title = {Remedy.NOTICE: "Notice", Remedy.ALARM: "Alarm"}.get(remedy, "Misdeal")
     return " ".join(filter(None, (f"{title}, coup {coup.number}:", *what, then or NEXT_STEP[remedy])))
+
+
+def _gist(what: tuple[str, ...]) -> str:
+    return " ".join(part for part in what if part and not isinstance(part, Aside))

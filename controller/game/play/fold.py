@@ -5,10 +5,12 @@ from typing import assert_never
 from controller.game import events as ev
 from controller.game.cards import UNSEEN, Card, Run, Side
 from controller.game.coup import Draw, Status
+from controller.game.doubt import Cause, Doubt
 from controller.game.inputs import Action
 from controller.game.misdeals.catalogue import Remedy
 from controller.game.play.coup import Coup
-from controller.game.play.progress import advance, advance_current
+from controller.game.play.life import moved
+from controller.game.play.progress import advance, advance_current, with_doubt
 from controller.game.play.state import RECENT_SHOES, Shoe, State
 
 
@@ -34,7 +36,7 @@ def _apply_to_numbered(state: State, event: ev.NumberedCoupEvent) -> State:
 
     match event:
         case ev.Settled() | ev.Voided() if after is state.latest and after.revision == 1:
-            return state._replace(current=True, unsure=False)
+            return state._replace(current=True, doubts=_without(state, Cause.DEAF))
         case ev.Misdeal(remedy=Remedy.ALARM):
             return state._replace(shoe=state.shoe._replace(unshuffled=event.message), buzzing=True)
         case ev.Misdeal(remedy=Remedy.NOTICE):
@@ -44,6 +46,54 @@ def _apply_to_numbered(state: State, event: ev.NumberedCoupEvent) -> State:
         case ev.Edited() if before.closed and before.shoe == state.shoe.number:
             return _swap_out(state, Run.of(before.cards), Run.of(after.cards))
     return state
+
+
+def _without(state: State, *causes: Cause) -> tuple[Doubt, ...]:
+    return tuple([doubt for doubt in state.doubts if doubt.cause not in causes])
+
+
+def _opened(state: State, event: ev.Opened) -> State:
+    shoe, coup, doubts = state.shoe, state.coup, state.doubts
+    if coup.number == 1:
+        shoe = shoe._replace(partial=not (shoe.out or (shoe.announced and state.rules.burn == 0)))
+    if doubts and event.by_reader:
+        coup = coup._replace(doubts=coup.doubts + doubts, after_silence=state.doubted(Cause.TAIL))
+        doubts = tuple(doubt for doubt in doubts if doubt.cause is Cause.STALL)  # that lasts for a time
+    coup = coup._replace(
+        status=moved(coup, event), concealed=event.concealed, dealer=state.dealer, pack=state.pack, remark=""
+    )
+    return state._replace(
+        shoe=shoe._replace(burn_owed=0, restarted=False), coup=coup, doubts=doubts, pack_used=True
+    )
+
+
+def _closed(state: State, event: ev.Closed) -> State:
+    """Its quiet doubts have been weighed by now: each is answered, or has become a hold."""
+    coup = state.coup
+    closed = coup._replace(status=moved(coup, event), doubts=tuple([d for d in coup.doubts if d.kind]))
+    return state._replace(
+        shoe=state.shoe._replace(out=state.all_out, burned=0),
+        coup=Coup(coup.shoe, coup.number + 1, state.rules),
+        coups=(*state.coups, closed),
+        current=True,
+    )
+
+
+def _shoe_opened(state: State, event: ev.ShoeOpened) -> State:
+    waiting = tuple(map(Coup.restored, event.waiting))
+    return State(
+        table=event.table,
+        rules=event.rules,
+        shoe=Shoe(event.shoe, event.rules.decks),
+        coup=Coup(event.shoe, 1, event.rules, bets=event.bets),
+        coups=waiting,
+        waiting=waiting,
+        recent=(*state.recent, event.previous)[-RECENT_SHOES:],
+        dealer=event.dealer,
+        pack=event.pack,
+        connected=event.connected,
+        buzzing=event.buzzing,
+    )
 
 
 def _with_closed(state: State, coups: tuple[Coup, ...]) -> State:
@@ -94,52 +144,43 @@ def _apply_to_table(state: State, event: ev.TableEvent) -> State:
     shoe, coup = state.shoe, state.coup
     match event:
         case ev.Opened():
-            if coup.number == 1:
-                burn_seen = bool(shoe.out) or (shoe.announced and state.rules.burn == 0)
-                shoe = shoe._replace(partial=not burn_seen)
-            coup = coup._replace(
-                status=Status.OPEN, concealed=event.concealed, dealer=state.dealer, pack=state.pack, remark=""
-            )
-            return state._replace(shoe=shoe._replace(burn_owed=0), coup=coup, pack_used=True, skipping=False)
+            return _opened(state, event)
         case ev.Closed():
-            return state._replace(
-                shoe=shoe._replace(out=state.all_out),
-                coup=Coup(coup.shoe, coup.number + 1, state.rules),
-                coups=(*state.coups, coup._replace(status=Status.HELD)),  # until the next event decides it
-                current=True,
-            )
+            return _closed(state, event)
         case ev.Burned():
-            out = shoe.out.then(event.card or UNSEEN)
-            return state._replace(shoe=shoe._replace(out=out, burn_owed=max(0, shoe.burn_owed - 1)))
+            out, owed = shoe.out.then(event.card or UNSEEN), max(0, shoe.burn_owed - 1)
+            shoe = shoe._replace(out=out, burn_owed=owed, burned=shoe.burned + 1)
+            return state._replace(shoe=shoe, coup=coup._replace(just_typed=False))
         case ev.ShoeOpened():
-            waiting = tuple(map(Coup.restored, event.waiting))
-            return State(
-                event.table,
-                event.rules,
-                Shoe(event.shoe),
-                Coup(event.shoe, 1, event.rules, bets=event.bets),
-                waiting,
-                waiting,
-                (*state.recent, event.previous)[-RECENT_SHOES:],
-                event.dealer,
-                event.pack,
-                connected=event.connected,
-                buzzing=event.buzzing,
-            )
+            return _shoe_opened(state, event)
         case ev.ShoeAnnounced():
-            return state._replace(
-                shoe=shoe._replace(announced=True, last_coup=None),
-                coup=coup._replace(wary=False),
-                skipping=False,
-            )
+            shoe = shoe._replace(announced=True, last_coup=None)
+            return state._replace(shoe=shoe, doubts=_without(state, Cause.REST, Cause.BURN))
         case ev.Configured():
             coup = coup._replace(rules=event.rules) if coup.status is Status.NEXT else coup
-            return state._replace(table=event.table, rules=event.rules, coup=coup)
+            shoe = shoe._replace(decks=max(event.rules.decks, shoe.decks if state.cards_out else 0))
+            return state._replace(table=event.table, rules=event.rules, shoe=shoe, coup=coup)
         case ev.DutySet():
             used = state.pack_used and event.pack == state.pack
-            return state._replace(dealer=event.dealer, pack=event.pack, pack_used=used)
+            return state._replace(
+                dealer=event.dealer, pack=event.pack, next_pack=event.next_pack, pack_used=used
+            )
         case ev.Linked():
-            return state._replace(connected=event.connected, unsure=not event.connected)
+            doubts = _without(state, Cause.DEAF) + (() if event.connected else (Doubt(Cause.DEAF),))
+            return state._replace(connected=event.connected, doubts=doubts)
+        case ev.Doubted():
+            return state._replace(doubts=with_doubt(state.doubts, Doubt(event.cause, heard=event.heard)))
+        case ev.Answered():
+            return state._replace(doubts=_without(state, *event.causes))
+        case ev.Handed():
+            coup = coup._replace(concealed=False, open_draws=False, verdict=None)
+            return state._replace(by_hand=event.on, no_reader=event.no_reader, coup=coup)
+        case ev.Restarted():
+            return state._replace(shoe=shoe._replace(restarted=True), doubts=_without(state, Cause.REST))
+        case ev.Tagged():
+            return state._replace(shoe=shoe._replace(tags=shoe.tags | {event.tag}))
+        case ev.Ruled(action=Action.NOTE):
+            return state
         case ev.Dimmed():
             return state._replace(current=False)
         case ev.Ruled(action=Action.BURN):
@@ -153,15 +194,13 @@ def _apply_to_table(state: State, event: ev.TableEvent) -> State:
         case ev.Carried():
             return _carry(state, event.card)
         case ev.CutShown():
-            return state._replace(shoe=shoe._replace(last_coup=event.last_coup))
+            return state._replace(shoe=shoe._replace(last_coup=event.last_coup, cut_at=state.cards_out))
         case ev.AlarmCleared():
             return state._replace(shoe=shoe._replace(unshuffled="", cleared_at=state.cards_out))
-        case ev.Skipping():
-            return state._replace(skipping=event.on)
         case ev.Reopened():
             last = state.coups[-1]
             state = _with_closed(_swap_out(state, last.run, ""), state.coups[:-1])
-            return state._replace(coup=last._replace(status=Status.OPEN))
+            return state._replace(coup=last._replace(status=moved(last, event)))
         case ev.Recalled():
             return _with_closed(state, (Coup.restored(event.past), *state.coups))
         case ev.StakeRefused():

@@ -2,70 +2,112 @@
 
 from controller.game import events as ev
 from controller.game.coup import Status
+from controller.game.doubt import Cause
 from controller.game.inputs import Connected, Gap
 from controller.game.misdeals.catalogue import Kind
-from controller.game.play.flagging import flag, hold
+from controller.game.play.doubts import answer, doubt_place, suspect
+from controller.game.play.flagging import flag, hold, hold_anew
 from controller.game.play.reasons import cards_of
+from controller.game.play.shoe import STAKES_IN_DOUBT
+from controller.game.play.state import State
 from controller.game.play.turn import Turn
 
 OUT_OF_TOUCH = "The reader was out of touch in mid-coup."
-STAKES_IN_DOUBT = "The stakes may belong to a coup that was never heard."
 
 
 def connected(turn: Turn, link: Connected) -> None:
     turn.emit(ev.Linked(True))
-    if not link.recent:
+    state = turn.state
+    if state.by_hand:
+        return
+    if not link.recent or state.doubted(Cause.STALL):
         out_of_touch(turn)
-    elif turn.coup.status is Status.OPEN and not link.numbered:
-        lose(turn, OUT_OF_TOUCH, certain=turn.coup.whole)
+    elif link.numbered:
+        return
+    elif state.coup.status is Status.OPEN:
+        lose(turn, OUT_OF_TOUCH, certain=state.coup.whole)
+    elif _was_dealing(state):
+        out_of_touch(turn)
+
+
+def _was_dealing(state: State) -> bool:
+    """A short silence hides no card only if it began with a close or a new shoe's burn, since betting follows."""
+    drawn = state.coup.number > 1 and state.shoe.burned > 0
+    cut_just_now = state.shoe.last_coup == state.coup.number and state.shoe.cut_at == state.cards_out
+    return state.shoe.burn_owed > 0 or drawn or cut_just_now
 
 
 def out_of_touch(turn: Turn) -> None:
     """The table has been deaf for long enough to miss a whole coup."""
-    if turn.coup.status is Status.OPEN:
+    state = turn.state
+    if state.by_hand:
+        return
+    if state.coup.status is Status.OPEN:
         lose(turn, OUT_OF_TOUCH, certain=False)
-    else:
-        turn.emit(ev.Dimmed())
-        turn.emit(ev.Wary(True))
-        if turn.coup.bets:
-            hold(turn, turn.coup, Kind.LOST_FRAMES, "The reader was out of touch.", STAKES_IN_DOUBT)
+        return
+    _missed_between_coups(turn)
+    if state.coup.bets:
+        what = "The reader was out of touch."
+        hold_anew(turn, turn.coup, Kind.LOST_FRAMES, what, STAKES_IN_DOUBT, cause=Cause.STAKES)
+
+
+def _missed_between_coups(turn: Turn) -> None:
+    state = turn.state
+    turn.emit(ev.Dimmed())
+    doubt_place(turn, Cause.MID_DEAL, Cause.TAIL)
+    if state.coup.carried:
+        doubt_place(turn, Cause.KEPT)
+    if state.shoe.burn_owed or state.burns_unmarked:  # a change of shoe may have gone unheard too
+        doubt_place(turn, Cause.BURN)
+
+
+def stalled(turn: Turn) -> None:
+    doubt_place(turn, Cause.STALL)
+    if turn.coup.status is Status.OPEN and not turn.state.by_hand:
+        suspect(turn, Cause.STALL)
 
 
 def gap(turn: Turn, missing: Gap) -> None:
     """Frames are missing. Their numbers wrap, so there may be a whole coup more than they show."""
-    coup = turn.coup
+    coup, long = turn.coup, missing.long or turn.state.doubted(Cause.STALL)
     if coup.status is Status.NEXT:
         _gap_between_coups(turn)
         return
-    if coup.whole:
+    if not coup.concealed:
+        certain = coup.whole and not long
+    elif coup.whole:
         certain = True
     elif any(coup.cards):
-        certain = all(coup.cards) and not missing.long
+        certain = all(coup.cards) and not long
     else:  # the cards to come are whole, but may not be those that the stakes were locked on
-        certain = not coup.bets and not missing.long
+        certain = not coup.bets and not long
     lose(turn, "Messages from the shoe were lost.", certain)
-    if missing.long:
-        turn.emit(ev.Wary(True))
+    if long and coup.concealed:
+        doubt_place(turn, Cause.MID_DEAL, Cause.TAIL)
 
 
 def _gap_between_coups(turn: Turn) -> None:
     coup, what = turn.coup, "Messages from the shoe were lost before this coup."
-    turn.emit(ev.Dimmed())
-    if turn.state.skipping:
-        turn.emit(ev.Skipping(False))
+    _missed_between_coups(turn)
+    doubt_place(turn, Cause.GAP)
+    if turn.state.doubted(Cause.REST):
+        answer(turn, Cause.REST)
         hold(turn, coup, Kind.LOST_FRAMES, what, "What follows may be the rest of the last one.")
     elif coup.bets:
-        hold(turn, coup, Kind.LOST_FRAMES, what, STAKES_IN_DOUBT)
+        hold_anew(turn, coup, Kind.LOST_FRAMES, what, STAKES_IN_DOUBT, cause=Cause.STAKES)
     elif Kind.LOST_FRAMES not in coup.flags:
         flag(turn, coup, Kind.LOST_FRAMES, what)
 
 
 def lose(turn: Turn, what: str, certain: bool) -> None:
     """Frames of the open coup are, or may be, missing."""
+    if not (certain or turn.coup.concealed or turn.coup.whole) and turn.state.burns_unmarked:
+        turn.emit(ev.Veiled())  # a change of shoe may have gone unheard, and the cards to come be its burn
     coup = turn.coup
     if not certain:
-        hold(turn, coup, Kind.LOST_FRAMES, what, "Its cards are not certain.", cards_of(coup))
+        hold_anew(turn, coup, Kind.LOST_FRAMES, what, "Its cards are not certain.", cards_of(coup))
     elif Kind.LOST_FRAMES not in coup.flags:
         flag(turn, coup, Kind.LOST_FRAMES, what, cards_of(coup))
+    suspect(turn, Cause.GAP)
     if coup.concealed and any(coup.cards):
-        turn.emit(ev.Torn())
+        suspect(turn, Cause.SPLICE)

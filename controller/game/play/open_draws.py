@@ -1,53 +1,93 @@
-"""A reader that gives each card's value as it is drawn: every card is judged at once."""
+"""A reader that gives each card's value as it is drawn, and no result: every card is judged at once."""
 
 from controller.game import events as ev
-from controller.game.coup import Status
-from controller.game.inputs import Burn, CardRead
+from controller.game.baccarat.judge import SHORTEST_COUP
+from controller.game.coup import PLACES, TURN, Status
+from controller.game.doubt import Cause
+from controller.game.inputs import CardRead
 from controller.game.misdeals.catalogue import Kind
-from controller.game.play.checking import LAYOUT_IN_DOUBT, ORDINALS, check_cards
+from controller.game.play.burns import burn_unmarked
+from controller.game.play.checking import ORDINALS, check_cards
 from controller.game.play.closing import close_and_decide, flag_short_shoe, signal_close
 from controller.game.play.coup import Coup
+from controller.game.play.doubts import hold_for_place
 from controller.game.play.flagging import flag, hold
+from controller.game.play.opening import open_coup
 from controller.game.play.reasons import cards_of
-from controller.game.play.shoe import burn, count_in, make_room, open_coup
+from controller.game.play.shoe import count_in, make_room, note_tag
 from controller.game.play.turn import Turn
 from controller.game.rules import Close
 
 
 def card_read(turn: Turn, read: CardRead) -> None:
     if turn.state.shoe.burn_owed and read.side is None:
-        burn(turn, Burn(read.card))
+        burn_unmarked(turn, read)
         return
     make_room(turn)
     if turn.coup.status is Status.NEXT:
-        open_coup(turn)
-        if turn.coup.wary:
-            what = "The reader came back only just before this card, so the coup may have begun unseen."
-            hold(turn, turn.coup, Kind.LOST_FRAMES, what)
-    turn.emit(ev.Dealt(read.card, read.side))
+        _open(turn, read)
+    if (
+        turn.coup.doubts
+        and not read.number
+        and len(turn.coup.draws) < SHORTEST_COUP
+        and not turn.state.by_hand
+    ):
+        hold_for_place(turn)
+    index = _lay(turn, read)
+    if index is None:
+        return
 
-    coup = turn.coup
-    layout = coup.layout
-    index = len(coup.draws) - 1
-    if index in coup.unread:
+    if read.card is None and index in turn.coup.unread:
         what = f"The {ORDINALS[index]} card could not be read."
-        flag(turn, coup, Kind.UNREADABLE, what, cards_of(coup))
+        flag(turn, turn.coup, Kind.UNREADABLE, what, cards_of(turn.coup), cause=Cause.UNREAD, card=index)
+    if read.twin:
+        what = "Two equal cards came so that their times cannot be told. They may be one card, scanned twice."
+        hold(turn, turn.coup, Kind.LOST_FRAMES, what, cards_of(turn.coup), cause=Cause.TWIN, card=index)
     check_cards(turn, turn.coup)
     if read.card:
-        count_in(turn, read.card, counts=index < len(layout.sides))
+        count_in(turn, read.card, index)
+    if read.tag:
+        note_tag(turn, read.tag, index)
 
-    if layout.owed and turn.state.cards_left <= 0:
+    if turn.state.cards_left <= 0 and turn.coup.layout.owed:
         flag_short_shoe(turn)
         close_and_decide(turn)
-    elif coup.rules.close is Close.RULES and in_order(turn.coup):
+    elif turn.coup.rules.close is Close.RULES and in_order(turn.coup):
         signal_close(turn)
+
+
+def _open(turn: Turn, read: CardRead) -> None:
+    """The card may be a burn's: scanned again, or with its mark lost. An unread one may have been `SHOE`."""
+    state = turn.state
+    mark_lost = state.awaits_burn and state.doubted(Cause.MID_DEAL)
+    if (read.twin and state.shoe.burned) or mark_lost or (read.card is None and state.burns_unmarked):
+        turn.emit(ev.Veiled())
+    open_coup(turn)
+
+
+def _lay(turn: Turn, read: CardRead) -> int | None:
+    """Which draw the card is; None if an antenna has only told of it again."""
+    coup = turn.coup
+    if read.side and read.number:
+        place = (read.side, read.number)
+        index = coup.index_of(place)
+        if index is None:  # the antennas for the first four may report in any order
+            for awaited in PLACES[len(coup.draws) : min(TURN[place], SHORTEST_COUP)]:
+                turn.emit(ev.Dealt(None, *awaited))
+        elif coup.draws[index].card is None or read.card in (coup.draws[index].card, None):
+            if coup.draws[index].card:
+                return None
+            if read.card:
+                turn.emit(ev.Revealed(index, read.card))
+            return index
+        else:
+            what = f"A second card was put in the place of {read.side.title()}'s {ORDINALS[read.number - 1]}."
+            hold(turn, coup, Kind.WRONG_SIDE, what, cards_of(coup))
+    turn.emit(ev.Dealt(read.card, read.side, read.number, turn.state.by_hand))
+    return len(turn.coup.draws) - 1
 
 
 def in_order(coup: Coup) -> bool:
     """With no close signal, only a complete coup whose cards are not in doubt shows where the next begins."""
     layout = coup.layout
-    return (
-        layout.complete
-        and len(coup.draws) <= len(layout.sides) + 1
-        and LAYOUT_IN_DOUBT.isdisjoint(coup.holds)
-    )
+    return layout.complete and len(coup.draws) <= len(layout.sides) + 1 and not coup.layout_in_doubt

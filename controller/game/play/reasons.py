@@ -31,19 +31,23 @@ def reason(tableau: Tableau, cards: Sequence[Card | None]) -> str:
     return f"Player stands on {player}, and Banker {does} on {banker}."
 
 
+class Aside(str):
+    """Tells of the cards as they lay at one moment. A screen that draws them leaves it out."""
+
+
 def cards_and_rule(coup: Coup, upto: int | None = None) -> str:
     """The hands after `upto` cards and the rule that applied there; nothing while they are secret."""
     if coup.secret:
         return ""
     coup = coup._replace(draws=coup.draws[:upto])
-    return f"{cards_of(coup)} {reason(coup.rules.tableau, coup.cards)}".strip()
+    return Aside(f"{cards_of(coup)} {reason(coup.rules.tableau, coup.cards)}".strip())
 
 
 def cards_of(coup: Coup) -> str:
     player, banker = coup.hands()
     if coup.secret or not any(coup.cards):
         return ""
-    return f"Player has {' '.join(player) or 'no card'}, Banker {' '.join(banker) or 'no card'}."
+    return Aside(f"Player has {' '.join(player) or 'no card'}, Banker {' '.join(banker) or 'no card'}.")
 
 
 def name_of(coup: Coup) -> str:

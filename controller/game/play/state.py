@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from controller.game.cards import Run
+from controller.game.cards import Run, burn_value
 from controller.game.coup import Status
+from controller.game.doubt import Cause, Doubt
 from controller.game.play.coup import Coup
 from controller.game.rules import Rules
 
@@ -12,12 +13,17 @@ RECENT_SHOES = 20  # how far back a repeated run of cards is looked for
 
 class Shoe(NamedTuple):
     number: int = 0
+    decks: int = 6  # the most that the rules have said since its first card
     out: Run = Run()  # every card out, in order, but for those of the current coup
     announced: bool = False
     partial: bool = True  # its burn was not seen
     burn_owed: int = 0  # the next cards are burned, though the reader will not say so
+    burned: int = 0  # cards burned since the last close
     burn_ruled: int = 0  # the coup before which a supervisor last ruled a burn
     last_coup: int | None = None
+    cut_at: int = 0  # how many cards were out when the cut card showed
+    restarted: bool = False  # the reader has restarted since the last coup
+    tags: frozenset[str] = frozenset()  # of the cards out, from a reader whose codes are unique
     unshuffled: str = ""  # the alarm's message, while it is up
     cleared_at: int = 0  # how many cards were out when that alarm was cleared
 
@@ -32,12 +38,58 @@ class State(NamedTuple):
     recent: tuple[str, ...] = ()  # the cards seen from earlier shoes
     dealer: str = ""
     pack: str = ""
+    next_pack: str = ""
     pack_used: bool = False  # a coup has been dealt since the pack was recorded
     connected: bool = False
     current: bool = False  # the last closed coup is still the one on the felt
-    unsure: bool = False  # ...or would be, had the reader not gone since
     buzzing: bool = False
-    skipping: bool = False  # the frames now coming are the rest of a coup that has been ended
+    doubts: tuple[Doubt, ...] = ()  # about the table's place in the shoe
+    by_hand: bool = False
+    no_reader: bool = False
+
+    def doubted(self, cause: Cause) -> bool:
+        return any(doubt.cause is cause for doubt in self.doubts)
+
+    def bears_on_coup(self, cause: Cause) -> bool:
+        """The current coup has that doubt, or will have when it opens."""
+        return (self if self.coup.status is Status.NEXT else self.coup).doubted(cause)
+
+    @property
+    def live(self) -> bool:
+        """Cards can reach the table."""
+        return self.connected or self.by_hand
+
+    @property
+    def burns_unmarked(self) -> bool:
+        """There are burns, and they come as ordinary cards."""
+        rules = self.rules
+        return not (rules.burn_marked or self.by_hand) and (rules.burn != 0 or rules.burn_each_coup > 0)
+
+    @property
+    def burn_due(self) -> int | None:
+        """How many cards should be burned before the current coup, if that can be known."""
+        each = 0 if self.coup.carried else self.rules.burn_each_coup
+        if self.coup.number > 1:
+            return each
+        if self.rules.burn is not None:
+            return self.rules.burn + each
+        first = self.shoe.out.first
+        return 1 + burn_value(first) + each if first else None
+
+    @property
+    def burning(self) -> bool:
+        """A burn has begun, or is known to be due, and is not over."""
+        shoe = self.shoe
+        if self.coup.status is not Status.NEXT:
+            return False
+        begun = self.coup.number > 1 or shoe.burned > 0
+        return shoe.burn_owed > 0 or (begun and shoe.burned < (self.burn_due or 0))
+
+    @property
+    def awaits_burn(self) -> bool:
+        """The same, or a new shoe's burn is yet to begin."""
+        fresh = self.shoe.announced and self.coup.number == 1 and not self.cards_out
+        return self.burning or (fresh and self.burn_due != 0)
 
     @property
     def latest(self) -> Coup | None:
@@ -56,7 +108,7 @@ class State(NamedTuple):
 
     @property
     def cards_left(self) -> int:
-        return self.rules.decks * 52 - self.cards_out
+        return self.shoe.decks * 52 - self.cards_out
 
     @property
     def drawn_since_close(self) -> bool:

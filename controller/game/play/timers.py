@@ -3,19 +3,24 @@
 from typing import NamedTuple, assert_never
 
 from controller.game import events as ev
+from controller.game.baccarat.judge import SHORTEST_COUP
 from controller.game.coup import Status
+from controller.game.doubt import Cause
 from controller.game.inputs import Timer
 from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.play.closing import signal_close
-from controller.game.play.flagging import flag
+from controller.game.play.doubts import answer
+from controller.game.play.flagging import flag, hold
 from controller.game.play.gaps import lose
 from controller.game.play.open_draws import in_order
-from controller.game.play.reasons import cards_and_rule
+from controller.game.play.reasons import cards_and_rule, cards_of
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
 from controller.game.rules import Close
 
-SHOW_SECONDS = 10  # a shoe shows its cards in one burst; a pause this long may hide a coup
+BETTING_SECONDS = (
+    10  # no coup begins sooner after the last, so only a pause this long can hide the start of one
+)
 WARY_SECONDS = 5  # the first four cards of a coup come faster than this
 
 
@@ -29,19 +34,25 @@ def waits(state: State) -> dict[Timer, Wait]:
     wanted = {}
     if state.buzzing:
         wanted[Timer.BUZZER] = Wait(state.rules.buzz_seconds)
-    if not state.connected:
+    if not state.live:
         return wanted
+    if state.doubted(Cause.STALL):
+        wanted[Timer.WAKING] = Wait(BETTING_SECONDS)
     if coup.status is Status.NEXT:
-        if coup.wary:
-            wanted[Timer.WARY] = Wait(WARY_SECONDS)
+        if state.doubted(Cause.MID_DEAL) or state.doubted(Cause.ENDED):
+            wanted[Timer.WARY] = Wait(WARY_SECONDS, coup.number)
         return wanted
     progress = (coup.shoe, coup.number, coup.draws, coup.strays, coup.verdict)
-    if coup.rules.close is Close.TIMER and (coup.verdict if coup.concealed else in_order(coup)):
+    by_timer = coup.rules.close is Close.TIMER and not state.by_hand
+    if by_timer and (coup.verdict if coup.concealed else in_order(coup)):
         wanted[Timer.QUIET] = Wait(coup.rules.quiet_seconds, progress)
-    elif not coup.holds:
-        if coup.concealed and any(coup.cards) and not all(coup.cards) and not coup.closed_at:
-            wanted[Timer.SHOW] = Wait(SHOW_SECONDS, progress)
-        if Kind.STALLED not in coup.flags:
+    elif not coup.layout_in_doubt:
+        spliceable = coup.open_draws or coup.may_be_a_tail
+        if spliceable and len(coup.draws) < SHORTEST_COUP and not state.by_hand:
+            wanted[Timer.PACE] = Wait(BETTING_SECONDS, progress)
+        if coup.shows_last and any(coup.cards) and not all(coup.cards) and not (coup.closed_at or coup.holds):
+            wanted[Timer.SHOW] = Wait(BETTING_SECONDS, progress)
+        if Kind.STALLED not in coup.flags and not coup.holds:
             wanted[Timer.STALL] = Wait(coup.rules.stall_seconds, progress)
     return wanted
 
@@ -64,7 +75,12 @@ def elapsed(turn: Turn, timer: Timer) -> None:
         case Timer.SHOW:
             lose(turn, "The shoe stopped while it was showing the cards.", certain=False)
         case Timer.WARY:
-            turn.emit(ev.Wary(False))
+            answer(turn, Cause.MID_DEAL, Cause.ENDED)
+        case Timer.PACE:
+            what = "A long pause came among the first four cards, so they may be from two coups."
+            hold(turn, coup, Kind.LOST_FRAMES, what, cards_of(coup), cause=Cause.SPLICE)
+        case Timer.WAKING:
+            answer(turn, Cause.STALL)
         case Timer.BUZZER:
             turn.emit(ev.Silenced())
         case _:

@@ -5,12 +5,16 @@ from typing import assert_never
 from controller.game import events as ev
 from controller.game.cards import Card
 from controller.game.coup import Draw, Status
-from controller.game.inputs import Action, Burn, Ruling
+from controller.game.doubt import Cause
+from controller.game.inputs import Action, Ruling
 from controller.game.play.attention import attention
+from controller.game.play.burns import burn_card
+from controller.game.play.by_hand import hand_back, take_over
 from controller.game.play.closing import close_and_decide, void
 from controller.game.play.coup import Coup
+from controller.game.play.doubts import doubt_place
 from controller.game.play.reasons import name_of, standing
-from controller.game.play.shoe import burn, change_shoe
+from controller.game.play.shoe import change_shoe
 from controller.game.play.state import State
 from controller.game.play.turn import Refused, Turn
 from controller.game.rulings.amendments import can_reopen, close_by_ruling, key_in, set_card, settle_as
@@ -25,19 +29,23 @@ def rule(turn: Turn, ruling: Ruling, key_switch: bool = False) -> None:
         case Action.ACCEPT:
             _accept(turn, coup)
         case Action.VOID:
-            _void(turn, coup)
+            _void(turn, coup, seen=ruling.seq is not None)
         case Action.ENTER | Action.CORRECT:
             set_card(turn, coup, ruling)
         case Action.KEY_IN:
-            key_in(turn, coup, ruling.player, ruling.banker)
+            key_in(turn, coup, ruling)
         case Action.BURN:
-            _burn(turn, coup, ruling.card)
+            _burn(turn, coup, ruling.card, again=ruling.again or ruling.seq is not None)
         case Action.FREE_HAND:
             _free_hand(turn, coup)
         case Action.NEW_SHOE:
             _new_shoe(turn, coup)
         case Action.CLEAR:
             _clear(turn, coup)
+        case Action.BY_HAND | Action.BY_READER:
+            _switch(turn, coup, by_hand=ruling.action is Action.BY_HAND)
+        case Action.NOTE:
+            pass
         case _:
             assert_never(ruling.action)
     _check_copies(earlier, turn.state, coup, ruling)
@@ -47,13 +55,15 @@ def rule(turn: Turn, ruling: Ruling, key_switch: bool = False) -> None:
     )
 
 
-def turn_key(turn: Turn, action: Action) -> None:
+def turn_key(turn: Turn, action: Action, unseen: bool) -> None:
     """The key switch rules on the coup that the displays name. It can be refused only by a remark."""
     state = turn.state
     coup = next(iter(attention(state)), state.coup)
-    stuck = coup.status is Status.OPEN and (coup.flags or not state.connected)
+    stuck = coup.status is Status.OPEN and (coup.flags or not state.live)
     trial = Turn(state)
     try:
+        if unseen:
+            raise Refused("The table changed as the key was turned. Look, and turn it again.")
         if state.shoe.unshuffled and not coup.holds and action is Action.ACCEPT:
             action = Action.CLEAR
         elif not coup.holds and not stuck:
@@ -88,8 +98,9 @@ def _check_copies(earlier: State, later: State, coup: Coup, ruling: Ruling) -> N
             return state.all_out.count(card)
         return (state.find(coup.shoe, coup.number) or coup).cards.count(card)
 
+    decks = later.shoe.decks if coup.shoe == later.shoe.number else coup.rules.decks
     for card in filter(None, (ruling.card, *ruling.player, *ruling.banker)):
-        if copies(later, card) > max(coup.rules.decks, copies(earlier, card)):
+        if copies(later, card) > max(decks, copies(earlier, card)):
             raise Refused(
                 f"That would be one more {card} than the shoe holds. Check the card; then correct the "
                 "coup that misread one, rule a new shoe if it was changed, or void this coup."
@@ -108,12 +119,18 @@ def _accept(turn: Turn, coup: Coup) -> None:
         _close_for_the_dealer(turn, coup)
     elif coup.status is Status.VOID or nothing_shown:
         turn.emit(ev.Edited(coup.shoe, coup.number, coup.draws, ()))
+    elif coup.veiled and coup.doubted(Cause.BURN):
+        raise Refused(
+            f"{name_of(coup)} may hold burned cards, so they cannot be compared. Key it in, or void it."
+        )
     elif coup.whole:
         settle_as(turn, coup, coup.draws)
     elif coup.unread:
         raise Refused(f"{name_of(coup)} has a card of unknown value. Enter it, key in the coup, or void it.")
     elif coup.status is Status.OPEN and not coup.concealed:
         _deal_on(turn, coup)
+    elif coup.status is Status.OPEN and coup.open_draws and coup.awaits_verdict:
+        turn.emit(ev.Edited(coup.shoe, coup.number, coup.draws, ()))
     elif can_reopen(turn.state, coup):
         _deal_on(turn, coup)
         turn.emit(ev.Reopened())
@@ -127,7 +144,7 @@ def _close_for_the_dealer(turn: Turn, coup: Coup) -> None:
         raise Refused(f"{name_of(coup)} is {standing(coup)}: there is nothing to accept.")
     close_and_decide(turn)
     if coup.awaits_verdict:
-        turn.emit(ev.Skipping())
+        doubt_place(turn, Cause.REST)
 
 
 def _deal_on(turn: Turn, coup: Coup) -> None:
@@ -135,26 +152,30 @@ def _deal_on(turn: Turn, coup: Coup) -> None:
     turn.emit(ev.Edited(coup.shoe, coup.number, tuple(map(Draw, coup.cards)), ()))
 
 
-def _void(turn: Turn, coup: Coup) -> None:
+def _void(turn: Turn, coup: Coup, seen: bool) -> None:
     if coup.status is Status.VOID and not coup.holds:
         raise Refused(f"{name_of(coup)} is already void.")
-    if coup.status is Status.NEXT and turn.state.connected and not (coup.holds or coup.draws):
-        raise Refused(f"{name_of(coup)} has not begun.")
+    if coup.status is Status.NEXT and turn.state.live and not (coup.holds or coup.draws or seen):
+        raise Refused(
+            f"{name_of(coup)} has not begun. If the reader has missed it, rule with the --seq of `status`."
+        )
     close_by_ruling(turn, coup, coup.draws)
     if coup.status is not Status.VOID:
         void(turn, turn.fresh(coup), "ruling")
 
 
-def _burn(turn: Turn, coup: Coup, card: Card | None) -> None:
+def _burn(turn: Turn, coup: Coup, card: Card | None, again: bool) -> None:
     """A card that is given has bypassed the reader; otherwise the next card through the reader is the burn."""
     _require_next(turn, coup, "A card is burned")
     shoe = turn.state.shoe
-    if shoe.burn_ruled == coup.number and (card is None or shoe.out.endswith(card)):
-        raise Refused(f"That burn has been ruled already, before coup {coup.number}.")
+    if not again and shoe.burn_ruled == coup.number and (card is None or shoe.out.endswith(card)):
+        raise Refused(
+            f"That burn has been ruled already, before coup {coup.number}. For a second one, add --again."
+        )
     if shoe.burn_owed and card is None:
         raise Refused("The next card is to be burned already.")
     if card:
-        burn(turn, Burn(card))
+        burn_card(turn, card)
     else:
         turn.emit(ev.BurnOwed(1))
 
@@ -173,6 +194,23 @@ def _new_shoe(turn: Turn, coup: Coup) -> None:
     if state.shoe.announced and not state.cards_out and state.coup.number == 1:
         raise Refused(f"Shoe {coup.shoe} is new already.")
     change_shoe(turn, "The shoe was changed")
+
+
+def _switch(turn: Turn, coup: Coup, by_hand: bool) -> None:
+    state = turn.state
+    if coup is not state.coup:
+        raise Refused(f"The table is at {name_of(state.coup).lower()}. Name that coup.")
+    if state.no_reader:
+        raise Refused(
+            "This table has no reader, so it is always dealt by hand. To give it one, set reader.protocol."
+        )
+    if state.by_hand == by_hand:
+        raise Refused(f"The cards come {'by hand' if by_hand else 'from the reader'} already.")
+    if by_hand:
+        take_over(turn)
+    else:
+        _require_next(turn, coup, "The reader takes over")
+        hand_back(turn)
 
 
 def _clear(turn: Turn, coup: Coup) -> None:

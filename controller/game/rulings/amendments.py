@@ -1,5 +1,7 @@
 """Rulings that change a coup's cards: enter an unread one, correct a misread one, key in all of them."""
 
+from collections import Counter
+
 from controller.game import events as ev
 from controller.game.baccarat.judge import (
     LONGEST_COUP,
@@ -11,19 +13,22 @@ from controller.game.baccarat.judge import (
 )
 from controller.game.baccarat.tableau import Tableau
 from controller.game.cards import Card, Side
-from controller.game.coup import Draw, Status
+from controller.game.coup import Draw, Source, Status
+from controller.game.doubt import Cause, Doubt
 from controller.game.inputs import Action, Ruling
 from controller.game.misdeals.catalogue import Kind
 from controller.game.play.checking import check_cards
-from controller.game.play.closing import decide, give_result, underdraw
+from controller.game.play.closing import close_coup, decide, give_result, underdraw, use_surplus
 from controller.game.play.coup import Coup
+from controller.game.play.doubts import doubt_place
 from controller.game.play.flagging import hold
 from controller.game.play.reasons import cards_and_rule, name_of, reason, standing
 from controller.game.play.state import State
 from controller.game.play.turn import Refused, Turn
 
 
-def key_in(turn: Turn, coup: Coup, player: tuple[Card, ...], banker: tuple[Card, ...]) -> None:
+def key_in(turn: Turn, coup: Coup, ruling: Ruling) -> None:
+    player, banker = ruling.player, ruling.banker
     if len(player) not in (2, 3) or len(banker) not in (2, 3):
         raise Refused("Give two or three cards for Player, and two or three for Banker.")
     cards = in_deal_order(player, banker)
@@ -34,7 +39,25 @@ def key_in(turn: Turn, coup: Coup, player: tuple[Card, ...], banker: tuple[Card,
         )
     if result == coup.result:
         raise Refused(f"{name_of(coup)} is already settled with those cards.")
-    settle_as(turn, coup, tuple(map(Draw, cards)))
+    if ruling.seq is None and not ruling.revision and _may_be_another_coup(turn.state, coup, cards):
+        raise Refused(
+            f"What the reader has heard of {name_of(coup).lower()} may be another coup than the one you mean. Nothing "
+            "was ruled. Look at `shoectl status`; if it is that coup, rule again with the --seq that it shows."
+        )
+    settle_as(turn, coup, tuple(map(Draw, cards)), keyed=True)
+    if not (coup.closed or turn.state.by_hand):
+        turn.emit(ev.Doubted(Cause.KEYED, cards))
+
+
+def _may_be_another_coup(state: State, coup: Coup, keyed: tuple[Card, ...]) -> bool:
+    """A coup that went unheard has no number, so the next one takes it while the supervisor is still typing."""
+    heard, in_play = Counter(filter(None, coup.cards)), coup.status is Status.OPEN
+    if coup.source is not Source.READER or not (in_play or (coup.after_silence and coup.revision <= 1)):
+        return False
+    if not heard:
+        return in_play and coup.after_silence and state.connected and Kind.STALLED not in coup.flags
+    shared, most = (heard & Counter(keyed)).total(), min(heard.total(), len(keyed))
+    return shared < most if in_play and not coup.holds else 2 * shared < most
 
 
 def _rule_broken(tableau: Tableau, player: tuple[Card, ...], cards: tuple[Card, ...]) -> str:
@@ -60,28 +83,33 @@ def set_card(turn: Turn, coup: Coup, ruling: Ruling) -> None:
             raise Refused("With that card the rules call for other draws. Key in the whole coup, or void it.")
         settle_as(turn, coup, draws)
     else:
-        holds = tuple(kind for kind in coup.holds if not _cures(turn.state, kind, coup, edited, index))
-        turn.emit(ev.Edited(coup.shoe, coup.number, draws, holds))
+        cured = tuple(at for at, d in enumerate(coup.doubts) if _cures(turn.state, d, coup, edited, index))
+        turn.emit(ev.Edited(coup.shoe, coup.number, draws, coup.holds, cured))
         _judge_again(turn, turn.fresh(coup))
 
 
-def _cures(state: State, kind: Kind, coup: Coup, edited: Coup, index: int) -> bool:
-    old = coup.draws[index].card
-    match kind:
-        case Kind.UNREADABLE:
-            still_to_be_shown = coup.concealed and not coup.closed
-            return not edited.unread or still_to_be_shown
-        case Kind.IMPOSSIBLE_CARD if old and old != edited.draws[index].card:
-            copies = state.all_out.count(old)
-            return copies > coup.rules.decks or coup.shoe != state.shoe.number
-        case Kind.RESULT_MISMATCH:
-            return bool(coup.disagreement) and not edited.disagreement
+def _cures(state: State, doubt: Doubt, coup: Coup, edited: Coup, index: int) -> bool:
+    """A card that is given answers only the doubts that were about it."""
+    old, new = coup.draws[index].card, edited.draws[index].card
+    match doubt.kind:
+        case Kind.UNREADABLE if doubt.card is not None:
+            return doubt.card not in edited.unread and index in coup.unread
+        case Kind.UNREADABLE if doubt.cause is not Cause.BURN and old is None:
+            return not edited.unread or (coup.shows_last and not coup.closed)
+        case Kind.IMPOSSIBLE_CARD if old and old != new:
+            if doubt.card == index:
+                return True
+            about = coup.cards[doubt.card] if doubt.card is not None and doubt.card < len(coup.draws) else old
+            one_too_many = coup.shoe == state.shoe.number and state.all_out.count(old) == state.shoe.decks + 1
+            return doubt.cause is not Cause.TAG and about == old and one_too_many
+        case Kind.RESULT_MISMATCH if doubt.cause is Cause.VERDICT:
+            return not edited.disagreement
     return False
 
 
 def _judge_again(turn: Turn, coup: Coup) -> None:
     if not coup.closed:
-        if not coup.concealed:
+        if not coup.shows_last:
             check_cards(turn, coup)
         return
     if coup.layout.owed:
@@ -93,7 +121,7 @@ def _judge_again(turn: Turn, coup: Coup) -> None:
             underdraw(turn)
             if not turn.coup.holds:
                 return
-            turn.emit(ev.Closed())
+            close_coup(turn, signalled=True)
         else:
             hold(turn, coup, Kind.UNDERDRAW, "With that card, another was owed.", cards_and_rule(coup))
     decide(turn, turn.fresh(coup))
@@ -123,23 +151,24 @@ def _unread_at(coup: Coup, place: str) -> int:
     return index
 
 
-def settle_as(turn: Turn, coup: Coup, draws: tuple[Draw, ...]) -> None:
-    close_by_ruling(turn, coup, draws)
+def settle_as(turn: Turn, coup: Coup, draws: tuple[Draw, ...], keyed: bool = False) -> None:
+    close_by_ruling(turn, coup, draws, keyed)
     coup = turn.fresh(coup)
     result = result_of(coup.rules.tableau, coup.cards)
     assert result is not None
     give_result(turn, coup, result)
 
 
-def close_by_ruling(turn: Turn, coup: Coup, draws: tuple[Draw, ...]) -> None:
-    """Leaves the coup closed, with these cards and nothing holding it."""
+def close_by_ruling(turn: Turn, coup: Coup, draws: tuple[Draw, ...], keyed: bool = False) -> None:
+    """Leaves the coup closed, with these cards and no doubt. What the reader may yet send of it is the table's."""
     if coup.status is Status.NEXT:
-        turn.emit(ev.Opened(coup.shoe, coup.number))
-    turn.emit(ev.Edited(coup.shoe, coup.number, draws, ()))
+        turn.emit(ev.Opened(coup.shoe, coup.number, by_reader=False))
     if not coup.closed:
-        turn.emit(ev.Closed())
+        close_coup(turn)
+        use_surplus(turn, coup, as_told=False)
         if coup.awaits_verdict:
-            turn.emit(ev.Skipping())
+            doubt_place(turn, Cause.REST)
+    turn.emit(ev.Edited(coup.shoe, coup.number, draws, (), keyed=keyed))
 
 
 def can_reopen(state: State, coup: Coup) -> bool:

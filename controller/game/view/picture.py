@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from controller.game.baccarat.judge import Result
 from controller.game.baccarat.roads import Score
-from controller.game.baccarat.settlement import Bet, Payout
+from controller.game.baccarat.settlement import Bet, Payout, SideWin
 from controller.game.baccarat.wagers import Limits, PayTable
 from controller.game.cards import Side, Winner
 from controller.game.coup import Status
@@ -70,6 +70,13 @@ class View:
     scores: tuple[Score, ...] = ()
     pays: PayTable = PayTable()
     limits: Limits = Limits()
+    misdeal_shoe: int | None = None
+    next_coup: int = 1  # the coup being dealt, or else the one being bet on
+    next_free: bool = False  # that is a free hand
+    burn_due: bool = False
+    by_hand: bool = False
+    troubled: bool = False  # the coup on the felt is itself held or misdealt, and has no result
+    side_wins: tuple[SideWin, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +92,8 @@ class Hold:
     message: str
     player: tuple[str, ...]
     banker: tuple[str, ...]
+    messages: tuple[str, ...]  # what went wrong, one for each doubt
+    accepting: str  # what accepting it would do; empty if it cannot be accepted
     advice: str  # what a supervisor does about the first of them
     accepted: Result | None  # what accepting it would settle
     actions: tuple[Action, ...]  # the rulings that make sense
@@ -102,3 +111,6 @@ class Staff:
     pack: str
     bets: tuple[Bet, ...]  # on the current coup
     payouts: tuple[Payout, ...]  # of the last closed coup
+    remarks: tuple[str, ...]  # what `message` says beside the holds
+    next_pack: str
+    can_take_back: bool

@@ -21,15 +21,15 @@ def prompt(state: State, coup: Coup, phase: Phase, fault: Fault | None) -> str:
         return "Reader fault. Stop dealing"
     misdeal = alert(state)
     if misdeal and misdeal.coup.holds and (coup.holds or phase is Phase.WAITING):
-        held = coup if coup.holds else misdeal.coup
+        held = misdeal.coup  # as on every display, the one that the key switch would rule on
         return f"{'Void' if held.status is Status.VOID else 'Hold'} coup {held.number}. Call supervisor"
     if state.shoe.unshuffled:
         return "Not shuffled? Call supervisor"
     if phase is Phase.VOID:
         return f"Coup {coup.number} void. {'Change the shoe' if _shoe_is_over(state) else 'Return stakes'}"
-    if phase is Phase.BURN:
+    if phase is Phase.BURN and not _shoe_is_over(state):
         return "Burn a card"
-    if phase is Phase.WAITING:
+    if phase in (Phase.WAITING, Phase.BURN):
         return _before_coup(state, coup)
     return _in_coup(state, coup)
 
@@ -56,18 +56,23 @@ def _in_coup(state: State, coup: Coup) -> str:
         return notice
     if coup.secret or not coup.layout.complete:
         return "Closed early. Deal the card" if coup.closed_at == len(coup.draws) else "Finish the coup"
-    return "No more cards" if coup.rules.close is Close.TIMER else "No more cards. Press result"
+    by_timer = coup.rules.close is Close.TIMER and not state.by_hand
+    return "No more cards" if by_timer else "No more cards. Press result"
 
 
 def _after_result(state: State, coup: Coup) -> str:
     if state.shoe.unshuffled:
         return "Call supervisor"
-    if state.shoe.burn_owed:
+    if state.coup.carried:
+        return "Keep extra card"
+    if state.shoe.burn_owed and not _shoe_is_over(state):
         return "Burn a card"
     if coup.alert and Kind.OVERDRAW in coup.flags:
-        return "Keep extra card" if state.coup.carried or None in coup.strays else "Burn extra card"
+        return "Keep extra card" if None in coup.strays else "Burn extra card"
     if coup.free:
         return "Free hand"
     if _shoe_is_over(state):
         return "Change the shoe"
+    if state.burning:
+        return "Burn a card"
     return "Last coup next" if state.shoe.last_coup else ""

@@ -2,13 +2,14 @@
 
 from controller.game.baccarat.judge import Result, result_of
 from controller.game.baccarat.roads import Score
+from controller.game.baccarat.settlement import side_wins
 from controller.game.cards import POINTS, Card, Side, Winner, total
 from controller.game.coup import Status
+from controller.game.doubt import Cause
 from controller.game.inputs import Action, Ruling
 from controller.game.misdeals.catalogue import CATALOGUE, Remedy
 from controller.game.play.attention import alert, attention, on_felt, owed
 from controller.game.play.coup import Coup
-from controller.game.play.shoe import burn_due
 from controller.game.play.state import State
 from controller.game.play.turn import Refused, Turn
 from controller.game.rulings.actions import rule
@@ -31,7 +32,7 @@ def lamps(state: State, journal_fault: bool = False) -> Lamps:
         _LIGHT[winner is Winner.TIE],
         _LIGHT[side is Side.PLAYER],
         _LIGHT[side is Side.BANKER],
-        _LIGHT[alarm] if state.connected else Light.BLINK,
+        _LIGHT[alarm] if state.live else Light.BLINK,
         _LIGHT[alarm and state.buzzing],
     )
 
@@ -39,10 +40,11 @@ def lamps(state: State, journal_fault: bool = False) -> Lamps:
 def view(state: State, journal_fault: bool = False) -> View:
     coup = state.coup if journal_fault else on_felt(state)
     player, banker = coup.hands()
-    reader_fault = None if state.connected else Fault.READER
+    reader_fault = None if state.live else Fault.READER
     fault = Fault.JOURNAL if journal_fault else reader_fault
     misdeal = alert(state)
     phase = _phase(state, coup)
+    pays = state.coup.rules.pays  # those that are being bet on
     return View(
         table=state.table,
         shoe=coup.shoe,
@@ -62,8 +64,15 @@ def view(state: State, journal_fault: bool = False) -> View:
         prompt=prompt(state, coup, phase, fault),
         lamps=lamps(state, journal_fault),
         scores=tuple([_score(c.number, c.result) for c in state.coups if c.result and c.shoe == coup.shoe]),
-        pays=coup.rules.pays,
+        pays=pays,
         limits=state.rules.limits,
+        misdeal_shoe=misdeal.coup.shoe if misdeal else None,
+        next_coup=state.coup.number,
+        next_free=state.coup.free,
+        burn_due=state.awaits_burn,
+        by_hand=state.by_hand,
+        troubled=coup.alert and coup.result is None,
+        side_wins=side_wins(pays, coup.result, coup.free) if coup.result and coup.rules.pays == pays else (),
     )
 
 
@@ -81,8 +90,7 @@ def _phase(state: State, coup: Coup) -> Phase:
     if coup.holds and coup.status is not Status.VOID:
         return Phase.HOLD
     if coup.status is Status.NEXT:
-        opening = coup.number == 1 and 0 < state.cards_out < (burn_due(state) or 0)
-        return Phase.BURN if opening or state.shoe.burn_owed else Phase.WAITING
+        return Phase.BURN if state.burning else Phase.WAITING
     return {Status.OPEN: Phase.DEALING, Status.SETTLED: Phase.RESULT, Status.VOID: Phase.VOID}[coup.status]
 
 
@@ -102,12 +110,16 @@ def staff(state: State) -> Staff:
         pack=state.pack,
         bets=coup.bets,
         payouts=state.coups[-1].payouts if coup.number > 1 else (),
+        remarks=tuple(dict.fromkeys(m for m in messages if m and all(m != each.message for each in held))),
+        next_pack=state.next_pack,
+        can_take_back=state.by_hand and coup.just_typed,
     )
 
 
 def _hold(state: State, coup: Coup) -> Hold:
     settles = not coup.secret and coup.status is not Status.VOID
     voids = coup.status is Status.VOID or coup.rules.remedies[coup.holds[0]] is Remedy.VOID
+    accepting = _accepting(state, coup)
     return Hold(
         coup.shoe,
         coup.number,
@@ -117,27 +129,42 @@ def _hold(state: State, coup: Coup) -> Hold:
         Remedy.VOID if voids else Remedy.HOLD,
         coup.message,
         *coup.hands(),
+        messages=tuple(doubt.what or doubt.message for doubt in coup.doubts if doubt.message),
+        accepting=accepting,
         advice=CATALOGUE[coup.holds[0]].supervisor,
         accepted=result_of(coup.rules.tableau, coup.cards) if settles else None,
-        actions=_actions(state, coup),
+        actions=_actions(coup, can_accept=bool(accepting)),
     )
 
 
-def _actions(state: State, coup: Coup) -> tuple[Action, ...]:
+def _actions(coup: Coup, can_accept: bool) -> tuple[Action, ...]:
     has_cards = coup.status in (Status.OPEN, Status.HELD)
     possible = {
-        Action.ACCEPT: _can_accept(state, coup),
+        Action.ACCEPT: can_accept,
         Action.ENTER: has_cards and bool(coup.unread),
-        Action.CORRECT: has_cards and any(coup.cards),
+        Action.CORRECT: has_cards and any(coup.cards) and not coup.veiled,
         Action.KEY_IN: True,
         Action.VOID: True,
     }
     return tuple(action for action in possible if possible[action])
 
 
-def _can_accept(state: State, coup: Coup) -> bool:
+def _accepting(state: State, coup: Coup) -> str:
+    trial = Turn(state)
     try:
-        rule(Turn(state), Ruling(Action.ACCEPT, coup.shoe, coup.number, "", ""))
+        rule(trial, Ruling(Action.ACCEPT, coup.shoe, coup.number, "", ""))
     except Refused:
-        return False
-    return True
+        return ""
+    after = trial.fresh(coup)
+    if after.result and not coup.secret:
+        winner = after.result.winner
+        return f"The cards stand: {'a tie' if winner is Winner.TIE else f'{winner.title()} wins'}."
+    if after.status is Status.VOID:
+        return "The coup stays void."
+    if coup.doubted(Cause.STAKES) and not after.closed:
+        return f"The stakes stand on coup {coup.number}, and play goes on."
+    return (
+        "The cards stand, and the coup is settled."
+        if after.closed
+        else "The hold is lifted, and play goes on."
+    )

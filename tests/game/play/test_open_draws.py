@@ -236,7 +236,7 @@ def test_a_long_outage_between_coups_is_no_misdeal_unless_a_card_follows_at_once
 
     assert after_outage().lit == set()
     assert after_outage().elapse("wary").deal(f"{SIX_CARDS} END").misdeals == []
-    assert after_outage().deal(f"SHOE {SIX_CARDS} END").misdeals == []
+    assert after_outage().deal(f"SHOE BURN:AC BURN:7C {SIX_CARDS} END").misdeals == []
     hasty = after_outage().deal(f"{SIX_CARDS} END")
     assert (hasty.misdeals, hasty.winners) == (["lost_frames"], ["player"])
 
@@ -316,7 +316,7 @@ def test_after_an_outage_a_coup_that_may_have_lost_its_first_card_is_held():
 
     table = back().deal("4H 2D 3C 6S END")
     assert (table.misdeals, table.winners) == (["lost_frames"], ["player"])
-    for table in (back().elapse("wary"), back().deal("SHOE")):
+    for table in (back().elapse("wary"), back().deal("SHOE BURN:AC BURN:7C")):
         assert table.deal("4H 2D 3C 6S END").winners == ["player", "banker"]
 
 

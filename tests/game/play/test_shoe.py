@@ -88,7 +88,7 @@ def test_a_reader_may_send_the_burn_as_ordinary_cards(burn, burned):
 
 def test_an_unread_indicator_holds_the_first_coup():
     (hold,) = house(burn_marked=False).deal(f"SHOE ? {NATURAL}").staff.holds
-    assert (hold.kinds, hold.player) == (("unreadable",), ("9S", "KD"))
+    assert (hold.kinds, hold.player) == (("unreadable",), ("??", "??"))
 
 
 def test_a_card_put_on_a_hand_is_no_burn():
@@ -241,8 +241,10 @@ def test_a_shoe_with_only_a_void_in_it_is_still_used():
     assert house().deal("SHOE BURN:AS").rule("new-shoe", 1, 1).view.shoe == 2
 
 
-def test_a_shoe_announced_after_an_outage_starts_clean():
-    assert house().put(inp.Connected(False, recent=False)).deal(f"SHOE {NATURAL}").misdeals == []
+def test_a_shoe_whose_burn_is_heard_after_an_outage_starts_clean():
+    assert (
+        house().put(inp.Connected(False, recent=False)).deal(f"SHOE BURN:AC BURN:7C {NATURAL}").misdeals == []
+    )
 
 
 def test_a_change_of_dealer_does_not_spend_a_pack_that_waits_for_its_shoe():

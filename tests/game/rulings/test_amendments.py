@@ -190,10 +190,10 @@ def test_a_wrong_side_is_found_by_an_entered_card_whatever_else_holds_the_coup()
     assert table.misdeals == ["unreadable", "impossible_card", "wrong_side"]
 
 
-def test_a_surplus_card_is_burned_once_a_supervisor_has_been_called():
+def test_a_surplus_card_is_still_kept_if_the_hold_is_lifted_before_the_close():
     table = house(decks=1, remedies={"overdraw": "next-coup"}).deal("9S 2H KD 3C 9S")
     table.rule("correct", 1, 1, card="8S", place="P1").deal("END")
-    assert (table.winners, table.state.coup.carried) == (["player"], False)
+    assert (table.view.prompt, table.state.coup.carried) == ("Player wins. Keep extra card", True)
 
 
 def test_a_ruling_on_an_earlier_coup_does_not_relight_the_latest():

@@ -39,7 +39,7 @@ def test_the_lamps_follow_a_coup():
         (f"CUT {NATURAL} 8S 2S KS 4S", "dealing", "Past the cut: change the shoe"),
         ("?", "hold", "Hold coup 1. Call supervisor"),
         ("? END 9S", "dealing", "Card to Banker"),
-        ("? END ? END", "hold", "Hold coup 2. Call supervisor"),
+        ("? END ? END", "hold", "Hold coup 1. Call supervisor"),
     ],
 )
 def test_the_prompt_is_the_dealers_next_step(words, phase, prompt):

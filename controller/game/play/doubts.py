@@ -1,0 +1,116 @@
+"""The doubts that wait for evidence: how each arises, what answers it, and when it holds a coup.
+
+A shoe or an antenna that names each place answers every doubt about the table's place by itself. With any other
+reader only the order of the cards says whose they are, and these are what is left to go by.
+"""
+
+from itertools import product
+
+from controller.game import events as ev
+from controller.game.baccarat.judge import LONGEST_COUP, SHORTEST_COUP, judge
+from controller.game.cards import Card, Run
+from controller.game.doubt import Cause, Doubt
+from controller.game.misdeals.catalogue import Kind
+from controller.game.play.coup import Coup
+from controller.game.play.flagging import hold
+from controller.game.play.state import State
+from controller.game.play.turn import Turn
+
+AT_ONCE = {
+    Cause.BURN: "Burned cards may have been taken for this coup's, or its own for burns, so none is shown.",
+    Cause.MID_DEAL: "The reader came back only just before this card, so the coup may have begun unseen.",
+    Cause.GAP: "Messages were lost before this card, so the coup may have begun unseen.",
+    Cause.INTERRUPTED: "The last coup was broken off, with no whole burn since. These cards may be its rest.",
+    Cause.KEPT: "The dealer may have kept a card from the last coup to open this one.",
+}
+"""Nothing that the coup's own cards do can answer these."""
+
+TAIL = "Its first cards may be the last of another coup."
+
+
+def doubt_place(turn: Turn, *causes: Cause) -> None:
+    """A dealer who types the cards can see the felt."""
+    if not turn.state.by_hand:
+        for cause in causes:
+            if not turn.state.doubted(cause):
+                turn.emit(ev.Doubted(cause))
+
+
+def answer(turn: Turn, *causes: Cause) -> None:
+    if answered := tuple(doubt.cause for doubt in turn.state.doubts if doubt.cause in causes):
+        turn.emit(ev.Answered(answered))
+
+
+def suspect(turn: Turn, cause: Cause) -> None:
+    if not turn.coup.doubted(cause):
+        turn.emit(ev.Suspected(cause))
+
+
+def hold_for_place(turn: Turn) -> None:
+    """Before a card that opens the coup, or is among its first four, and does not say which place it has."""
+    for doubt in turn.coup.doubts:
+        first = not any(draw.number == 0 for draw in turn.coup.draws[turn.coup.carried :])
+        if first and doubt.cause in AT_ONCE and not doubt.kind:
+            if doubt.cause is Cause.BURN:
+                turn.emit(ev.Veiled())
+            hold(turn, turn.coup, Kind.LOST_FRAMES, AT_ONCE[doubt.cause], cause=doubt.cause)
+
+
+def weigh(turn: Turn) -> None:
+    """At the close, each quiet doubt is answered by the coup's own cards, or becomes a hold."""
+    for doubt in turn.coup.doubts:
+        if not doubt.kind and (why := _unanswered(turn.state, doubt)):
+            hold(turn, turn.coup, Kind.LOST_FRAMES, why, cause=doubt.cause)
+
+
+def _unanswered(state: State, doubt: Doubt) -> str:
+    coup = state.coup
+    placed = all(draw.number for draw in coup.draws[:SHORTEST_COUP])
+    match doubt.cause:
+        case Cause.TAIL | Cause.SHORT if not placed and coup.doubted(
+            Cause.STALL
+        ):  # or the pace of the first four answers it
+            return TAIL
+        case Cause.ENDED if not placed and _may_go_on_from(coup, doubt.heard):
+            return "These cards may be the rest of the last coup, which was ended before its close."
+        case Cause.KEYED if coup.whole and doubt.heard[-len(coup.draws) :] == tuple(coup.cards):
+            return "These cards were keyed in for the last coup. It may be that coup again."
+        case Cause.GAP if _repeats_the_last(state):
+            return "Its cards are the last coup's. The shoe's messages may have come twice."
+    return ""
+
+
+def _may_go_on_from(coup: Coup, heard: tuple[Card | None, ...]) -> bool:
+    """With what was heard before them, its cards could make one whole coup too."""
+    # If more than a coup was heard, where the last one began is not known.
+    starts = [heard] if len(heard) <= SHORTEST_COUP else [heard[-1:], heard[-2:]]
+    any_value = [Card(f"{rank}S") for rank in "TA23456789"]
+    for start in starts:
+        cards = [*start, *coup.cards]
+        if coup.whole and start and len(cards) <= LONGEST_COUP:
+            for guess in product(*([card] if card else any_value for card in cards)):
+                layout = judge(coup.rules.tableau, guess)
+                if layout.complete and len(layout.sides) == len(cards):
+                    return True
+    return False
+
+
+def _repeats_the_last(state: State) -> bool:
+    coup = state.coup
+    if not coup.whole:
+        return False
+    if coup.number == 1:
+        return bool(state.recent) and Run.of(coup.cards) in state.recent[-1][-4 * LONGEST_COUP :]
+    last = state.coups[-1]
+    return last.whole and last.cards == coup.cards
+
+
+def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
+    """What a coup that has just closed leaves uncertain about the next. `signalled`: its own close ended it."""
+    if coup.concealed:
+        if coup.awaits_verdict and coup.doubted(Cause.GAP):
+            doubt_place(turn, Cause.TAIL)
+    elif coup.draws and (not coup.whole or coup.layout_in_doubt):
+        doubt_place(turn, Cause.SHORT if signalled else Cause.TAIL)
+        if not signalled and not turn.state.by_hand:
+            turn.emit(ev.Doubted(Cause.ENDED, tuple(coup.cards)))

@@ -1,0 +1,31 @@
+"""A coup's life cycle."""
+
+from controller.game import events as ev
+from controller.game.coup import Status
+from controller.game.play.coup import Coup
+
+# A coup is always in one of five states, and only the five events below move it. `fold` looks each move up here, so
+# any other fails at once, in play and in `verify` alike.
+#
+# The first card opens a coup, and locks its stakes. The close always leads to HELD, which means no more than "closed,
+# with no winner". If no doubt remains the same commit settles it, so nobody sees that state. Otherwise it waits there
+# for a ruling, while later coups are dealt. So there is one way to a winner, and `may_win` guards it.
+#
+# Doubts are no states: they come and go in NEXT, OPEN and HELD, and each one blocks that way. A close that comes a
+# card early moves nothing. After its first result a coup moves only by a ruling, and each move is a new revision.
+
+LIFE: dict[Status, dict[type, Status]] = {
+    Status.NEXT: {ev.Opened: Status.OPEN},
+    Status.OPEN: {ev.Closed: Status.HELD},
+    Status.HELD: {ev.Settled: Status.SETTLED, ev.Voided: Status.VOID, ev.Reopened: Status.OPEN},
+    Status.SETTLED: {ev.Settled: Status.SETTLED, ev.Voided: Status.VOID},
+    Status.VOID: {ev.Settled: Status.SETTLED},
+}
+
+
+def moved(coup: Coup, event: ev.Event) -> Status:
+    return LIFE[coup.status][type(event)]
+
+
+def may_win(coup: Coup) -> bool:
+    return not coup.doubts
