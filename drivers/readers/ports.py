@@ -4,6 +4,7 @@ import errno
 import select
 import socket
 import termios
+import time
 from contextlib import suppress
 from typing import Protocol
 
@@ -17,6 +18,7 @@ from drivers.readers.keyboard import Keyboard
 PORT_ERRORS = (OSError, termios.error, ValueError)  # SerialException is an OSError
 LONGEST_READ = 1024  # bytes: more than a whole coup, and it keeps a flood to small commits
 POLL_SECONDS = 0.05  # for a URL that gives nothing to wait on
+HANDOVER_SECONDS = 0.002  # for pyserial's own thread to pass on what such a URL has received
 WRITE_SECONDS = 0.2
 
 
@@ -31,7 +33,7 @@ class Port(Protocol):
         """Until there may be bytes, or `bell` can be read. It may return early."""
 
     def read(self) -> bytes:
-        """What is waiting, at once. Empty only if nothing is."""
+        """What is waiting. Empty only if nothing is."""
 
     def write(self, data: bytes) -> None: ...
 
@@ -113,6 +115,8 @@ class _SerialPort:
         if not self._polled:
             return self._port.read(LONGEST_READ)
         data, self._first = self._first, b""
+        if not data:
+            time.sleep(HANDOVER_SECONDS)
         while len(data) < LONGEST_READ and self._port.in_waiting:  # type: ignore[attr-defined]
             data += self._port.read(1)
         return data

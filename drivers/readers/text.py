@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 
 from controller.game.cards import Side, parse_card
 from controller.game.inputs import Burn, CardRead, Cut, End, Heard, NewShoe, Reading
@@ -37,6 +38,7 @@ class Text:
         numbers = Counter(map(_number, self._codes))
         self._by_number = {_number(code): code for code in self._codes if numbers[_number(code)] == 1}
         self._by_number.pop("", None)
+        self._split_short = lru_cache(maxsize=2048)(self._split)
         self._after_burn = False  # the last thing heard was a burn's label, with no card
         self._strange: list[bytes] = []  # the latest lines, while none has had a meaning
 
@@ -75,7 +77,7 @@ class Text:
     def _line(self, line: bytes) -> list[Heard]:
         """A line with noise in it is one unreadable card, whatever else it seems to hold."""
         text = self._lines.text(line)
-        if len(line) > LONGEST_LINE or NOISE.search(self._bare(text)):
+        if len(line) > LONGEST_LINE or (NOISE.search(text) and NOISE.search(self._bare(text))):
             self._after_burn |= bool(_BURN_LABEL.search(text[-KEPT_NOISE:]))
             self._strange = [*self._strange, line[:KEPT_NOISE]][-STRANGE_LINES:]
             return [(UNREADABLE, line[:KEPT_NOISE])]
@@ -103,8 +105,7 @@ class Text:
         """
         words: list[tuple[str, Reading | None]] = []
         secret = False
-        for word in self._split(line):
-            reading = self._meaning(word)
+        for word, reading in self._split_short(line) if len(line) <= KEPT_NOISE else self._split(line):
             if isinstance(reading, CardRead) and (secret or self._after_burn):
                 label = words[-1][0] if words and self._after_burn else ""
                 reading = self._meaning(f"BURN:{word}") if label.upper().rstrip(":") == "BURN" else None
@@ -112,16 +113,18 @@ class Text:
                     word = f"{words.pop()[0]} {word}"
             if reading is None and _BURN_LABEL.search(word):
                 secret = self._after_burn = True
-            elif any(map(str.isalnum, word)) or word == "?":
+            elif reading or any(map(str.isalnum, word)):
                 self._after_burn = False
             words.append((word, reading))
         return words
 
-    def _split(self, line: str) -> list[str]:
+    def _split(self, line: str) -> list[tuple[str, Reading | None]]:
         line = self._bare(line).strip()
         if line.upper() not in self._codes:
             line = re.sub(r"\s*:\s*", ":", unicodedata.normalize("NFKC", line))
-        return [line] if self._meaning(line) else [word for word in _SEPARATORS.split(line) if word]
+        if whole := self._meaning(line):  # a code may hold spaces
+            return [(line, whole)]
+        return [(word, self._meaning(word)) for word in _SEPARATORS.split(line) if word]
 
     def _meaning(self, word: str) -> Reading | None:
         label, colon, rest = word.upper().partition(":")

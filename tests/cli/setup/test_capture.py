@@ -11,9 +11,9 @@ from tests.rigs.processes import SHOECTL, until
 
 
 @contextmanager
-def capturing(folder, protocol, *flags):
+def capturing(folder, protocol, *flags, more=""):
     with closing(Pty()) as pty:
-        (folder / "table.toml").write_text(f'[reader]\nprotocol = "{protocol}"\nport = "{pty.path}"')
+        (folder / "table.toml").write_text(f'[reader]\nprotocol = "{protocol}"\nport = "{pty.path}"\n{more}')
         words = [*SHOECTL, "capture", folder / "shoe.bin", "--config", folder / "table.toml", *flags]
         with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
             try:
@@ -51,3 +51,13 @@ def test_an_earlier_capture_is_never_overwritten(tmp_path):
     with capturing(tmp_path, "text") as (process, _):
         assert process.wait() == 2
     assert (tmp_path / "shoe.bin").read_bytes() == b"evidence"
+
+
+def test_a_message_that_silence_ended_has_a_line_end_in_the_file(tmp_path):
+    with capturing(tmp_path, "text", more="idle_seconds = 0.05") as (process, pty):
+        assert process.stderr.readline().startswith("Recording")
+        for word, file in ((b"9S", b"9S\n"), (b"2H", b"9S\n2H\n")):
+            pty.write(word)
+            until(lambda file=file: (tmp_path / "shoe.bin").read_bytes() == file)
+        process.send_signal(signal.SIGINT)
+        assert "2 text messages" in process.stderr.read()

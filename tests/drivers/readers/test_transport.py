@@ -7,6 +7,7 @@ import pytest
 from controller.game.inputs import CardRead, Connected, Disconnected, End
 from controller.problem import Problem
 from controller.settings.reader import Reader
+from drivers.readers.ports import open_port
 from drivers.readers.transport import reader_for
 from drivers.simulated.cable import Pty
 from tests.rigs.line import reading
@@ -27,6 +28,13 @@ def test_it_waits_for_a_missing_port_and_comes_back_after_an_unplug(tmp_path):
                 pass
             pty.write(b"0H\n")
             assert heard() == CardRead(None), "half a line from before must not be joined to half from after"
+
+
+def test_a_url_with_nothing_to_wait_on_is_read_and_written():
+    with closing(open_port(Reader(port="loop://"))) as port:
+        port.write(b"AS\n")
+        port.wait(1)
+        assert (port.read(), port.read()) == (b"AS\n", b"")
 
 
 def test_the_port_is_opened_exclusively():
