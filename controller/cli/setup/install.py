@@ -19,6 +19,7 @@ from controller.cli.shared.service import (
     DAEMON,
     NETWORK_DROP_IN,
     UNITS,
+    UNSEEN,
     needs_network,
     outside_sandbox,
     within,
@@ -28,7 +29,6 @@ from controller.settings.config import Config
 from controller.settings.load import load
 
 USUAL_PROGRAM = "/opt/shoectl/bin/shoectl"  # as the shipped units have it
-HIDDEN_FROM_UNITS = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")
 SYSTEM_LOG = Path("/etc/systemd/journald.conf.d/70-shoectl.conf")
 
 
@@ -94,7 +94,7 @@ def shipped(folder: str) -> Path:
 def _refuse_what_a_unit_cannot_run(program: Path) -> None:
     fix = "Install the package with the system's Python into /opt/shoectl, and run this from there."
     for path in (program, Path(sys.executable).resolve(), Path(controller.__file__).parent):
-        if any(path.is_relative_to(hidden) for hidden in HIDDEN_FROM_UNITS):
+        if any(path.is_relative_to(hidden) for hidden in UNSEEN):
             raise Problem(f"{path} is in a folder that the service's sandbox hides. {fix}")
     if not program.exists():
         raise Problem(f"{program} does not exist. {fix}")
@@ -139,7 +139,7 @@ def _steps(root: Path, program: Path, config: Config, first: bool) -> Iterator[S
         commands += [
             ["systemctl", "daemon-reload"],
             ["udevadm", "control", "--reload"],
-            ["udevadm", "trigger", "--subsystem-match=tty", "--settle"],
+            ["udevadm", "trigger", "--subsystem-match=tty", "--subsystem-match=input", "--settle"],
             ["systemctl", "restart", "systemd-journald"],  # running units keep their streams
             ["journalctl", "--flush"],
         ]

@@ -38,7 +38,13 @@ def test_it_installs_every_unit_and_enables_only_the_daemon(install, tmp_path):
     assert 'SYMLINK+="shoe"' in (tmp_path / "etc/udev/rules.d/70-shoectl.rules").read_text()
     assert (tmp_path / "etc/passwd").read_text().startswith("shoectl:")
     groups = [line.split(":") for line in (tmp_path / "etc/group").read_text().splitlines()]
-    assert {group[0] for group in groups if group[3] == "shoectl"} == {"dialout", "gpio", "spi", "i2c"}
+    assert {group[0] for group in groups if group[3] == "shoectl"} == {
+        "dialout",
+        "gpio",
+        "spi",
+        "i2c",
+        "input",
+    }
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd-analyze")
