@@ -5,7 +5,7 @@ import logging
 import secrets
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from threading import Event, Lock, Thread
@@ -20,6 +20,8 @@ from starlette.types import ASGIApp
 
 from controller.floor.broker import Broker
 from controller.floor.messages import Topic
+from controller.floor.overview import Overview
+from controller.floor.passes import KeptPasses
 from controller.floor.pit import Pit
 from controller.floor.store import Store
 from controller.problem import Problem
@@ -47,6 +49,7 @@ class Acknowledgement(Body):
 class Listener:
     def __init__(self, floor: settings.Floor, store: Store) -> None:
         self._store, self._pit = store, Pit(store)
+        self._overview = Overview(self._pit, store)
         self._lock, self._stop = Lock(), Event()
         self._broker = Broker(floor, f"shoectl-pit-{secrets.token_hex(4)}", self._stop)
         self._fault, self._fault_until = "", 0.0
@@ -98,16 +101,15 @@ class Listener:
         )
         with self._turn():
             fault = self._fault if time.monotonic() < self._fault_until else None
-            return self._pit.floor() | {"deaf": deaf, "fault": fault}
-        nothing: dict[str, Any] = {
-            "now": 0,
-            "alarms": [],
-            "misdeals": [],
-            "tables": [],
-            "dropped": {},
-            "unknown": 0,
-        }
+            return self._overview.floor() | {"deaf": deaf, "fault": fault}
+        lists = ("alarms", "misdeals", "tables", "recent", "acknowledged")
+        nothing: dict[str, Any] = {"now": 0, "dropped": {}, "unknown": 0} | {name: [] for name in lists}
         return nothing | {"deaf": self._fault, "fault": self._fault}  # an empty floor must not pass for live
+
+    def read(self, ask: Callable[[Overview], dict[str, Any]]) -> dict[str, Any]:
+        with self._turn():
+            return ask(self._overview)
+        raise Problem(self._fault)
 
     def acknowledge(self, alarm: int, by: str) -> None:
         with self._turn():
@@ -119,7 +121,8 @@ class Listener:
 
 def pit_app(site: settings.Pit, floor: settings.Floor, store: Store) -> ASGIApp:
     listener, stream = Listener(floor, store), Broadcast(MOST_STREAMS)
-    sign_ins = SignIns(Supervisors(site.supervisors), site.sign_in_minutes)
+    passes = KeptPasses(store.path.with_name(f"{store.path.name}.sign-ins"))
+    sign_ins = SignIns(Supervisors(site.supervisors), site.sign_in_minutes, clock=time.time, passes=passes)
 
     async def broadcast() -> None:
         """At once for a misdeal or an alarm. The tables, which are the bulk, wait for `now` to tick."""
@@ -146,6 +149,14 @@ def pit_app(site: settings.Pit, floor: settings.Floor, store: Store) -> ASGIApp:
         sign_ins.require(request)
         return stream.stream(lambda: sign_ins.who(request))
 
+    async def recent(request: Request) -> Response:
+        sign_ins.require(request)
+        return JSONResponse(listener.read(Overview.recent))
+
+    async def table(request: Request) -> Response:
+        sign_ins.require(request)
+        return JSONResponse(listener.read(lambda overview: overview.table(request.path_params["table"])))
+
     async def acknowledge(request: Request) -> Response:
         name = sign_ins.require(request)
         listener.acknowledge((await read_body(request, Acknowledgement)).alarm, name)
@@ -155,6 +166,8 @@ def pit_app(site: settings.Pit, floor: settings.Floor, store: Store) -> ASGIApp:
         file_route("/", STATIC / "pit.html"),
         Route("/api/floor", state),
         Route("/api/floor/events", events),
+        Route("/api/recent", recent),
+        Route("/api/tables/{table}", table),
         Route("/api/acknowledgements", acknowledge, methods=["POST"]),
         *sign_ins.routes,
         *static_routes(STATIC),

@@ -138,7 +138,10 @@ class Broker:
 
 def _explain(error: Exception) -> str:
     if isinstance(error, ssl.SSLCertVerificationError):
-        return f"Its certificate is not trusted ({error.verify_message}). Check floor.ca_certificate and the clock."
+        return (
+            f"Its certificate is not trusted ({error.verify_message}). Check floor.ca_certificate, "
+            "the clock, and that the certificate has the name in floor.broker."
+        )
     if isinstance(error, OSError):
         return f"{error.strerror or error}. Check that the broker is running, and floor.broker."
     return str(error)

@@ -11,15 +11,16 @@ from typing import Annotated, Any
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter
 
-from controller.game.cards import Winner
 from controller.journal.records import Record
 
 ROOT = "shoectl/v1"
 LARGEST = 256 * 1024  # bytes in a message
 HEARTBEAT_SECONDS = 5.0
+MOST_MISDEALS = 100  # in a status
 
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 Id = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
+Word = Annotated[str, Field(max_length=64)]  # from a list that a later release may add to
 TableId = Annotated[str, Field(pattern="^[A-Za-z0-9][A-Za-z0-9_.-]{0,31}$")]
 
 
@@ -77,6 +78,8 @@ RECORD: TypeAdapter[Record] = TypeAdapter(Record)
 
 
 class Trouble(StrEnum):
+    """The first release's pit drops a status with any other, so a new kind goes in `Status.faults`."""
+
     STOPPED = "stopped"  # the daemon does not answer
     READER = "reader"
     JOURNAL = "journal"  # the daemon cannot write it
@@ -87,8 +90,8 @@ class Trouble(StrEnum):
 class OpenMisdeal(_Message):
     shoe: Count
     coup: Count
-    kind: str = Field(max_length=64)
-    remedy: str = Field(max_length=64)
+    kind: Word
+    remedy: Word
     needs_ruling: bool
     since: AwareDatetime
 
@@ -101,20 +104,25 @@ class Status(_Message):
     online: bool
     time: AwareDatetime | None = Field(default=None, description="By the table's clock, as `since` is.")
     name: str = Field(default="", max_length=64)
-    trouble: Trouble | None = None
+    trouble: Word | None = Field(default=None, description=f"One of {', '.join(Trouble)}.")
     shoe: Count = 0
     coup: Count = Field(default=0, description="The coup being dealt, or the next.")
     pace: Count = Field(default=0, description="Coups an hour, lately.")
-    results: tuple[Winner | None, ...] = Field(
+    results: tuple[Word | None, ...] = Field(
         default=(),
         max_length=100,
-        description="The shoe's last coups, oldest first; null for one void or held.",
+        description="The shoe's last coups, oldest first: player, banker, tie, or null for one void or held.",
     )
-    misdeals: tuple[OpenMisdeal, ...] = Field(default=(), max_length=100)
+    misdeals: tuple[OpenMisdeal, ...] = Field(default=(), max_length=MOST_MISDEALS)
     begins: Count = Field(
         default=0, description="The journal's first entry: above 1 once shoes are archived."
     )
     head: Link | None = Field(default=None, description="The last record sent.")
+    unlisted: Count = Field(default=0, description="Open misdeals for which `misdeals` had no room.")
+    time_zone: Word = Field(default="UTC", description="The house's, such as Europe/Rome.")
+    rules: Word = Field(default="", description="The fingerprint of the rules in force.")
+    by_hand: bool = Field(default=False, description="Its cards are typed, and its reader is not followed.")
+    faults: tuple[Word, ...] = Field(default=(), description="Other parts that fail, such as lamps or lcd.")
 
 
 class Wanted(_Message):

@@ -24,16 +24,22 @@ def program() -> str:
 
 
 class Mosquitto:
-    """`settings` are lines of its config, in which `{port}` stands for a free port."""
+    """`settings` are lines of its config, in which `{port}` stands for a free port.
+
+    Started by root, it stays root if `keep_root`: its own user could not read a private folder.
+    """
 
     def __init__(
-        self, folder: Path, settings: str = "listener {port} 127.0.0.1\nallow_anonymous true"
+        self,
+        folder: Path,
+        settings: str = "listener {port} 127.0.0.1\nallow_anonymous true",
+        keep_root: bool = True,
     ) -> None:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port: int = probe.getsockname()[1]
         self.url = f"mqtt://127.0.0.1:{self.port}"
         self._config, self._log = folder / "mosquitto.conf", folder / "mosquitto.log"
-        user = f"user {pwd.getpwuid(0).pw_name}\n" * (os.geteuid() == 0)  # or it could not read the folder
+        user = f"user {pwd.getpwuid(0).pw_name}\n" * (keep_root and os.geteuid() == 0)
         self._config.write_text(f"{user}set_tcp_nodelay true\n{settings.format(port=self.port)}\n")
 
     def __enter__(self) -> Self:

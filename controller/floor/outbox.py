@@ -1,6 +1,7 @@
 """A journal as a chain of messages. The same journal gives the same messages, wherever the reading starts."""
 
 import json
+from contextlib import suppress
 from hashlib import sha256
 from itertools import takewhile
 from pathlib import Path
@@ -50,12 +51,15 @@ class Outbox:
 
         `with_ages`: it also knows when each coup that is still held went wrong.
         """
+        with suppress(OSError):  # which reading it will explain
+            if not path.stat().st_size:  # a new table locks its file before it writes to it
+                raise _not_begun(path)
         before = seq
         while True:
             with Journal.read(path) as journal:
                 earliest = journal.select("WHERE opens IS NOT NULL ORDER BY opens LIMIT 1")
                 if not earliest:
-                    raise Problem(f"{path} has no shoe in it yet. Start the table.")
+                    raise _not_begun(path)
                 where = "WHERE opens IS NOT NULL AND +seq < ? ORDER BY opens DESC LIMIT 1"
                 start = (journal.select(where, before) or earliest)[0]
                 held = [
@@ -110,6 +114,10 @@ class Outbox:
         if entry.opens:  # a reading that starts here would not know of the others
             self._sealed = [whole for whole in self._sealed if whole["seq"] == entry.seq]
         return letters
+
+
+def _not_begun(path: Path) -> Problem:
+    return Problem(f"{path} has no shoe in it yet. Waiting for the table to start.")
 
 
 def _begun(coup: Coup) -> bool:

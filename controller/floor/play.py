@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from controller.floor.messages import OpenMisdeal
+from controller.floor.messages import MOST_MISDEALS, OpenMisdeal
 from controller.game import events as ev
 from controller.game.coup import Status
 from controller.game.misdeals.catalogue import Kind, Remedy
@@ -13,7 +13,6 @@ from controller.game.play.attention import attention
 from controller.journal.walk import Walk
 
 RESULTS = 12
-MOST_MISDEALS = 20
 PACE_MS = 15 * 60_000  # how far back the pace looks
 
 Key = tuple[int, int, Kind]
@@ -68,6 +67,7 @@ class Play(Walk):
             for key, remedy in (self._passing | held).items()
         ]  # fmt: skip
         misdeals.sort(key=lambda misdeal: misdeal.since)
+        unlisted = max(0, len(misdeals) - MOST_MISDEALS)
         del misdeals[MOST_MISDEALS // 2 : -MOST_MISDEALS // 2]  # the oldest and the newest stay
         closes = [time for time in self._closes if 0 <= now - time <= PACE_MS]
         span = max(closes) - min(closes) if closes else 0
@@ -78,6 +78,7 @@ class Play(Walk):
             "pace": round((len(closes) - 1) * 3_600_000 / span) if span else 0,
             "results": tuple(coup.result.winner if coup.result else None for coup in coups),
             "misdeals": tuple(misdeals),
+            "unlisted": unlisted,
         }
 
 

@@ -8,28 +8,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
+from controller.floor.layout import COUP, INCIDENTS, SHOE, TYPE, bring_up_to_date
 from controller.floor.messages import Link, Status
+from controller.floor.reading import TYPES, Received
 from controller.problem import Problem
 
-APPLICATION_ID = 0x53504954  # "SPIT"
-SCHEMA = f"""
-BEGIN;
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = 1;
-CREATE TABLE records (
-    table_id TEXT NOT NULL, seq INTEGER NOT NULL, part INTEGER NOT NULL, id TEXT NOT NULL,
-    record TEXT NOT NULL, -- JSON
-    UNIQUE (table_id, seq, part, id)
-);
-CREATE TABLE heads (table_id TEXT PRIMARY KEY, link TEXT);
-CREATE TABLE statuses (table_id TEXT PRIMARY KEY, status TEXT NOT NULL, heard REAL NOT NULL);
-CREATE TABLE alarms (
-    number INTEGER PRIMARY KEY, table_id TEXT NOT NULL, kind TEXT NOT NULL, message TEXT NOT NULL,
-    raised REAL NOT NULL, acknowledged_by TEXT, acknowledged TEXT
-);
-CREATE UNIQUE INDEX open_alarms ON alarms (table_id, kind) WHERE acknowledged_by IS NULL;
-COMMIT;
-"""
+KEY = "table_id, seq, part, id"
+ONE = "table_id = ? AND seq = ? AND part = ? AND id = ?"
+EVERY = f"records LEFT JOIN gone USING ({KEY})"  # `alarm` is null for a record of the present history
+ALARM = ("number", "table", "kind", "message", "since", "went", "by", "acknowledged")
+ALARMS = "SELECT number, table_id, kind, message, raised, went, acknowledged_by, acknowledged FROM alarms"
 
 
 class Store:
@@ -45,10 +33,7 @@ class Store:
         self._db = sqlite3.connect(path, check_same_thread=False, timeout=0.1)
         try:
             fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if self._all("PRAGMA page_count") == [(0,)]:
-                self._db.executescript(SCHEMA)
-            if self._all("PRAGMA application_id") != [(APPLICATION_ID,)]:
-                raise sqlite3.DatabaseError("it is not a pit's store")
+            bring_up_to_date(self._db)
             self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
         except (BlockingIOError, sqlite3.Error) as error:
             self.__exit__()
@@ -79,17 +64,72 @@ class Store:
         self._all("REPLACE INTO heads VALUES (?, ?)", table, link and link.model_dump_json())
 
     def has(self, table: str, link: Link) -> bool:
-        where = "table_id = ? AND seq = ? AND part = ? AND id = ?"
-        return bool(self._all(f"SELECT 1 FROM records WHERE {where}", table, link.seq, link.part, link.id))
+        """In any of the table's histories."""
+        return bool(self._all(f"SELECT 1 FROM records WHERE {ONE}", table, link.seq, link.part, link.id))
 
-    def add(self, record: dict[str, Any]) -> None:
+    def stands(self, table: str, link: Link) -> bool:
+        """In its present one."""
+        sql = f"SELECT 1 FROM {EVERY} WHERE {ONE} AND alarm IS NULL"
+        return bool(self._all(sql, table, link.seq, link.part, link.id))
+
+    def add(self, record: dict[str, Any], at: float) -> None:
         """Only a sealed record is ever replaced."""
+        key = [record[name] for name in ("table", "seq", "part", "id")]
         self._all(
-            "INSERT INTO records VALUES (?, ?, ?, ?, ?) ON CONFLICT (table_id, seq, part, id) "
+            f"INSERT INTO records VALUES (?, ?, ?, ?, ?) ON CONFLICT ({KEY}) "
             "DO UPDATE SET record = excluded.record WHERE json_extract(record, '$.sealed')",
-            *(record[key] for key in ("table", "seq", "part", "id")),
+            *key,
             json.dumps(record, separators=(",", ":")),
         )
+        self._all(f"DELETE FROM gone WHERE {ONE}", *key)
+        if record["type"] in INCIDENTS:
+            self._all("INSERT OR IGNORE INTO incidents VALUES (?, ?, ?, ?, ?)", *key, at)
+
+    def mark_gone(self, table: str, after: tuple[int, int], alarm: int) -> list[tuple[int, int]]:
+        """The present history's records past that place. Gives their coups."""
+        self._all(
+            f"INSERT OR IGNORE INTO gone SELECT {KEY}, ? FROM records WHERE table_id = ? AND (seq, part) > (?, ?)",
+            *(alarm, table, *after),
+        )
+        where = f"table_id = ? AND alarm = ? AND {TYPE} IN {TYPES}"
+        return self._all(
+            f"SELECT DISTINCT {SHOE}, {COUP} FROM gone JOIN records USING ({KEY}) WHERE {where}", table, alarm
+        )
+
+    def coup(self, table: str, shoe: int, coup: int, gone: int | None = None) -> list[Received]:
+        """Its records in order: of the present history, or of the one that alarm `gone` told of."""
+        rows = self._all(
+            f"SELECT record FROM records INDEXED BY coups LEFT JOIN gone USING ({KEY}) "
+            f"WHERE table_id = ? AND {SHOE} = ? AND {COUP} = ? AND alarm IS ? AND {TYPE} IN {TYPES} ORDER BY seq, part",
+            *(table, shoe, coup, gone),
+        )
+        return [record for (text,) in rows if (record := Received.stored(text))]
+
+    def ruled_on(self, table: str, shoe: int, coups: range) -> set[int]:
+        where = f"table_id = ? AND {SHOE} = ? AND {COUP} >= ? AND {COUP} < ? AND {TYPE} = 'ruling'"
+        sql = f"SELECT {COUP} FROM records INDEXED BY coups WHERE {where}"
+        return {coup for (coup,) in self._all(sql, table, shoe, coups.start, coups.stop)}
+
+    def latest_coups(self, table: str, most: int, *, gone: bool) -> list[tuple[int, int, int | None]]:
+        """Those that the latest records are about, as `coup` takes them."""
+        source, present = (
+            (f"gone CROSS JOIN records USING ({KEY})", "") if gone else (EVERY, "AND alarm IS NULL")
+        )
+        rows = self._all(
+            f"SELECT {SHOE}, {COUP}, alarm FROM {source} WHERE table_id = ? {present} AND {TYPE} IN {TYPES} "
+            "ORDER BY seq DESC, part DESC LIMIT ?",
+            *(table, 4 * most),
+        )
+        return sorted(list(dict.fromkeys(rows))[:most], reverse=True)
+
+    def incidents(self, most: int) -> list[tuple[Received, int | None]]:
+        """The whole floor's, latest first, each with the alarm if it is gone."""
+        rows = self._all(
+            f"SELECT record, alarm FROM incidents CROSS JOIN records USING ({KEY}) LEFT JOIN gone USING ({KEY}) "
+            "ORDER BY at DESC, seq DESC, part DESC LIMIT ?",
+            most,
+        )
+        return [(record, alarm) for text, alarm in rows if (record := Received.stored(text))]
 
     def statuses(self) -> list[tuple[Status, float]]:
         rows = self._all("SELECT status, heard FROM statuses")
@@ -101,17 +141,32 @@ class Store:
     def forget_status(self, table: str) -> None:
         self._all("DELETE FROM statuses WHERE table_id = ?", table)
 
-    def raise_alarm(self, table: str, kind: str, message: str, now: float) -> bool:
-        """False if one of that kind is up already."""
-        sql = "INSERT OR IGNORE INTO alarms (table_id, kind, message, raised) VALUES (?, ?, ?, ?)"
-        return self._db.execute(sql, (table, kind, message, now)).rowcount > 0
+    def raise_alarm(self, table: str, kind: str, message: str, now: float, went: str | None) -> None:
+        """`went` is None if `explain` is to give it."""
+        sql = "INSERT INTO alarms (table_id, kind, message, raised, went) VALUES (?, ?, ?, ?, ?)"
+        self._all(sql, table, kind, message, now, went)
 
-    def alarms(self) -> list[dict[str, Any]]:
-        rows = self._all(
-            "SELECT number, table_id, kind, message, raised FROM alarms INDEXED BY open_alarms "
-            "WHERE acknowledged_by IS NULL ORDER BY number"
-        )
-        return [dict(zip(("number", "table", "kind", "message", "since"), row, strict=True)) for row in rows]
+    def is_up(self, table: str, kind: str) -> bool:
+        sql = "SELECT 1 FROM alarms WHERE table_id = ? AND kind = ? AND acknowledged_by IS NULL"
+        return bool(self._all(sql, table, kind))
+
+    def unexplained(self, table: str) -> int | None:
+        """The latest alarm that does not yet say what went."""
+        ((number,),) = self._all("SELECT max(number) FROM alarms WHERE table_id = ? AND went IS NULL", table)
+        return int(number) if number else None
+
+    def explain(self, table: str, went: str) -> None:
+        self._all("UPDATE alarms SET went = ? WHERE table_id = ? AND went IS NULL", went, table)
+
+    def open_alarms(self) -> list[dict[str, Any]]:
+        return self._alarms("INDEXED BY open_alarms WHERE acknowledged_by IS NULL ORDER BY number")
+
+    def acknowledged_alarms(self, most: int, table: str | None) -> list[dict[str, Any]]:
+        where = "acknowledged_by IS NOT NULL AND table_id = coalesce(?, table_id)"
+        return self._alarms(f"WHERE {where} ORDER BY number DESC LIMIT ?", table, most)
+
+    def _alarms(self, which: str, *values: object) -> list[dict[str, Any]]:
+        return [dict(zip(ALARM, row, strict=True)) for row in self._all(f"{ALARMS} {which}", *values)]
 
     def acknowledge(self, number: int, by: str) -> None:
         self._all(

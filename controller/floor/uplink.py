@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from controller.daemon.client import ask
 from controller.floor.broker import Broker
@@ -33,6 +33,7 @@ class Source(NamedTuple):
     journal: Path
     socket: Path
     bookmark: Path  # the last record that the broker took. Without it, all are sent again.
+    time_zone: str = "UTC"
 
 
 class Uplink:
@@ -60,7 +61,8 @@ class Uplink:
     def _work(self) -> None:
         self._publish(Topic.RECORDS, self._sending)  # what the last connection left in doubt
         told: object = None
-        beat_at, connected, health = 0.0, None, None
+        health: dict[str, Any] = {}
+        beat_at, connected = 0.0, None
         while not self._stop.is_set():
             now = time.monotonic()
             beat = now >= beat_at
@@ -140,21 +142,26 @@ class Uplink:
         for letter in letters:
             self._broker.publish(topic.of(self._source.table), letter.payload, qos=1)
 
-    def _health(self) -> Trouble | None:
+    def _health(self) -> dict[str, Any]:
+        """The fields of a `Status` that only the daemon knows."""
         try:
-            fault = ask(self._source.socket, {"command": "status"})["view"]["fault"]
+            status = ask(self._source.socket, {"command": "status"})
         except Problem:
-            return Trouble.STOPPED
-        return Trouble(fault) if fault else None
+            return {"trouble": Trouble.STOPPED}
+        fault, parts = status["view"]["fault"], status["health"]["displays"]
+        faults = tuple(name for name, trouble in parts.items() if trouble)
+        if fault and fault not in list(Trouble):
+            fault, faults = None, (fault, *faults)
+        return {"trouble": fault, "faults": faults, "by_hand": status["view"].get("by_hand", False)}
 
-    def _status(self, health: Trouble | None) -> Status:
+    def _status(self, health: dict[str, Any]) -> Status:
         source, outbox = self._source, self._outbox
         known = {"table": source.table, "name": source.name, "uplink": self._run, "online": True}
         if not outbox or outbox.behind:
             trouble = Trouble.UNREADABLE if self._problems.get("journal") else Trouble.CATCHING_UP
             return Status.model_validate(known | {"trouble": trouble})
-        more = {"trouble": health, "begins": outbox.begins, "head": outbox.head}
-        return Status.model_validate(known | more | outbox.play.summary(_now()))
+        more = {"time_zone": source.time_zone, "begins": outbox.begins, "head": outbox.head}
+        return Status.model_validate(known | health | more | outbox.play.summary(_now()))
 
     def _read_bookmark(self) -> Link | None:
         try:

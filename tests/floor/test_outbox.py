@@ -1,7 +1,7 @@
 import json
-import re
 import sqlite3
 from contextlib import closing
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -12,12 +12,12 @@ from controller.game import inputs as inp
 from controller.game.misdeals.catalogue import Remedies, Remedy
 from controller.game.rules import Rules
 from controller.journal.entry import Damaged
+from controller.journal.writer import Writer
+from controller.problem import Problem
 from drivers.simulated.dealer import Dealer
-from tests.rigs.desk import NATURAL, Desk, journal_records, letters
+from tests.rigs.desk import CARD, NATURAL, Desk, journal_records, letters
 from tests.rigs.floor import bare
 from tests.trials.big_journal import build
-
-CARD = re.compile(r"(?<![\w:.-])[2-9TJQKA][SHDC]\b")
 
 
 @pytest.fixture
@@ -35,6 +35,13 @@ def test_the_published_schemas_are_current():
     folder = Path(__file__).parents[2] / "docs" / "schemas"
     published = {path.name: path.read_text() for path in folder.glob("floor-*")}
     assert published == schemas(), "run: python -m controller.floor.messages docs/schemas"
+
+
+def test_an_upgrade_changes_no_records_id():
+    """Or the pit would take it for another history. The digest is of what the first release's uplink sent."""
+    sent = letters(Outbox.at(Path(__file__).parents[1] / "journal/format_1/journal.sqlite", "B07", 0))
+    ids = "".join(letter.link.id for letter in sent)
+    assert (len(sent), sha256(ids.encode()).hexdigest()[:16]) == (36, "7ade4abca4acadc9")
 
 
 def test_each_record_has_its_hash_and_names_the_one_before(desk):
@@ -134,3 +141,11 @@ def test_a_journal_that_was_edited_or_cut_short_is_not_followed(desk):
     assert len(outbox.read()) == 1
     with pytest.raises(Damaged, match="entry 9"):
         outbox.read()
+
+
+def test_a_journal_that_a_new_table_has_only_just_made_is_waited_for(tmp_path):
+    with Writer(tmp_path / "journal.db") as writer:
+        for step in (lambda: None, writer.open):
+            step()
+            with pytest.raises(Problem, match="no shoe in it yet"):
+                Outbox.at(writer.path, "B07", 0)

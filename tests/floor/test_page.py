@@ -1,14 +1,19 @@
 """The pit view in a real browser, fed through a real broker."""
 
 import json
-import subprocess
+import re
+import socket
 
 import pytest
 
 from controller.floor.messages import LARGEST, Status
+from controller.game.inputs import Duty
+from controller.web.supervisors import Supervisors
 from tests.rigs.browser import expect
-from tests.rigs.desk import NATURAL
-from tests.rigs.floor import PitProcess, floor_section, uplink
+from tests.rigs.crowded_floor import crowd
+from tests.rigs.desk import NATURAL, Desk
+from tests.rigs.floor import PitProcess, floor_section, publish, report, uplink
+from tests.rigs.legible import assert_legible
 from tests.rigs.processes import Rig
 from tests.rigs.visitor import NAME, PIN, Visitor
 
@@ -27,18 +32,13 @@ def sign_in(page, url):
     page.get_by_role("button", name="Sign in").click()
 
 
-def publish(broker, topic, payload):
-    command = ["mosquitto_pub", "-h", "127.0.0.1", "-p", str(broker.port), "-q", "1", "-s"]
-    subprocess.run([*command, "-t", f"shoectl/v1/{topic}"], input=payload.encode(), check=True)
-
-
 def test_a_misdeal_is_on_the_page_from_the_bad_card_to_its_ruling(tmp_path, broker, pit, page):
     sign_in(page, pit.url)
     expect(page.locator("#empty")).to_be_visible()
     tile, misdeal = page.locator("#tables li"), page.locator("#misdeals li")
     with Rig(tmp_path, more=floor_section(broker)) as rig, uplink(rig.config):
         rig.send(f"{NATURAL} END 2H ??")
-        expect(misdeal).to_contain_text("B07 · unreadable")
+        expect(misdeal).to_contain_text("B07 · Card not read")
         expect(misdeal).to_contain_text("Shoe 1, coup 2Needs a ruling")
         expect(misdeal.locator("time")).to_contain_text(" s")
         expect(tile).to_contain_text("Held")
@@ -50,6 +50,7 @@ def test_a_misdeal_is_on_the_page_from_the_bad_card_to_its_ruling(tmp_path, brok
     broker.kill()
     expect(page.locator("#trouble")).to_contain_text("Not live. mqtt://")
     expect(page.locator("#open")).to_have_text("Misdeals, as last known")
+    expect(tile.locator(".state")).to_have_text("Not live")
     pit.kill()
     expect(page.locator("#trouble")).to_contain_text("Reconnecting to the pit")
 
@@ -68,7 +69,9 @@ def test_bad_messages_are_counted_and_an_alarm_stays_until_it_is_acknowledged(br
     expect(page.locator("#alarms li")).to_contain_text("Two tables claim this id")
 
     stranger = Visitor(pit.url)
-    assert [stranger.get(path).status for path in ("/api/floor", "/api/floor/events")] == [401, 401]
+    assert {
+        stranger.get(f"/api/{path}").status for path in ("floor", "floor/events", "recent", "tables/B07")
+    } == {401}
     assert stranger.post("/api/acknowledgements", {"alarm": 1}).status == 401
     assert pit.visitor.post("/api/acknowledgements", {"alarm": 1}, origin="http://else.example").status == 403
 
@@ -77,3 +80,132 @@ def test_bad_messages_are_counted_and_an_alarm_stays_until_it_is_acknowledged(br
     assert pit.stop() == 0
     expect(page).to_have_title("Not live · Pit view")
     expect(page.locator("#summary")).to_be_empty()
+    expect(page.locator("#tables .state")).to_have_text("Not live")
+
+
+def test_surveillance_can_follow_a_misdeal_from_its_card_to_the_tables_sheet(tmp_path, broker, pit, page):
+    sign_in(page, pit.url)
+    card, recent, coups = (page.locator(f"#{name} > li") for name in ("misdeals", "recent", "coups"))
+    with Desk(tmp_path / "journal.db", table="B05") as desk:
+        rome = {"time_zone": "Europe/Rome"}
+        desk.put(Duty(dealer="<i>Mei</i>"))
+        report(broker, desk.deal(f"{NATURAL} 5H END P:9S P:2H B:KD B:3C"), **rome)
+        expect(card).to_contain_text("A card went to one hand when the other was owed. Sealed until")
+        expect(card).to_contain_text("2025-01-01 07:00:08 CET · Dealer <i>Mei</i>")
+        expect(card.locator(".face")).to_have_count(0)
+        report(broker, desk.deal("END"), **rome)
+        expect(card).to_contain_text("The second card, 2H, went to Player")
+        expect(card.locator(".face")).to_have_text([re.compile(face) for face in ("9♠", "K♦", "2♥", "3♣")])
+        expect(recent.last).to_contain_text("B05 · Card too manyShoe 1, coup 1")  # which needed no ruling
+
+        page.locator("#tables a").click()
+        expect(coups).to_contain_text(["Shoe 1, coup 2", "Shoe 1, coup 1"])
+        desk.rule("correct", 1, 1, place="B1", card="6H", reason="The camera shows a six")
+        report(broker, desk, **rome)
+        expect(coups.last).to_contain_text("Changed by a ruling. It was: Player wins")
+        expect(coups.last).to_contain_text("Card corrected, by S-104")
+        expect(coups.last).to_contain_text("The camera shows a six")
+        expect(card).to_be_in_viewport()
+    page.go_back()
+    expect(page.locator("#tables .results span")).to_have_text(["T", "–"])
+    expect(page.locator("#tables .ruled")).to_have_text("T")
+    page.get_by_role("link", name="More").click()
+    expect(page.locator("#incidents > li")).to_contain_text(["Card corrected", "wrong hand", "Card too many"])
+
+
+def test_the_header_counts_what_the_tiles_show(tmp_path, broker, pit, page):
+    sign_in(page, pit.url)
+    with Desk(tmp_path / "journal.db", table="B01") as desk:
+        desk.deal(" ".join(f"?? {rank}{suit} {rank}C ?? END" for rank in "23456" for suit in "SSHHD")).news()
+        publish(broker, "B01/status", desk.status(head=None).model_dump_json())
+    for table, more in {
+        "B02": {"trouble": "stopped"},
+        "B03": {"trouble": "reader", "faults": ("lamps",)},
+        "B04": {"by_hand": True, "rules": "bbb"},
+    }.items():
+        status = Status(table=table, uplink="a" * 32, online=True, shoe=1, **{"rules": "aaa"} | more)
+        publish(broker, f"{table}/status", status.model_dump_json())
+    expect(page.locator("#summary")).to_have_text("3 of 4 tables online · stopped: B02 · reader fault: B03")
+    expect(page.locator("#open")).to_have_text("Open misdeals: 25")
+    expect(page.locator("#misdeals li")).to_have_count(25)
+    expect(page.locator("#tables .state")).to_have_text(["Held", "Stopped", "Reader fault", "Online"])
+    expect(page.locator("#rules")).to_contain_text("rules differ")
+    expect(page.locator("#tables .tags span")).to_have_text(["Lamps fault", "Dealt by hand", "Rules bbb"])
+
+
+def test_a_double_click_acknowledges_one_alarm_which_is_then_listed(tmp_path, broker, pit, page):
+    sign_in(page, pit.url)
+    for table in ("B01", "B02"):
+        for at, play in enumerate((f"{NATURAL} END " * 3, "")):
+            with Desk(tmp_path / f"{table}-{at}.db", table=table) as desk:
+                report(broker, desk.deal(play or "2H 9S 3C KD END"))
+                report(broker, desk)
+                desk.outbox = desk.outbox.at(desk.path, table, 0)
+                report(broker, desk)
+    alarms = page.locator("#alarms li")
+    expect(alarms).to_contain_text(["Records of 3 coups are gone: shoe 1, coups 1 to 3."] * 2)
+    expect(page.locator("#tables .tags")).to_have_text(["Alarm", "Alarm"])
+
+    button = page.get_by_role("button", name="Acknowledge").first
+    button.click()
+    page.wait_for_function("() => document.querySelectorAll('#alarms li').length == 1")
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    expect(button).to_be_enabled()
+    assert [alarm["table"] for alarm in pit.visitor.get("/api/floor").json["alarms"]] == ["B02"]
+    expect(page.locator("#acknowledged li")).to_contain_text(["Alarm, B01"])
+    expect(page.locator("#acknowledged li")).to_contain_text(f"Acknowledged by {NAME}")
+    expect(page.locator("#tables .tags")).to_have_count(1)
+
+
+def test_a_restart_of_the_pit_signs_nobody_out_or_back_in(tmp_path, broker, page):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with PitProcess(tmp_path, floor_section(broker), port) as pit, Desk(tmp_path / "journal.db") as desk:
+        sign_in(page, pit.url)
+        expect(page.locator("#open")).to_have_text("No open misdeal")
+        stays, left = pit.visitor, Visitor(pit.url)
+        left.sign_in()
+        ended = left.cookie
+        left.send("DELETE", "/api/sign-in")
+        pit.kill()
+        expect(page).to_have_title("Not live · Pit view")
+        pit.start()
+        expect(page).to_have_title("Pit view")
+        report(broker, desk.deal("9S ??"))
+        expect(page.locator("#misdeals li")).to_be_visible()
+
+        assert stays.cookie.partition("=")[2] not in (tmp_path / "pit.db.sign-ins").read_text()
+        assert (stays.get("/api/floor").status, left.get("/api/floor", cookie=ended).status) == (200, 401)
+        Supervisors(tmp_path / "supervisors.json").add(NAME, "another PIN")
+        expect(page.locator("#sign-in")).to_be_visible()
+
+
+def test_every_sheet_can_be_read_on_every_screen_with_the_longest_names(tmp_path, broker, pit, page):
+    longest = crowd(tmp_path, broker, pit)
+    sign_in(page, pit.url)
+    for sheet, shown in (
+        ("", "#acknowledged li"),
+        (f"table/{longest}", "#gone li"),
+        ("recent", "#incidents li"),
+    ):
+        page.goto(f"{pit.url}/#{sheet}")
+        expect(page.locator(shown).first).to_be_visible()
+        assert_legible(page)
+    page.goto(f"{pit.url}/#")
+    for number in range(40):
+        status = Status(
+            table=f"T{number}",
+            uplink="a" * 32,
+            online=True,
+            shoe=9999,
+            coup=88,
+            pace=120,
+            results=("tie",) * 12,
+        )
+        publish(broker, f"T{number}/status", status.model_dump_json())
+    expect(page.locator("#tables.many li")).to_have_count(42)
+    assert_legible(page, "TV", "phone")
+    broker.kill()
+    expect(page.locator("#trouble")).to_be_visible()
+    assert_legible(page, "phone")

@@ -2,51 +2,22 @@
 
 import json
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
 
+from controller.floor import play
 from controller.floor.app import Listener
 from controller.floor.messages import LARGEST
-from controller.floor.pit import Pit
 from controller.floor.store import Store
+from controller.game.rules import Rules
 from controller.problem import Problem
 from controller.settings.floor import Floor
-from tests.rigs.desk import NATURAL, Desk, journal_records
+from tests.rigs.desk import CARD, NATURAL, Desk, Watch, journal_records
 from tests.rigs.floor import bare
 
 COUP = f"{NATURAL} END "
-
-
-class Watch:
-    def __init__(self, store):
-        self.store, self.now = store, 100.0
-        self.pit = Pit(store, lambda: self.now)
-
-    def records(self, *messages):
-        for message in messages:
-            self.pit.hear("shoectl/v1/B07/records", json.dumps(message).encode())
-
-    def status(self, status, retained=False):
-        self.pit.hear("shoectl/v1/B07/status", status.model_dump_json().encode(), retained)
-
-    def asks(self, wait=1):
-        self.now += wait
-        return [(json.loads(payload)["after"] or {}).get("id") for _, payload in self.pit.asks()]
-
-    @property
-    def stored(self):
-        self.store.commit()
-        with closing(sqlite3.connect(self.store.path)) as db:
-            return [bare(json.loads(text)) for (text,) in db.execute("SELECT record FROM records")]
-
-    @property
-    def alarms(self):
-        return [alarm["kind"] for alarm in self.pit.floor()["alarms"]]
-
-    @property
-    def online(self):
-        return [table["online"] for table in self.pit.floor()["tables"]]
 
 
 @pytest.fixture
@@ -133,6 +104,14 @@ def test_an_archived_journal_is_an_alarm_only_if_the_pit_may_lack_records(watch,
     assert watch.stored == [bare(each) for at, each in enumerate(every) if at < had or at >= 2]
 
 
+def test_a_new_journal_that_has_outgrown_the_old_is_not_taken_for_an_archived_one(watch, desk, tmp_path):
+    watch.follow(desk.deal(COUP))
+    with Desk(tmp_path / "new.db") as new:
+        messages = new.deal("TS TH TD TC QS QH END").news()
+    watch.records(*messages, *messages)
+    assert (watch.alarms, went(watch)) == (["history"], ["Records of 1 coup are gone: shoe 1, coup 1."])
+
+
 def test_two_tables_with_one_id_raise_an_alarm_but_a_restart_does_not(watch, desk):
     one, other = desk.status("a" * 32), desk.status("b" * 32)
     for status in (one, other, other, one.model_copy(update={"online": False})):
@@ -152,18 +131,18 @@ def test_a_silent_table_goes_offline_and_its_hold_outlives_a_restart_of_the_pit(
     watch.status(desk.status())
     watch.now += 16
     assert watch.online == [False]
-    floor = Pit(watch.store).floor()
+    floor = Watch(watch.store).floor
     (misdeal,) = floor["misdeals"]
     assert misdeal["kind"] == "unreadable"
     assert 62 <= floor["now"] - misdeal["since"] < 120
     watch.pit.hear("shoectl/v1/B07/status", b"")
-    assert watch.pit.floor()["tables"] == Pit(watch.store).floor()["tables"] == []
+    assert watch.floor["tables"] == Watch(watch.store).floor["tables"] == []
 
 
 def test_bad_messages_are_counted_and_dropped(watch, desk):
     (good,) = desk.deal(COUP).news()
     changes = [
-        {"winner": "dealer"}, {"seq": 2**70}, {"seq": "7"}, {"table": "B08"}, {"previous": 3}, {"type": None},
+        {"winner": 1}, {"seq": 2**70}, {"seq": "7"}, {"table": "B08"}, {"previous": 3}, {"type": None},
         {"unsealed": [{}]}, {"unsealed": [good | {"table": "B08"}]}, {"more": float("nan")}, {"dealer": "\ud800"},
     ]  # fmt: skip
     watch.records(*(good | change for change in changes))
@@ -203,7 +182,9 @@ def test_a_store_is_refused_if_it_is_in_use_or_is_some_other_file(watch, desk, t
     "news",
     [
         {"type": "side_bet_jackpot"},
-        {"settlement": {"lucky_6": "12"}},
+        {"type": "side_bet_jackpot", "shoe": None, "coup": [1]},
+        {"winner": "dragon"},
+        {"type": "ruling", "action": "re-deal", "after": {"status": "replayed"}},
         {"type": "misdeal", "kind": "boxed_card", "remedy": "turn-over", "message": ""},
     ],
 )
@@ -211,4 +192,122 @@ def test_a_record_from_a_newer_table_is_kept_and_counted_and_holds_up_nothing(wa
     first, second = desk.deal(f"{COUP} {COUP}").news()
     watch.records(first | news, second)
     assert watch.stored == [bare(first | news), bare(second)]
-    assert (watch.pit.floor()["unknown"], watch.pit.dropped) == (1, {})
+    assert (watch.floor["unknown"], watch.pit.dropped) == (1, {})
+    assert watch.overview.table("B07")["coups"][0]["outcome"] == "Player wins"
+
+
+def test_a_wager_of_the_houses_own_is_no_news(watch, desk):
+    (coup,) = desk.deal(COUP).news()
+    watch.records(coup | {"settlement": {"lucky_6": "12"}})
+    assert (len(watch.stored), watch.floor["unknown"]) == (1, 0)
+
+
+def test_a_status_from_a_newer_table_is_shown_and_raises_no_alarm(watch, desk):
+    watch.follow(desk.deal("9S ?? KD 3C END"))
+    status = desk.status().model_dump(mode="json")
+    status["misdeals"][0] |= {"kind": "boxed_card", "remedy": "turn-over"}
+    newer = status | {"trouble": "overheated", "results": ["dragon"], "time_zone": "Mars/Olympus", "more": 1}
+    silent = {key: newer[key] for key in ("table", "uplink", "online", "trouble")}
+    for message in (newer, silent, silent):
+        watch.now += 5
+        watch.pit.hear("shoectl/v1/B07/status", json.dumps(message).encode())
+    (misdeal,) = watch.floor["misdeals"]
+    assert (misdeal["title"], misdeal["time"]) == ("Boxed card", "2025-01-01 06:00:02 UTC")
+    assert (watch.floor["tables"][0]["trouble"], watch.alarms, watch.pit.dropped) == ("overheated", [], {})
+
+
+def went(watch):
+    return [alarm["went"] for alarm in watch.floor["alarms"]]
+
+
+def listed(watch, which):
+    return [(each["shoe"], each["coup"]) for each in watch.overview.table("B07")[which]]
+
+
+def test_each_restore_has_its_own_alarm_which_names_the_coups_that_went(watch, desk):
+    backups = []
+    for dealt in (COUP, COUP * 2, f"{COUP * 2} SHOE {COUP}"):
+        watch.follow(desk.deal(dealt))
+        backups.append(desk.status())
+    for backup in (backups[1], backups[0]):
+        for _ in range(3):
+            watch.now += 5
+            watch.status(backup)
+    assert went(watch) == [
+        "Records of 3 coups are gone: shoe 1, coups 4 to 5; shoe 2, coup 1.",
+        "Records of 2 coups are gone: shoe 1, coups 2 to 3.",
+    ]
+    assert (listed(watch, "coups"), len(listed(watch, "gone")), watch.asks()) == ([(1, 1)], 5, [])
+
+
+@pytest.mark.parametrize("restarted", [False, True])
+def test_coups_dealt_after_a_restore_are_not_mixed_with_those_that_went(watch, desk, tmp_path, restarted):
+    watch.follow(desk.deal(f"{COUP} {NATURAL} 5H END {COUP}"))
+    with Desk(tmp_path / "restored.db") as restored:
+        messages = restored.deal(f"{COUP} 2H 9S 3C KD END").news()
+    watch.status(restored.status())
+    assert went(watch) == [None]
+    watch = Watch(watch.store) if restarted else watch
+    watch.records(*messages)
+    assert went(watch) == ["Records of 2 coups are gone: shoe 1, coups 2 to 3."]
+    sheet = watch.overview.table("B07")
+    assert [(each["winner"], each["incidents"]) for each in sheet["coups"]] == [
+        ("banker", []),
+        ("player", []),
+    ]
+    assert [(each["title"], each["winner"], each["gone"]) for each in watch.floor["recent"]] == [
+        ("Card too many", "player", True)
+    ]
+
+
+def test_coups_that_a_second_restore_brings_back_stand_again(watch, desk):
+    watch.follow(desk.deal(COUP))
+    backup, later = desk.status(), desk.deal(COUP).news()
+    watch.records(*later)
+    for _ in range(2):
+        watch.status(backup)
+        watch.now += 5
+    assert listed(watch, "gone") == [(1, 2)]
+    watch.records(*later)
+    assert (listed(watch, "coups"), listed(watch, "gone")) == ([(1, 2), (1, 1)], [])
+
+
+def test_the_recent_list_goes_by_when_things_happened_whatever_a_clock_says(watch, tmp_path):
+    now, day = round(time.time() * 1000), 86_400_000
+    for name, start, since in (
+        ("fast", now + 400 * day, 0),
+        ("slow", day, 0),
+        ("old", now - 9 * day, 9 * day),
+    ):
+        with Desk(tmp_path / name, table=name, time=start) as table:
+            messages = table.deal(f"{NATURAL} 5H").news()
+            table.wait(since)
+            watch.status(table.status())
+            watch.records(*messages, table=name)
+    assert [each["table"] for each in watch.floor["recent"]] == ["slow", "fast", "old"]
+
+
+def test_past_the_most_that_a_status_lists_open_misdeals_are_still_counted(watch, desk, monkeypatch):
+    monkeypatch.setattr(play, "MOST_MISDEALS", 4)
+    watch.follow(desk.deal("9S ?? KD 3C END " * 6))
+    assert [each["coup"] for each in watch.floor["misdeals"]] == [1, 2, 5, 6]
+    assert watch.floor["tables"][0]["unlisted"] == 2
+
+
+@pytest.mark.parametrize("face_down", [False, True])
+def test_nothing_that_the_pit_serves_has_a_card_of_an_unclosed_coup_or_a_burned_or_surplus_one(
+    watch, tmp_path, face_down
+):
+    def served():
+        return set(
+            CARD.findall(json.dumps([watch.floor, watch.overview.table("B07"), watch.overview.recent()]))
+        )
+
+    with Desk(tmp_path / "journal.db", Rules(face_down=face_down, burn=1)) as desk:
+        watch.follow(
+            desk.deal("SHOE BURN:7C 9S 2H KD").rule("correct", 1, 1, place="P1", card="8S", reason="An 8S")
+        )
+        watch.follow(desk.deal("3C 5H"))
+        assert (len(watch.floor["recent"]), served()) == (2, set())
+        watch.follow(desk.deal("END"))
+        assert served() - {"9S"} == {"8S", "2H", "KD", "3C"}

@@ -1,10 +1,14 @@
 """A real daemon, uplink, broker and pit, each in a process of its own."""
 
-import shutil
+import os
+import re
+import socket
 import sqlite3
+import ssl
 import subprocess
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -15,7 +19,7 @@ from tests.rigs.processes import Rig, shoectl, until
 from tests.trials import floor_kills
 from tests.trials.big_journal import build
 
-EXAMPLES = Path(__file__).parents[2] / "config"
+ROOT = Path(__file__).parents[2]
 
 
 def test_mosquitto_sub_alone_follows_a_table_through_every_stop(tmp_path, broker):
@@ -87,36 +91,53 @@ def test_the_demo_brings_every_record_to_its_pit():
 
 @pytest.fixture
 def guarded_broker(tmp_path):
-    """The shipped config and ACL, with only the paths and the port changed."""
+    """The manual's recipe, with the shipped config and ACL. Only the address and the folders are changed.
+
+    Started by root, Mosquitto becomes its own user, as it does under systemd.
+    """
     need_mosquitto()
-    subject = ("-subj", "/CN=floor", "-addext", "subjectAltName=IP:127.0.0.1")
-    key = ("-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", "broker.key")
-    subprocess.run(
-        ["openssl", "req", "-x509", *key, *subject, "-out", "broker.crt"], cwd=tmp_path, check=True
-    )
-    (tmp_path / "shoectl.passwords").write_text("B07:seven\nB08:eight\npit:watch\n")
-    subprocess.run(["mosquitto_passwd", "-U", tmp_path / "shoectl.passwords"], check=True)
-    shutil.copy(EXAMPLES / "mosquitto.acl", tmp_path)
-    settings = (EXAMPLES / "mosquitto.conf").read_text().replace("listener 8883", "listener {port} 127.0.0.1")
-    for folder in ("/etc/mosquitto/certs", "/etc/mosquitto/conf.d", "/etc/mosquitto"):
-        settings = settings.replace(folder, str(tmp_path))
-    with Mosquitto(tmp_path, settings) as running:
-        yield running
+    user = "mosquitto" if os.geteuid() == 0 else str(os.geteuid())
+    with TemporaryDirectory() as scratch:  # which that user can enter, unlike pytest's
+        etc = Path(scratch)
+        for folder in (etc, etc / "certs", etc / "conf.d"):
+            folder.mkdir(exist_ok=True)
+            folder.chmod(0o755)
+        (recipe,) = re.findall(r"```sh\n(broker=.*?)```", (ROOT / "docs/floor.md").read_text(), re.S)
+        for theirs, ours in {
+            "DNS:broker.casino.example": "IP:127.0.0.1",
+            "/etc/shoectl/examples": ROOT / "config",
+            "sudo systemctl restart mosquitto": "",
+            "/etc/mosquitto": etc,
+            "-o mosquitto": f"-o {user}",
+            "sudo ": "",
+        }.items():
+            assert theirs in recipe
+            recipe = recipe.replace(theirs, str(ours))
+        subprocess.run(["sh", "-ec", recipe], cwd=tmp_path, check=True)
+        settings = (etc / "conf.d/shoectl.conf").read_text().replace("/etc/mosquitto", scratch)
+        settings = settings.replace("listener 8883", "listener {port} 127.0.0.1")
+        with Mosquitto(tmp_path, settings, keep_root=False) as running:
+            yield running
 
 
-def test_the_example_broker_takes_a_table_only_under_its_own_name(tmp_path, guarded_broker):
-    def section(credentials, trusting=True):
-        (tmp_path / credentials).write_text(credentials)
+def test_the_manuals_broker_takes_a_table_only_under_its_own_name(tmp_path, guarded_broker):
+    def section(user, trusting=True):
         floor = floor_section(guarded_broker).replace("mqtt:", "mqtts:")
-        return f'{floor}credentials = "{credentials}"\n' + 'ca_certificate = "broker.crt"\n' * trusting
+        return f'{floor}credentials = "{user}.credentials"\n' + 'ca_certificate = "floor-ca.crt"\n' * trusting
+
+    strict = ssl.create_default_context(cafile=tmp_path / "floor-ca.crt")
+    strict.verify_flags |= ssl.VERIFY_X509_STRICT  # as it is from Python 3.13 on
+    with socket.create_connection(("127.0.0.1", guarded_broker.port)) as connection:
+        strict.wrap_socket(connection, server_hostname="127.0.0.1").close()
 
     config = tmp_path / "table.toml"
     build(tmp_path / "journal.db", 3)
+    (tmp_path / "wrong.credentials").write_text("B07:wrong")
     for floor, complaint in (
-        (section("B07:seven", trusting=False), "certificate is not trusted"),
-        (section("B07:wrong"), "refused the sign-in"),
-        (section("B08:eight"), "refused a record"),
-        (section("B07:seven"), "Connected to"),
+        (section("B07", trusting=False), "certificate is not trusted"),
+        (section("wrong"), "refused the sign-in"),
+        (section("B08"), "refused a record"),
+        (section("B07"), "Connected to"),
     ):
         assert not (tmp_path / "journal.db.sent").exists()
         config.write_text(f'table.id = "B07"\n{floor}')
@@ -124,7 +145,7 @@ def test_the_example_broker_takes_a_table_only_under_its_own_name(tmp_path, guar
             link.wait_for(complaint)
             if complaint == "Connected to":
                 until((tmp_path / "journal.db.sent").exists)
-                with PitProcess(tmp_path, section("pit:watch")) as pit:
+                with PitProcess(tmp_path, section("pit")) as pit:
                     until(lambda: len(pit.records("B07")) == 3)
 
 

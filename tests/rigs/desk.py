@@ -1,15 +1,22 @@
-"""A journalled table with its uplink's outbox."""
+"""A journalled table with its uplink's outbox, and a pit that hears it with no broker between."""
 
 import json
+import re
+import sqlite3
+from contextlib import closing
 
 from controller.floor.messages import Status
 from controller.floor.outbox import Outbox
+from controller.floor.overview import Overview
+from controller.floor.pit import Pit
 from controller.floor.play import moment
 from controller.journal.records import record_of, stamped
 from controller.journal.store import Journal
+from tests.rigs.floor import bare
 from tests.rigs.journal import START, Journalled
 
 NATURAL = "9S 2H KD 3C"
+CARD = re.compile(r"(?<![\w:.-])[2-9TJQKA][SHDC]\b")
 
 
 def journal_records(path, table):
@@ -45,10 +52,51 @@ class Desk(Journalled):
         """The messages since it was last asked."""
         return [json.loads(letter.payload) for letter in letters(self.outbox)]
 
-    def status(self, uplink="a" * 32):
+    def status(self, uplink="a" * 32, **more):
         """As of the last `news`."""
         outbox = self.outbox
-        return Status(
-            table=self.table, uplink=uplink, online=True, time=moment(self.time), head=outbox.head,
-            begins=outbox.begins, **outbox.play.summary(self.time),
-        )  # fmt: skip
+        known = {"time": moment(self.time), "head": outbox.head, "begins": outbox.begins}
+        play = outbox.play.summary(self.time)
+        return Status(table=self.table, uplink=uplink, online=True, **known | play | more)
+
+
+class Watch:
+    """Its clock is turned by hand."""
+
+    def __init__(self, store):
+        self.store, self.now = store, 100.0
+        self.pit = Pit(store, lambda: self.now)
+        self.overview = Overview(self.pit, store)
+
+    def records(self, *messages, table="B07"):
+        for message in messages:
+            self.pit.hear(f"shoectl/v1/{table}/records", json.dumps(message).encode())
+
+    def status(self, status, retained=False):
+        self.pit.hear(f"shoectl/v1/{status.table}/status", status.model_dump_json().encode(), retained)
+
+    def follow(self, desk):
+        self.records(*desk.news(), table=desk.table)
+        self.status(desk.status())
+
+    def asks(self, wait=1):
+        self.now += wait
+        return [(json.loads(payload)["after"] or {}).get("id") for _, payload in self.pit.asks()]
+
+    @property
+    def stored(self):
+        self.store.commit()
+        with closing(sqlite3.connect(self.store.path)) as db:
+            return [bare(json.loads(text)) for (text,) in db.execute("SELECT record FROM records")]
+
+    @property
+    def floor(self):
+        return self.overview.floor()
+
+    @property
+    def alarms(self):
+        return [alarm["kind"] for alarm in self.floor["alarms"]]
+
+    @property
+    def online(self):
+        return [table["online"] for table in self.floor["tables"]]

@@ -10,6 +10,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from paho.mqtt.publish import multiple
 
 from controller.floor.mosquitto import Mosquitto, program
 from controller.problem import Problem
@@ -49,6 +50,17 @@ def uplink(config):
     return Process(config.with_name("uplink.log"), *SHOECTL, "uplink", "--config", config)
 
 
+def publish(broker, topic, *payloads):
+    if messages := [(f"shoectl/v1/{topic}", payload, 1) for payload in payloads]:
+        multiple(messages, "127.0.0.1", broker.port)
+
+
+def report(broker, desk, **status):
+    """What a desk's uplink would send now."""
+    publish(broker, f"{desk.table}/records", *map(json.dumps, desk.news()))
+    publish(broker, f"{desk.table}/status", desk.status(**status).model_dump_json())
+
+
 class Subscriber(Process):
     """`mosquitto_sub`, which has subscribed by the time that it is entered."""
 
@@ -67,9 +79,9 @@ class Subscriber(Process):
 
 
 class PitProcess(Process):
-    def __init__(self, folder, floor):
+    def __init__(self, folder, floor, port=0):
         self.store, config = folder / "pit.db", folder / "pit.toml"
-        config.write_text(f'[pit]\nlisten = "127.0.0.1:0"\n{floor}')
+        config.write_text(f'[pit]\nlisten = "127.0.0.1:{port}"\n{floor}')
         Supervisors(folder / "supervisors.json").add(NAME, PIN)
         super().__init__(folder / "pit.log", *SHOECTL, "pit", "--config", config)
         self._visitor = None

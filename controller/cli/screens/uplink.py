@@ -17,7 +17,8 @@ def command(config: ConfigOption = None, journal: JournalOption = None) -> None:
     path = journal or settings.journal.path
     # Under systemd it has a folder of its own, and cannot write the journal's.
     bookmark = Path(os.environ.get("STATE_DIRECTORY") or path.parent, f"{path.name}.sent")
-    source = Source(settings.table.id, settings.table.name, path, settings.control.socket, bookmark)
+    table = settings.table
+    source = Source(table.id, table.name, path, settings.control.socket, bookmark, table.time_zone)
     stop = Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         # On a thread, since the signal may come while this one holds the event's lock.

@@ -1,59 +1,65 @@
-// The pit view: a function of the floor's state, behind a sign-in.
+// The pit view: a function of the floor's state, behind a sign-in. Open misdeals and alarms stay on every sheet.
 
+import { acknowledgedAlarms, alarm, coup, incident, link, openMisdeal } from "./accounts.js";
 import { $, html, put, redraw } from "./dom.js";
 import { call } from "./live.js";
 import { behindSignIn } from "./signin.js";
+import { census, differingRules, tile, tilesOf } from "./tiles.js";
 
 const MANY = 36; // above this, tables are drawn small
-const TROUBLES = {
-  stopped: "Stopped",
-  reader: "Reader fault",
-  journal: "Log fault",
-  unreadable: "Log unreadable",
-  catching_up: "Catching up",
-};
-const byName = new Intl.Collator("en", { numeric: true }).compare;
+const PAUSE_MS = 1000; // after an acknowledgement, as the next alarm moves under the pointer
 
-/** What is stale stays, dimmed, but nothing may go on saying that tables are online or that all is well. */
-function warn(words, stale) {
-  write($("trouble"), words ?? "");
-  $("trouble").hidden = !words;
-  $("floor").classList.toggle("stale", stale);
-  if (!stale) return;
-  write($("summary"), "");
-  write($("open"), "Misdeals, as last known");
-  document.title = "Not live · Pit view";
-}
+let last = null; // the floor, as last heard
+let asking = false;
+let paused = false;
 
 function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-function show({ now, deaf, fault, alarms, misdeals, tables, dropped, unknown }) {
-  const online = new Set(tables.filter((table) => table.online).map((table) => table.table));
-  const drops = Object.entries(dropped).map(([why, count]) => `${count} ${why.replaceAll("_", " ")}`);
-  const newer = unknown && `${unknown} kept from newer tables`;
-  const summary = `${online.size} of ${tables.length} table${tables.length === 1 ? "" : "s"} online`;
-  const offline = tables.filter((table) => !table.online).map((table) => table.table).sort(byName);
-  const named = offline.length && `offline: ${offline.slice(0, 8).join(", ")}${offline.length > 8 ? "…" : ""}`;
-  const counted = drops.length && `messages dropped: ${drops.join(", ")}`;
-  write($("summary"), [summary, named, counted, newer].filter(Boolean).join(" · "));
-  write($("open"), misdeals.length ? `Open misdeals: ${misdeals.length}` : "No open misdeal");
-  document.title = misdeals.length ? `(${misdeals.length}) Pit view` : "Pit view";
+function say(element, text) {
+  write(element, text ?? "");
+  element.hidden = !text;
+}
 
-  const open = misdeals.map(({ since, ...rest }) => ({ ...rest, online: online.has(rest.table) }));
-  list($("misdeals"), open, (each) => `${each.table} ${each.shoe} ${each.coup} ${each.kind}`, misdeal);
-  list($("alarms"), alarms, (each) => `${each.number}`, alarm);
+/** What is not live stays, dimmed, but nothing may go on saying that tables are online or that all is well. */
+function show(floor) {
+  last = floor;
+  const { now, deaf, fault, alarms, misdeals, recent, acknowledged, dropped, unknown } = floor;
+  const tiles = tilesOf(floor, !deaf);
+  say($("trouble"), deaf ? `Not live. ${deaf}` : fault);
+  $("floor").classList.toggle("stale", Boolean(deaf));
+
+  const drops = Object.entries(dropped).map(([why, count]) => `${count} ${why.replaceAll("_", " ")}`);
+  const counts = [drops.length && `messages dropped: ${drops.join(", ")}`, unknown && `${unknown} kept from newer tables`];
+  write($("summary"), deaf ? "" : [...census(tiles), ...counts].filter(Boolean).join(" · "));
+
+  const crowded = tiles.filter((each) => each.unlisted);
+  const open = crowded.reduce((sum, each) => sum + each.unlisted, misdeals.length);
+  write($("open"), deaf ? "Misdeals, as last known" : open ? `Open misdeals: ${open}` : "No open misdeal");
+  document.title = deaf ? "Not live · Pit view" : open ? `(${open}) Pit view` : "Pit view";
+  $("unlisted").hidden = !crowded.length;
+  redraw($("unlisted"), crowded.map(({ table, unlisted }) => [table, unlisted]), (each) =>
+    each.map(([table, unlisted]) => [link(table), ` has ${unlisted} more than are shown. `]));
+
+  const online = new Set(tiles.filter((each) => each.online).map((each) => each.table));
+  const cards = misdeals.map(({ since, ...rest }) => ({ ...rest, unheard: !deaf && !online.has(rest.table) && "Table offline" }));
+  list($("misdeals"), cards, (each) => `${each.table} ${each.shoe} ${each.coup} ${each.kind}`, openMisdeal);
+  list($("alarms"), alarms, (each) => `${each.number}`, (each) => [alarm(each), acknowledger(each.number)]);
   for (const [id, items] of Object.entries({ misdeals, alarms })) {
     $(id).querySelectorAll("time").forEach((time, at) => write(time, age(now - items[at].since)));
   }
 
-  const held = new Set(misdeals.filter((each) => each.needs_ruling).map((each) => each.table));
-  const tiles = tables.map((table) => ({ ...table, held: held.has(table.table) }));
-  list($("tables"), tiles.sort((a, b) => byName(a.table, b.table)), (each) => each.table, tile);
-  $("tables").classList.toggle("many", tables.length > MANY);
-  $("empty").hidden = tables.length > 0;
-  warn(deaf ? `Not live. ${deaf}` : fault, Boolean(deaf));
+  list($("tables"), tiles, (each) => each.table, tile);
+  list($("sheet-tile"), tiles.filter((each) => each.table === openTable()), (each) => each.table, tile);
+  $("tables").classList.toggle("many", tiles.length > MANY);
+  $("empty").hidden = tiles.length > 0 || Boolean(deaf);
+  $("legend").hidden = !tiles.some((each) => each.ruled.some(Boolean));
+  say($("rules"), differingRules(tiles));
+
+  list($("recent"), recent, (each) => `${each.table} ${each.id}`, incident);
+  $("quiet").hidden = recent.length > 0 || Boolean(deaf);
+  redraw($("acknowledged"), acknowledged, acknowledgedAlarms);
 }
 
 /** Keeps each item's element, and rebuilds only those that have changed. */
@@ -74,42 +80,72 @@ function age(seconds) {
   return hours ? `${hours} h ${minutes} min` : minutes ? `${minutes} min ${whole % 60} s` : `${whole} s`;
 }
 
-const line = (left, right) => html("p", {}, html("span", {}, left), right);
-
-function misdeal({ table, shoe, coup, kind, remedy, needs_ruling, online }, element) {
-  element.className = needs_ruling ? "ruling" : "";
-  const next = needs_ruling ? "Needs a ruling" : { notice: "Notice", void: "Void" }[remedy] ?? "With the dealer";
-  return [
-    line(`${table} · ${kind.replaceAll("_", " ")}`, html("time")),
-    line(`Shoe ${shoe}, coup ${coup}`, online ? next : "Table offline"),
-  ];
+function pause(on) {
+  paused = on;
+  for (const button of $("alarms").querySelectorAll("button")) button.disabled = on;
 }
 
-function alarm({ number, table, message }) {
-  const acknowledge = (event) =>
-    call("POST", "/api/acknowledgements", { alarm: number }).catch((refusal) => {
-      event.target.textContent = `${refusal.message} Try again`;
+function acknowledger(number) {
+  async function acknowledge({ target }) {
+    pause(true);
+    await call("POST", "/api/acknowledgements", { alarm: number }).catch((refusal) => {
+      target.textContent = `${refusal.message} Try again`;
     });
+    setTimeout(pause, PAUSE_MS, false);
+  }
+  return html("button", { onclick: acknowledge, disabled: paused }, "Acknowledge");
+}
+
+// A sheet takes the place of the tables: `#table/B07` for one table's play, `#recent` for the floor's incidents.
+
+const openTable = () => location.hash.match(/^#table\/(\w[\w.-]*)$/)?.[1];
+const sheetUrl = () => (openTable() ? `/api/tables/${openTable()}` : location.hash === "#recent" && "/api/recent");
+
+function sheet({ coups, gone, recent, acknowledged }) {
+  const row = (each) => {
+    const element = html("li");
+    return put(element, incident(each, element));
+  };
+  const rows = coups?.map(coup) ?? recent.map(row);
   return [
-    html("b", {}, `Alarm, ${table}`),
-    html("span", {}, message),
-    html("time"),
-    html("button", { onclick: acknowledge }, "Acknowledge"),
+    rows.length ? html("ol", { id: coups ? "coups" : "incidents" }, rows) : html("p", {}, "The pit has no record to show."),
+    gone?.length > 0 && [html("h2", {}, "No longer in the table's journal"), html("ol", { id: "gone" }, gone.map(coup))],
+    acknowledgedAlarms(acknowledged),
   ];
 }
 
-function tile({ table, name, online, trouble, behind, held, shoe, coup, pace, results }, element) {
-  const warning = TROUBLES[trouble] ?? (behind && TROUBLES.catching_up);
-  element.className = !online ? "offline" : held ? "held" : warning ? "warning" : "";
-  const state = !online ? "Offline" : warning || (held ? "Held" : "Online");
-  const bead = (winner) => html("span", { class: winner, title: winner ?? "void or held" }, winner?.[0].toUpperCase() ?? "–");
-  return [
-    line([html("b", {}, table), name && html("small", {}, ` ${name}`)], html("span", { class: "state" }, state)),
-    line(shoe ? `Shoe ${shoe}, coup ${coup}` : "Nothing known", online && pace > 0 && `${pace}/h`),
-    html("div", { class: "results" }, results.map(bead)),
-  ];
+async function fetchSheet() {
+  const url = sheetUrl();
+  if (!url || asking) return;
+  asking = true;
+  const answer = await call("GET", url).catch((refusal) => ({ error: refusal.message }));
+  asking = false;
+  if (url !== sheetUrl()) return fetchSheet();
+  write($("sheet-error"), answer.error ?? "");
+  if (!answer.error) redraw($("sheet-body"), answer, sheet);
 }
 
-const lost = () => warn("Not live. Reconnecting to the pit.", true);
+function turn() {
+  $("sheet").hidden = !sheetUrl();
+  $("everyone").hidden = $("lately").hidden = Boolean(sheetUrl());
+  write($("sheet-name"), openTable() ? `Table ${openTable()}, latest coup first` : "Recent misdeals and rulings");
+  redraw($("sheet-body"), null, () => []);
+  if (last) show(last);
+}
 
-behindSignIn({ page: $("pit"), url: "/api/floor/events", show, lost, say: (words) => warn(words, true) });
+onhashchange = async () => {
+  turn();
+  await fetchSheet();
+  if (sheetUrl()) $("sheet").scrollIntoView();
+};
+
+function heard(floor) {
+  if (floor.now !== last?.now) fetchSheet();
+  show(floor);
+}
+
+const NOTHING = { now: 0, alarms: [], misdeals: [], tables: [], recent: [], acknowledged: [], dropped: {} };
+const lost = () => show({ ...(last ?? NOTHING), deaf: "Reconnecting to the pit." });
+
+turn();
+behindSignIn({ page: $("pit"), url: "/api/floor/events", show: heard, lost, say: (words) => say($("trouble"), words) });

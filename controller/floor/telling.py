@@ -1,0 +1,156 @@
+"""Stored records in the words that surveillance reads. It is given only what a table has sent, sealed or not."""
+
+from collections.abc import Collection, Sequence
+from datetime import UTC, datetime, tzinfo
+from functools import lru_cache
+from itertools import groupby
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from controller.floor.messages import OpenMisdeal
+from controller.floor.reading import Hands, Received
+from controller.game.coup import Status
+from controller.game.misdeals.catalogue import CATALOGUE, Listing
+from controller.reports.lines import counted
+
+Json = dict[str, Any]
+
+MOST_RUNS = 6  # of coups, in one alarm
+_LISTINGS: dict[str, Listing] = {str(kind): listing for kind, listing in CATALOGUE.items()}
+_RULINGS = {
+    "accept": "Accepted",
+    "void": "Voided",
+    "enter": "Card entered",
+    "correct": "Card corrected",
+    "key-in": "Keyed in",
+    "burn": "Card burned",
+    "clear": "Shuffle alarm cleared",
+    "by-hand": "Dealing by hand",
+    "by-reader": "Back to the reader",
+}
+_SOURCES = {"hand": "Dealt by hand", "key-in": "Keyed in"}
+
+
+@lru_cache(maxsize=64)
+def zone_named(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(name)
+    except (LookupError, ValueError, OSError):
+        return UTC  # and each time says so
+
+
+def house_time(moment: datetime, zone: tzinfo) -> str:
+    try:
+        return f"{moment.astimezone(zone):%Y-%m-%d %H:%M:%S %Z}"
+    except OverflowError:
+        return moment.isoformat()
+
+
+def _when(record: Received, zone: tzinfo) -> str:
+    return house_time(record.time, zone) + ("" if record.clock_synced else " (clock not synchronised)")
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ").replace("-", " ").capitalize()
+
+
+def _kind_name(kind: str) -> str:
+    return _LISTINGS[kind].name if kind in _LISTINGS else _words(kind)
+
+
+def _outcome(hands: Hands) -> str:
+    if hands.winner:
+        return (
+            f"{_words(hands.winner)} wins" if hands.winner in ("player", "banker") else _words(hands.winner)
+        )
+    return {"": "Not closed", "open": "Not closed", "next": "Not begun"}.get(hands.status) or _words(
+        hands.status
+    )
+
+
+def _hands(hands: Hands) -> Json:
+    return {
+        "outcome": _outcome(hands),
+        "winner": hands.winner,
+        "player": hands.player,
+        "banker": hands.banker,
+    }
+
+
+def standing(records: Sequence[Received]) -> Json:
+    """Where all the records of one coup leave it."""
+    now, dealer, notes, mark = Hands(), "", [], ""
+    for record in records:
+        dealer = record.dealer or dealer
+        match record.type:
+            case "coup" | "held":
+                status = Status.SETTLED if record.type == "coup" else Status.HELD
+                now = Hands(status=status, player=record.player, banker=record.banker, winner=record.winner)
+                notes = [_SOURCES.get(record.source), "Free hand" * record.free_hand]
+            case "void":
+                now = Hands(status=Status.VOID, player=now.player, banker=now.banker)
+            case "ruling" if record.before != record.after:
+                now = record.after
+                if record.before.status in (Status.SETTLED, Status.VOID):
+                    mark = f"Changed by a ruling. It was: {_outcome(record.before)}"
+                mark = mark or "Decided by a ruling"
+    closed = now.status in (Status.SETTLED, Status.VOID)
+    return _hands(now) | {"dealer": dealer, "notes": list(filter(None, notes)), "ruled": mark * closed}
+
+
+def _explanation(record: Received) -> str:
+    """A sealed message says only that it is sealed, so the catalogue says what kind of thing happened."""
+    listing = _LISTINGS.get(record.kind)
+    return f"{listing.happened} {record.message}" if listing and record.sealed else record.message
+
+
+def incident(record: Received, zone: tzinfo) -> Json:
+    """A misdeal, a ruling or a refused stake."""
+    told = {"id": record.id, "type": record.type, "time": _when(record, zone)}
+    if record.type == "misdeal":
+        return told | {"title": _kind_name(record.kind), "text": _explanation(record)}
+    if record.type != "ruling":
+        return told | {"title": "Stake refused", "text": record.reason}
+    action = _RULINGS.get(record.action) or _words(record.action)
+    who = "the key switch" if record.key_switch else record.by
+    change = [_hands(record.before), _hands(record.after)] if record.before != record.after else None
+    text = "" if record.key_switch else record.reason
+    return told | {"title": f"{action}, by {who}", "text": text, "change": change}
+
+
+def coup_story(records: Sequence[Received], zone: tzinfo) -> Json:
+    closes = [record for record in records if record.type in ("coup", "held", "void")]
+    first = (closes or records)[0]
+    return standing(records) | {
+        "shoe": first.shoe,
+        "coup": first.coup,
+        "time": _when(first, zone),
+        "incidents": [incident(record, zone) for record in records if record not in closes],
+    }
+
+
+def open_misdeal(misdeal: OpenMisdeal, records: Sequence[Received], zone: tzinfo) -> Json:
+    """`records` are its coup's. The status that names it may have overtaken them."""
+    own = [record for record in records if record.type == "misdeal" and record.kind == misdeal.kind]
+    texts = list(map(_explanation, own))
+    if misdeal.needs_ruling and all(record.remedy != misdeal.remedy for record in own):  # it has got worse
+        texts += [record.message for record in records if misdeal.kind in record.kinds][-1:]
+    if not texts and (listing := _LISTINGS.get(misdeal.kind)):
+        texts = [listing.happened]
+    return standing(records) | {
+        "title": _kind_name(misdeal.kind),
+        "text": " ".join(dict.fromkeys(texts)),
+        "time": _when(own[0], zone) if own else house_time(misdeal.since, zone),
+    }
+
+
+def coups_gone(coups: Collection[tuple[int, int]]) -> str:
+    if not coups:
+        return "No coup that the pit had is gone."
+    runs = []
+    for (shoe, _), run in groupby(enumerate(sorted(coups)), lambda at: (at[1][0], at[1][1] - at[0])):
+        first, *rest = (coup for _, (_, coup) in run)
+        runs.append(f"shoe {shoe}, coups {first} to {rest[-1]}" if rest else f"shoe {shoe}, coup {first}")
+    if len(runs) > MOST_RUNS:
+        runs[MOST_RUNS // 2 : -MOST_RUNS // 2] = ["…"]
+    return f"Records of {counted(len(coups), 'coup')} are gone: {'; '.join(runs)}."
