@@ -9,6 +9,7 @@ from controller.game.inputs import Burn, CardRead, Connected, End, Gap, Heard, I
 from controller.problem import Problem
 from controller.settings.reader import Reader
 from drivers.readers.codec import BUILT_IN, EndsOnSilence, codec_for
+from drivers.readers.lines import LONGEST_LINE
 from drivers.readers.recording.dump import Dump
 from drivers.readers.recording.reasons import (
     NO_HEADER,
@@ -22,7 +23,6 @@ from drivers.readers.recording.saved import CHUNK, Saved, quoted
 from drivers.readers.recording.terminal import Log, Piece, is_prose, unescaped
 from drivers.readers.recording.typed import Typed, Unread
 from drivers.readers.repeats import Repeats
-from drivers.readers.text import LONGEST_LINE
 
 SNIFFED = 1 << 20  # bytes in which a first frame is looked for
 SNIFFED_LINES = 20_000

@@ -136,13 +136,13 @@ class Sheet:
     def _hands(self, line: int, cells: list[str]) -> tuple[Hand, Hand] | None:
         """None for a row that is no coup."""
         filled = [cell.strip() for cell in cells if cell.strip(" \t\x1a-:=")]
-        if not filled or (filled[0].startswith("#") and not any(map(_CARD.fullmatch, filled[-1].split()))):
+        if not filled:
             return None
         if why := {_plain(self._cell(cells, name)) for name in ("type", "winner")}.intersection(_NO_RESULT):
             self.left_out[f"marked {why.pop().replace('latestake', 'late_stake')}"] += 1
             return None
         texts = [self._hand_cells(cells, side) for side in Side]
-        footer = len(filled) == 1 or re.match(r"(?i)(sub|grand )?total|sum\b|count\b", filled[0])
+        footer = len(filled) == 1 or re.match(r"(?i)(sub|grand )?total|sum\b|count\b|#\s*[a-z]{2}", filled[0])
         if not any(map(any, texts)) or (footer and not any(_cards(text) for hand in texts for text in hand)):
             if any(_cards(cell) and len(cell) > 2 for cell in filled) or (
                 not footer and sum(map(_is_card, filled)) > 3

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from controller.game.inputs import CardRead, End, Heard, Reading
 from controller.settings.reader import Reader
+from drivers.readers.lines import LONGEST_LINE
 from drivers.readers.recording.terminal import Piece, is_prose, unescaped
-from drivers.readers.text import LONGEST_LINE, Text
+from drivers.readers.text import Text
 
 LONGEST_SPLIT_MESSAGE = 256
 

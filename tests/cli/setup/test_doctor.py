@@ -1,9 +1,7 @@
 import os
 import pwd
 import shutil
-import termios
 import threading
-import tty
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
@@ -17,51 +15,41 @@ from controller.cli.setup.doctor.checkup import Machine
 from controller.settings.config import Config
 from drivers.simulated.dealer import Dealer
 from drivers.simulated.hd44780 import Backpack
+from tests.rigs.uart import Line
 
 FRAMES = Dealer("angel-eye", 1).deal().data[:48]
-SPEEDS = {getattr(termios, f"B{baud}"): baud for baud in listening.BAUDS}
-
-
-def through_uart(data, sent_at, heard_at):
-    """What an 8N1 receiver makes of a line that runs at another speed."""
-    line = "".join(f"1{byte:08b}0"[::-1] for byte in data)
-    bit, at, heard = sent_at / heard_at, 0, bytearray()
-    while (start := line.find("0", at)) >= 0:
-        levels = [line[int(start + (n + 0.5) * bit) :][:1] or "1" for n in range(1, 9)]
-        heard.append(int("".join(reversed(levels)), 2))
-        at = line.find("10", int(start + 9.5 * bit)) + 1 or len(line)
-    return bytes(heard)
 
 
 @contextmanager
 def reader_sending(data, baud):
-    master, slave = os.openpty()
-    tty.setraw(slave)
-    os.set_blocking(master, False)
-    done = threading.Event()
+    line, done = Line(baud), threading.Event()
 
     def send():
         while not done.wait(0.08):
-            if listener := SPEEDS.get(termios.tcgetattr(master)[4]):
-                os.write(master, through_uart(data, baud, listener))
+            line.send(data)
 
-    name, thread = os.ttyname(slave), threading.Thread(target=send)
-    os.close(slave)
+    thread = threading.Thread(target=send)
     thread.start()
-    yield name
+    yield line.path
     done.set()
     thread.join()
-    os.close(master)
+    line.close()
 
 
 @pytest.mark.parametrize(
     ("data", "baud", "seconds", "status", "line"),
     [
-        (FRAMES, 4800, 60, 0, "ok reader Heard angel-eye at 4800 baud."),
-        (FRAMES, 19200, 60, 1, "FAIL reader Heard angel-eye at 19200 baud. Set reader.baud = 19200."),
-        (b"10H\r\n", 9600, 60, 1, 'FAIL reader Heard text at 9600 baud. Set reader.protocol = "text".'),
-        (b"QS\r", 2400, 60, 1, 'Set reader.protocol = "text" and reader.baud = 2400.'),
-        (b"\x024711\x03", 9600, 60, 1, r"the meaning of '\x024711\x03' in [reader.codes]"),
+        (FRAMES, 4800, 60, 0, "ok reader Heard angel-eye at 4800 baud, no parity."),
+        (
+            FRAMES,
+            19200,
+            60,
+            1,
+            "FAIL reader Heard angel-eye at 19200 baud, no parity. Set reader.baud = 19200.",
+        ),
+        (b"10H\r\nAS\r\nEND\r\n", 9600, 60, 1, 'lines that end in CR LF. Set reader.protocol = "text".'),
+        (b"QS\r2H\rEND\r", 2400, 60, 1, 'Set reader.protocol = "text" and reader.baud = 2400.'),
+        (b"\x024711\x03\x024712\x03" * 4, 9600, 60, 1, "FAIL codes '4711' is not a known card."),
         (b"", 4800, 1, 1, "FAIL reader Nothing was heard."),
         (b"\xfe\x80\x00", 4800, 2, 1, "bytes came, but no message at 4800"),
     ],
@@ -94,10 +82,11 @@ def pi(tmp_path):
 
 
 def troubles(findings):
-    return " | ".join(f"{verdict} {words}" for verdict, _, words in findings if verdict != "ok")
+    return " | ".join(f"{verdict} {words}" for verdict, _, words, _ in findings if verdict != "ok")
 
 
 ADAPTER = ("dev/ttyUSB0", "dev/shoe -> dev/ttyUSB0")
+KEYBOARD = ("dev/input/event3", "dev/input/by-id/usb-Scan-event-kbd -> dev/input/event3")
 UART = ("dev/ttyS0", "dev/serial0 -> dev/ttyS0")
 
 
@@ -105,6 +94,14 @@ UART = ("dev/ttyS0", "dev/serial0 -> dev/ttyS0")
     ("entries", "port", "said"),
     [
         (["dev/ttyACM0"], "/dev/shoe", "FAIL /dev/shoe is not there. Serial ports found: /dev/ttyACM0."),
+        (KEYBOARD, "/dev/shoe", "its --port, from: /dev/input/by-id/usb-Scan-event-kbd."),
+        (KEYBOARD, "/dev/input/event3", "warn /dev/input/event3 may come back under another name"),
+        (
+            KEYBOARD,
+            "/dev/input/scanner",
+            "is not there. Keyboards found: /dev/input/by-id/usb-Scan-event-kbd.",
+        ),
+        (["dev/hidraw0"], "/dev/hidraw0", "FAIL /dev/hidraw0 is neither a serial port nor a keyboard"),
         ([], "/dev/serial0", "do_serial_hw 0"),
         (ADAPTER, "/dev/ttyUSB0", "warn /dev/ttyUSB0 may come back under another name"),
         ([*ADAPTER, "dev/ttyUSB1"], "/dev/shoe", "FAIL /dev/shoe may be any of 2 adapters"),
@@ -122,7 +119,7 @@ UART = ("dev/ttyS0", "dev/serial0 -> dev/ttyS0")
     ],
 )
 def test_trouble_with_the_port(pi, entries, port, said):
-    assert said in troubles(pi(*entries, reader={"port": port}).port(table_running=False))
+    assert said in troubles(pi(*entries, reader={"protocol": "text", "port": port}).port(table_running=False))
 
 
 def test_the_running_table_may_hold_its_own_port(pi):
@@ -163,7 +160,17 @@ def test_free_disk(pi, tmp_path, monkeypatch, megabytes, verdict):
     assert (finding.verdict, f"{megabytes:,} MB" in finding.words) == (verdict, True)
 
 
+def test_a_codes_file_that_is_missing_or_short(pi, tmp_path):
+    reader = {"codes_file": str(tmp_path / "cards.csv")}
+    assert "shoectl learn" in troubles(pi(reader=reader).codes_file())
+    assert "no code for 2S 3S" in troubles(pi("cards.csv = code,card\n101,AS", reader=reader).codes_file())
+
+
+def test_a_table_with_no_reader_has_no_port(pi):
+    assert list(pi(reader={"protocol": "hand"}).port(table_running=False)) == []
+
+
 def test_a_folder_is_no_journal(tmp_path):
     config = Config.model_validate({"journal": {"path": str(tmp_path)}}, context={"folder": tmp_path})
-    ((verdict, _, words),) = Machine(config, tmp_path).disk()
+    ((verdict, _, words, _),) = Machine(config, tmp_path).disk()
     assert (verdict, "is a folder" in words) == ("FAIL", True)

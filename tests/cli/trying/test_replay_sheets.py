@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from controller.cli.main import build
 from controller.problem import Problem
-from tests.rigs.processes import Rig, shoectl
+from tests.rigs.processes import Rig
 
 COUPS = [(["9S", "KD"], ["2H", "3C"], "player"), (["2S", "TH", "4D"], ["AC", "2D", "4H"], "banker")]
 
@@ -34,7 +34,7 @@ def coups(records):
         "ac 2d 4h;2s 10h 4d;Banker wins\r\nTotal;;2\r\n",
         "P1\tB1\tP2\tB2\tP3\tB3\n9♠\t2♥\tK♦\t3♣\n2♠\tA♣\t10♥\t2♦\t4♦\t4♥".encode("utf-16"),
         "#,Player 1,Player 2,Player 3,Player,Banker 1,Banker 2,Banker 3,Banker\n1,9S,KD,-,9,2H,3C,n/a,5\n"
-        "2,2S,TH,4D,6,AC,2D,4H,7",
+        "#N/A,2S,TH,4D,6,AC,2D,4H,7",
         'Player,Player cards,Banker cards,Note\n9,"9S, KD" ,"2H,3C","café,\nlate"\n6,2STH4D,CA-D2-H4,'.encode(
             "cp1252"
         ),
@@ -106,16 +106,12 @@ def test_a_bad_sheet_names_its_line(replay, sheet, says):
         replay(sheet)
 
 
-def test_our_own_export_gives_its_coups_back(tmp_path):
+def test_our_own_export_gives_its_coups_back(replay, tmp_path):
     with Rig(tmp_path) as rig:
         rig.send("9S 2H KD 3C 5H END  ? 2H KD 3C END  SHOE  2S AC TH 2D 4D 4H END")
-        rig.wait(lambda _: len(rig.export("coup")) == 2)
-        exported = rig.export("coup")
-        for options in ((), ("--decimal-comma",)):
-            done = shoectl(
-                "replay", "-", "--json", input=rig.cli("export", "--format", "csv", *options).stdout
-            )
-            replayed = [json.loads(line) for line in done.stdout.splitlines()]
-            assert (done.returncode, coups(replayed)) == (0, COUPS)
-            assert [each["shoe"] for each in replayed] == [each["shoe"] for each in exported]
-            assert "Left out 1 row marked held." in done.stderr
+        rig.wait_view(winner="banker")
+    for options in ((), ("--decimal-comma",)):
+        arguments = ["export", "--config", str(rig.config), "--format", "csv", *options]
+        replayed = replay(CliRunner().invoke(build("export"), arguments, catch_exceptions=False).stdout)
+        assert (replay.status, coups(replayed), [each["shoe"] for each in replayed]) == (0, COUPS, [1, 2])
+        assert "Left out 1 row marked held." in replay.said

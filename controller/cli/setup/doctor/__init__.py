@@ -7,13 +7,16 @@ from typing import Annotated, Any
 
 import typer
 
+from controller.cli.setup.doctor.advice import advice
 from controller.cli.setup.doctor.checkup import Finding, Machine, fail, ok
 from controller.cli.setup.doctor.listening import identify
-from controller.cli.shared.options import ConfigOption, config_from
+from controller.cli.shared.options import INSTALLED_CONFIG, ConfigOption, config_from
 from controller.daemon.client import Unreachable, ask
+from controller.problem import Problem
 from controller.settings.config import Config
+from controller.settings.reader import Reader, names_keyboard
 from drivers.readers.codec import codec_for
-from drivers.readers.serial_port import PORT_ERRORS, why_not
+from drivers.readers.ports import PORT_ERRORS, why_not
 
 
 def command(
@@ -21,72 +24,79 @@ def command(
     seconds: Annotated[
         int, typer.Option(min=0, max=3600, help="How long to listen for the reader; 0 leaves that out.")
     ] = 30,
+    port: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Try this in place of reader.port.")
+    ] = None,
 ) -> None:
-    """Check the port, pins, buses, clock and disk, and listen to the reader. Exits with 1 if any fails."""
+    """Check the port, pins, buses, clock and disk, and find the reader's settings. Exits with 1 if any fails."""
     settings = config_from(config)
-    codec_for(settings.reader)
-    failed = False
-    for verdict, subject, words in _findings(settings, seconds):
-        print(f"{verdict:<4}  {subject:<8} {words}", flush=True)
-        failed |= verdict == "FAIL"
-    raise typer.Exit(int(failed))
+    reader = settings.reader if port is None else _on_port(settings.reader, port)
+    if not reader.by_hand:
+        codec_for(reader)
+    folder = (
+        (config or (INSTALLED_CONFIG if INSTALLED_CONFIG.exists() else Path("table.toml"))).absolute().parent
+    )
+    findings = []
+    for finding in _findings(settings, folder, reader, seconds):
+        print(f"{finding.verdict:<4}  {finding.subject:<8} {finding.words}", flush=True)
+        findings.append(finding)
+    print("".join(f"\n{finding.paste}" for finding in findings if finding.paste), end="")
+    raise typer.Exit(any(finding.verdict == "FAIL" for finding in findings))
 
 
-def _findings(config: Config, seconds: int) -> Iterator[Finding]:
+def _on_port(reader: Reader, port: str) -> Reader:
+    try:
+        port = Reader.model_validate({"protocol": "text", "port": port}).port
+    except ValueError:
+        raise Problem(
+            f"--port cannot be {port!a}. Give a path, or a URL such as socket://HOST:PORT."
+        ) from None
+    typed = reader.by_hand or names_keyboard(port)
+    return reader.model_copy(
+        update={"port": port} | ({"protocol": "text", "framing": "8N1"} if typed else {})
+    )
+
+
+def _findings(config: Config, folder: Path, reader: Reader, seconds: int) -> Iterator[Finding]:
     try:
         health = ask(config.control.socket, {"command": "status"})["health"]
     except Unreachable:
         health = None
-    machine = Machine(config, Path("/"))
+    machine = Machine(config.model_copy(update={"reader": reader}), Path("/"))
     yield from machine.service()
     yield from machine.pins()
     yield from machine.buses()
     yield from machine.clock()
     yield from machine.disk()
+    yield from machine.memory()
     port = list(machine.port(table_running=health is not None))
     yield from port
+    yield from machine.codes_file()
+    if reader.by_hand:
+        yield ok("reader", "None: cards are typed, with `shoectl deal`. To find a reader, give its --port.")
     if health:  # listening would take cards away from it
-        yield from _as_the_table_reports(health)
-    elif seconds and all(finding.verdict != "FAIL" for finding in port):
-        yield _listen(config, seconds)
+        yield from _as_the_table_reports(health, reader)
+    elif seconds and not reader.by_hand and all(finding.verdict != "FAIL" for finding in port):
+        print(
+            f"Listening for {seconds} s. Draw different cards, one a second, until this answers.",
+            file=sys.stderr,
+        )
+        try:
+            heard = identify(reader, seconds)
+        except PORT_ERRORS as error:
+            yield fail("reader", why_not(reader.port, error))
+        else:
+            yield from advice(config, folder, reader, heard)
 
 
-def _as_the_table_reports(health: dict[str, Any]) -> Iterator[Finding]:
-    if health["reader"] == "connected":
+def _as_the_table_reports(health: dict[str, Any], reader: Reader) -> Iterator[Finding]:
+    if health["reader"] != "connected":
+        yield fail("reader", health["reader_problem"] or "The table has not opened it. See `shoectl status`.")
+    elif not reader.by_hand:
         heard = health["last_heard"] or "never"
         yield ok("reader", f"The table is running and has it; last heard {heard}. Stop the table to listen.")
-    else:
-        yield fail("reader", health["reader_problem"] or "The table has not opened it. See `shoectl status`.")
     if health["journal_problem"]:
         yield fail("journal", health["journal_problem"])
     for name, trouble in health["displays"].items():
         if trouble:
             yield fail(name, trouble)
-
-
-def _listen(config: Config, seconds: int) -> Finding:
-    reader = config.reader
-    print(f"Listening for {seconds} s. Draw cards, one a second, until this answers.", file=sys.stderr)
-    try:
-        heard = identify(reader, seconds)
-    except PORT_ERRORS as error:
-        return fail("reader", why_not(reader.port, error))
-    if not heard.size:
-        return fail(
-            "reader",
-            "Nothing was heard. Check that it is switched on and that a card was drawn; "
-            "then try a null-modem cable, which swaps pins 2 and 3.",
-        )
-    if not heard.protocol:
-        return fail(
-            "reader",
-            f"{heard.size} bytes came, but no message at {', '.join(map(str, heard.tried))} baud. Draw more "
-            "cards, with more --seconds. Check the ground wire, and that the adapter is RS-232, not TTL.",
-        )
-    words = f"Heard {heard.protocol} at {heard.baud} baud."
-    fixes = [f'reader.protocol = "{heard.protocol}"'] * (heard.protocol != reader.protocol)
-    usual = codec_for(reader.model_copy(update={"protocol": heard.protocol})).baud
-    fixes += [f"reader.baud = {heard.baud}"] * (heard.baud != (reader.baud or usual))
-    if heard.unknown:
-        fixes.append(f"the meaning of {heard.unknown!a} in [reader.codes], with any prefix and suffix")
-    return fail("reader", f"{words} Set {' and '.join(fixes)}.") if fixes else ok("reader", words)

@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 
 from controller.cli.shared import service
 from controller.daemon.clock import synchronised
+from controller.game.cards import POINTS
 from controller.problem import Problem
 from controller.settings.config import Config
 from drivers.panel.lcd import BUS_NUMBER, header_bus
@@ -19,12 +20,14 @@ from drivers.panel.pins import pi_factory
 
 LEAST_FREE, LOW_FREE = 20 * 10**6, 500 * 10**6  # bytes
 SERIAL_PORTS = ("shoe", "serial[0-9]", "ttyUSB*", "ttyACM*", "serial/by-id/*")
+KEYBOARDS = "input/by-id/*-event-kbd"
 
 
 class Finding(NamedTuple):
     verdict: Literal["ok", "warn", "FAIL"]
     subject: str
     words: str  # for anything but "ok", they end with the fix
+    paste: str = ""  # TOML, printed after all the findings
 
 
 def ok(subject: str, words: str) -> Finding:
@@ -70,12 +73,12 @@ class Machine:
             )
             return
         try:
-            with closing(pi_factory()) as factory:
-                chip, model = f"/dev/gpiochip{factory.chip}", factory.board_info.model
+            with closing(pi_factory(self._config.gpio.chip)) as factory:
+                chip, label, model = f"/dev/gpiochip{factory.chip}", factory.label, factory.board_info.model
         except Problem as problem:
             yield fail("pins", str(problem))
         else:
-            yield self._denied("pins", chip) or ok("pins", f"lgpio opens {chip}, on a Pi {model}.")
+            yield self._denied("pins", chip) or ok("pins", f"lgpio opens {chip} ({label}), on a Pi {model}.")
 
     def buses(self) -> Iterator[Finding]:
         config = self._config
@@ -144,9 +147,47 @@ class Machine:
         else:
             yield ok("disk", room)
 
+    def memory(self) -> Iterator[Finding]:
+        """No shipped unit sets a limit, so either answer will do."""
+        with suppress(OSError):
+            if "memory" in self._at("/sys/fs/cgroup/cgroup.controllers").read_text().split():
+                yield ok("memory", "A unit's MemoryMax= would be enforced.")
+            else:
+                yield ok(
+                    "memory",
+                    "MemoryMax= in a unit does nothing here, as on a stock Pi. To use it, add "
+                    "cgroup_enable=memory to the line in /boot/firmware/cmdline.txt, and reboot.",
+                )
+
+    def codes_file(self) -> Iterator[Finding]:
+        reader = self._config.reader
+        if reader.codes_file is None or reader.by_hand:
+            return
+        try:
+            reader.require_codes_file()
+        except Problem as problem:
+            yield fail("codes", str(problem))
+            return
+        missing = [card for card in POINTS if card not in reader.codes.values()]
+        if not self._may_use(reader.codes_file, os.R_OK):
+            yield fail(
+                "codes", f"{reader.codes_file} cannot be read by {self._user}. Run `sudo chmod 644` on it."
+            )
+        elif missing:
+            listed = " ".join(missing[:6]) + f" and {len(missing) - 6} more" * (len(missing) > 6)
+            yield fail("codes", f"There is no code for {listed}. Run `sudo shoectl learn`.")
+        else:
+            yield ok("codes", f"{len(reader.codes)} codes, for all 52 cards.")
+
     def port(self, table_running: bool) -> Iterator[Finding]:
         name = self._config.reader.port
-        if "://" in name:
+        if "://" in name or self._config.reader.by_hand:
+            return
+        keyboards = ", ".join(
+            f"/{path.relative_to(self._root)}" for path in sorted(self._at("/dev").glob(KEYBOARDS))
+        )
+        if self._config.reader.is_keyboard:
+            yield from self._keyboard(name, keyboards or "none")
             return
         ports = [path for pattern in SERIAL_PORTS for path in sorted(self._at("/dev").glob(pattern))]
         found = ", ".join(f"/{path.relative_to(self._root)}" for path in ports) or "none"
@@ -154,9 +195,15 @@ class Machine:
             fix = "Plug the adapter in, or correct reader.port."
             if name == "/dev/serial0":
                 fix = "Run `sudo raspi-config nonint do_serial_hw 0`, and reboot."
+            if keyboards:
+                fix += f" For a USB scanner that types, run this again with its --port, from: {keyboards}."
             yield fail("port", f"{name} is not there. Serial ports found: {found}. {fix}")
             return
         device = self._at(name).resolve()
+        if device.name.startswith(("hidraw", "hiddev")) or device.is_dir():
+            fix = f"Serial ports found: {found}. Keyboards found: {keyboards or 'none'}. Give one as --port."
+            yield fail("port", f"{name} is neither a serial port nor a keyboard's events. {fix}")
+            return
         yield self._denied("port", name) or ok(
             "port", f"{name} is {device.name}. Serial ports found: {found}."
         )
@@ -178,6 +225,18 @@ class Machine:
                 "port", f"It is open in {', '.join(holders)}. Stop all but the table: they take its bytes."
             )
 
+    def _keyboard(self, name: str, keyboards: str) -> Iterator[Finding]:
+        found = f"Keyboards found: {keyboards}."
+        if not self._at(name).exists():
+            yield fail("port", f"{name} is not there. {found} Plug the scanner in, or correct reader.port.")
+            return
+        yield self._denied("port", name, os.R_OK) or ok(
+            "port", f"{name} is a keyboard, not a serial port. The table takes all its keys. {found}"
+        )
+        if re.fullmatch(r"/dev/input/event\d+", name):
+            fix = "Set reader.port to its name in /dev/input/by-id."
+            yield warn("port", f"{name} may come back under another name. {fix}")
+
     def _is_console(self, device: str) -> bool:
         if os.path.lexists(self._at(f"/run/systemd/units/invocation:serial-getty@{device}.service")):
             return True
@@ -196,21 +255,21 @@ class Machine:
                     holders.append(f"{(process / 'comm').read_text().strip()!a} (pid {process.name})")
         return holders
 
-    def _denied(self, subject: str, node: str) -> Finding | None:
-        if self._may_use(self._at(node)):
+    def _denied(self, subject: str, node: str, access: int = os.R_OK | os.W_OK) -> Finding | None:
+        if self._may_use(self._at(node), access):
             return None
         status = self._at(node).stat()
         fix = "Give it a group, and mode 0660, with a udev rule."
-        if status.st_gid and status.st_mode & 0o060 == 0o060:
+        if status.st_gid and status.st_mode >> 3 & access == access:
             with suppress(KeyError):
                 user = service.USER if self._user == service.USER else "$USER"
                 fix = f"Run `sudo adduser {user} {grp.getgrgid(status.st_gid).gr_name}`, then start afresh."
         return fail(subject, f"{node} cannot be opened by {self._user}. {fix}")
 
-    def _may_use(self, path: Path) -> bool:
+    def _may_use(self, path: Path, access: int = os.R_OK | os.W_OK) -> bool:
         status = path.stat()
         shift = 6 if status.st_uid == self._uid else 3 if status.st_gid in self._groups else 0
-        return self._uid == 0 or status.st_mode >> shift & 0o6 == 0o6
+        return self._uid == 0 or status.st_mode >> shift & access == access
 
     def _at(self, path: Path | str) -> Path:
         return service.within(self._root, path)

@@ -1,0 +1,117 @@
+"""What was heard, as findings and as TOML to paste."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from controller.cli.setup.doctor.checkup import Finding, fail, ok, warn
+from controller.cli.setup.doctor.deduce import Deduced
+from controller.cli.setup.doctor.listening import Hearing, has_speed
+from controller.settings.config import Config
+from controller.settings.reader import Reader
+from drivers.readers.codec import codec_for
+
+CODES_FILE = "cards.csv"
+PARITIES = {"8N1": "no parity", "7E1": "even parity (7E1)", "7O1": "odd parity (7O1)"}
+CLOSE = '# Add this, or change the key if the config has a [coup] section.\n[coup]\nclose = "button"\n'
+SECTION = "Put this in place of the config's [reader] section. Keep any [reader.codes]."
+
+
+def advice(config: Config, folder: Path, reader: Reader, heard: Hearing) -> Iterator[Finding]:
+    """`reader` is the config's, on the port that was heard. `folder` holds the config."""
+    found = heard.found
+    if not found or (not found.sure and found.keys["protocol"] == "text" and "prefix" not in found.keys):
+        yield fail("reader", _why_not_found(reader, heard))
+        return
+    wanted = _wanted(reader, folder, found, heard.baud)
+    speed = f" at {heard.baud} baud" if has_speed(reader) else ""
+    parity = PARITIES[wanted.framing] if has_speed(reader) or wanted.framing != "8N1" else ""
+    words = f"Heard {', '.join(filter(None, (wanted.protocol + speed, parity, found.line_end)))}."
+    words += " It repeats each tag." * (wanted.double_scan_seconds > reader.double_scan_seconds)
+    changes = [
+        f"reader.{key} = {_toml(value, folder)}"
+        for key, value in wanted
+        if key != "codes" and value != getattr(config.reader, key) and (key != "baud" or value)
+    ]
+    if changes or (wanted.baud is None and config.reader.baud not in (None, heard.baud)):
+        fix = f"Set {' and '.join(changes)}." if 0 < len(changes) < 3 else "Use the section below."
+        yield fail("reader", f"{words} {fix}")._replace(paste=f"# {SECTION}\n{_section(wanted, folder)}")
+    else:
+        yield ok("reader", words)
+    if not found.sure:
+        yield warn("reader", "That is from too few cards to be sure. Run this again, and draw five.")
+    if found.unknown:
+        then = "Once the section is in the config, run" if changes else "Run"
+        yield fail("codes", f"{found.unknown[:40]!a} is not a known card. {then} `sudo shoectl learn`.")
+    if wanted.burn_mode_deals > reader.burn_mode_deals:
+        yield warn(
+            "mode",
+            "Every card came in burn mode, where it is a burn and is not played. The section plays them. "
+            "If the shoe has a game mode that you use, switch to that and run this again instead.",
+        )
+    yield from _house(config, wanted, found)
+
+
+def _why_not_found(reader: Reader, heard: Hearing) -> str:
+    if not heard.size and reader.is_keyboard:
+        return "Nothing was heard. Check that a card was scanned, and that this keyboard is the scanner."
+    if not heard.size:
+        return (
+            "Nothing was heard. Check that it is switched on and that a card was drawn; "
+            "then try a null-modem cable, which swaps pins 2 and 3."
+        )
+    came = f"{heard.size} bytes came, but no message"
+    if heard.found:
+        return f"{came} that is a card. Check that it reads these cards, and draw more of them."
+    if reader.is_keyboard:
+        return f"{came}. Set the scanner to a US keyboard, and to send only the code and Enter."
+    if not has_speed(reader):
+        return f"{came}. Set the device server to the reader's baud rate, with 8 data bits and no parity."
+    return (
+        f"{came} at {', '.join(map(str, heard.tried))} baud. Draw more cards, with more --seconds. "
+        "If every speed fails, check the ground wire, and that the adapter is RS-232, not TTL."
+    )
+
+
+def _wanted(reader: Reader, folder: Path, found: Deduced, baud: int) -> Reader:
+    """Keys that only suited another protocol are dropped."""
+    same = found.keys["protocol"] == reader.protocol or found.keys["protocol"] == "text"
+    kept = reader if same else Reader.model_validate({}).model_copy(update={"port": reader.port})
+    wanted = kept.model_copy(update=found.keys)
+    more: dict[str, object] = {"lock_on_hold": wanted.lock_on_hold and wanted.protocol == reader.protocol}
+    if has_speed(reader):
+        more["baud"] = baud if baud != codec_for(wanted).baud or baud == reader.baud else None
+    if found.unknown:
+        more["codes_file"] = reader.codes_file or folder / CODES_FILE
+    return wanted.model_copy(update=more)
+
+
+def _house(config: Config, reader: Reader, found: Deduced) -> Iterator[Finding]:
+    """What the table must do for itself, with such a reader."""
+    if not found.closes and config.coup.close == "reader":
+        never = reader.protocol == "bee-tek"
+        yield (fail if never else warn)(
+            "close",
+            f"{'This shoe never closes a coup, so' if never else 'No END was heard. Unless it sends one,'} "
+            'the result button must. Set coup.close = "button", or "timer" for a table with no button.',
+        )._replace(paste=CLOSE)
+    if (found.unknown or reader.burn_mode_deals) and not found.marks_burns and config.rules.burn_marked:
+        yield warn(
+            "burn",
+            "It cannot say that a card is burned. If burned cards pass through it, add "
+            "burn_marked = false under [rules].",
+        )
+
+
+def _section(reader: Reader, folder: Path) -> str:
+    usual = Reader.model_validate({})
+    keys = [key for key, value in reader if key in ("protocol", "port") or value != getattr(usual, key)]
+    lines = (f"{key} = {_toml(getattr(reader, key), folder)}\n" for key in keys if key != "codes")
+    return "[reader]\n" + "".join(lines)
+
+
+def _toml(value: object, folder: Path) -> str:
+    """JSON writes these as TOML does."""
+    if isinstance(value, Path):
+        value = str(value.relative_to(folder) if value.is_relative_to(folder) else value)
+    return json.dumps(value, ensure_ascii=False)
