@@ -48,7 +48,9 @@ def _row_by_row(rules: Rules) -> Rules:
         if remedies[kind] is not Remedy.VOID:
             remedies[kind] = Remedy.HOLD
     chosen = {str(kind): remedy for kind, remedy in remedies.items()}
-    return replace(rules, burn=0, burn_marked=True, close=Close.READER, remedies=Remedies(**chosen))
+    return replace(
+        rules, burn=0, burn_each_coup=0, burn_marked=True, close=Close.READER, remedies=Remedies(**chosen)
+    )
 
 
 def _dealt(row: Row) -> Iterator[inp.Input]:
