@@ -77,6 +77,9 @@ class Felt:
         """Text messages, or `Wire`'s shorthand on an Angel Eye table."""
         return self.feed(b"".join(self.wire.frames(words)) if self.codec.numbered else words.encode() + b"\n")
 
+    def type(self, words):
+        return self.put(*map(inp.Typed, words.split()))
+
     def press(self, button):
         return self.put(inp.Pressed(inp.Button(button)))
 

@@ -1,0 +1,105 @@
+import pytest
+
+from controller.game import inputs as inp
+from controller.game.baccarat.settlement import Bet
+from controller.game.play.by_hand import tidy_word
+from controller.game.play.timers import waits
+from controller.game.play.turn import Refused
+from controller.game.rules import Close
+from tests.rigs.game import house
+from tests.rigs.journal import Journalled
+
+PLAYER = "9S 2H KD 3C END"
+
+
+def by_hand(**rules):
+    return house(**rules).rule("by-hand", 1, 1)
+
+
+@pytest.mark.parametrize("close", [Close.READER, Close.BUTTON, Close.TIMER])
+def test_end_and_the_button_both_close_and_the_timer_never_does(close):
+    table = by_hand(close=close).type("9S 2H KD 3C")
+    assert "quiet" not in waits(table.state)
+    table.type("END 2D 9H 3S KC").press("result")
+    assert [(r["winner"], r["source"]) for r in table.records("coup")] == [
+        ("player", "hand"),
+        ("banker", "hand"),
+    ]
+
+
+def test_typed_cards_are_checked_like_a_readers():
+    assert by_hand().type("2S 7H KD KC END 6S 5D END").misdeals == ["underdraw", "overdraw"]
+
+
+def test_nothing_can_be_typed_while_the_table_follows_its_reader():
+    with pytest.raises(Refused, match="by-hand 1 1"):
+        house().type("9S")
+
+
+def test_meanwhile_the_reader_is_neither_played_nor_a_fault():
+    table = by_hand().type(PLAYER).deal("KS SHOE").put(inp.Disconnected("gone"))
+    assert (table.lit, table.view.fault, table.staff.cards_out) == ({"player"}, None, 4)
+    assert table.put(inp.Connected(False, recent=False)).type(f"SHOE {PLAYER}").misdeals == []
+
+
+@pytest.mark.parametrize(
+    ("protocol", "heard", "rest"), [("text", "9S 2H", "KD 3C END"), ("angel-eye", "S P1 B1", PLAYER)]
+)
+def test_a_coup_that_the_reader_left_is_finished_by_hand_and_play_returns(protocol, heard, rest):
+    table = house(protocol).deal(heard).rule("by-hand", 1, 1).type(rest).rule("by-reader", 1, 2)
+    table.deal("2D 9H 3S KC END" if protocol == "text" else "P1 B1 P2 B2 P1=2D B1=9H P2=3S B2=KC G=banker")
+    assert [(r["coup"], r["winner"], r["source"]) for r in table.records("coup")] == [
+        (1, "player", "hand"),
+        (2, "banker", "reader"),
+    ]
+
+
+def test_a_table_with_no_reader_stays_by_hand_until_it_is_given_one():
+    table = house()
+    table.put(inp.Started("B07", table.state.rules, no_reader=True)).type(f"{PLAYER} SHOE")
+    with pytest.raises(Refused, match="no reader"):
+        table.rule("by-reader", 2, 1)
+    assert table.put(inp.Started("B07", table.state.rules)).view.fault == "reader"
+
+
+def test_the_last_typed_card_can_be_taken_back():
+    table = by_hand().type("9S 2H KD 7C UNDO 3C END")
+    assert (table.winners, table.misdeals, table.staff.cards_out) == (["player"], [], 4)
+
+
+@pytest.mark.parametrize("before", ["", "9S 2H UNDO", PLAYER, "2S 7H KD KC END", "9S BURN:4D"])
+def test_no_other_card_can(before):
+    with pytest.raises(Refused, match="typed last"):
+        by_hand().type(f"{before} UNDO")
+
+
+def test_nor_can_one_that_the_reader_gave():
+    with pytest.raises(Refused, match="typed last"):
+        house().deal("9S").rule("by-hand", 1, 1).type("UNDO")
+
+
+def test_taking_back_lifts_no_hold_removes_no_misdeal_and_reopens_no_stakes():
+    assert by_hand(decks=1).type("9S 9S UNDO 2H KD 3C END").view.phase == "hold"
+    assert by_hand().type("9S 2H KD 3C 5H UNDO END").misdeals == ["overdraw"]
+    assert by_hand().type("9S 2H KD 3C 5H UNDO 6H END").view.phase == "hold"
+    late = by_hand().type("9S UNDO").put(inp.Stake((Bet(1, "player", 100),)))
+    assert (len(late.records("late_stake")), late.staff.bets) == (1, ())
+
+
+def test_a_deal_is_all_or_nothing_and_a_resent_one_is_refused(tmp_path):
+    with Journalled(tmp_path / "journal.db") as table:
+        seen = table.rule("by-hand", 1, 1).seq
+        with pytest.raises(Refused, match="typed last"):
+            table.type("9S UNDO UNDO")
+        table.put(inp.Typed("9S", seq=seen))
+        with pytest.raises(Refused, match="moved on"):
+            table.put(inp.Typed("9S", seq=seen))
+        assert table.staff.cards_out == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [(" 10h", "TH"), ("p:Q♣", "P:QC"), ("burn:?", "BURN:?"), ("end", "END"), (":7H", None), ("X:7H", None)],
+)
+def test_words_as_people_type_them(text, word):
+    assert tidy_word(text) == word

@@ -1,0 +1,121 @@
+"""What answers each doubt about the table's place, and what does not."""
+
+import pytest
+
+from controller.game import inputs as inp
+from controller.game.rules import Close
+from tests.rigs.game import drawn_and_shown, house
+
+PLAYER, REST = "9S 2H KD 3C END", "7H 3D KC 3H END"
+OUTAGE = (inp.Disconnected("unplugged"), inp.Connected(False, recent=False))
+
+
+def held(table):
+    return (table.view.phase, table.view.winner) == ("hold", None)
+
+
+@pytest.mark.parametrize("between", ["SHOE", "CUT", "END", "SHOE BURN:2C BURN:4D"])
+def test_after_an_outage_only_silence_or_a_whole_burn_shows_the_place(between):
+    assert held(house().deal(PLAYER).put(*OUTAGE).deal(f"{between} {REST}"))
+
+
+def test_a_ruling_on_a_coup_that_was_not_heard_leaves_the_tables_doubt():
+    assert held(house().put(*OUTAGE).rule("key-in", 1, 1, "9S KD", "2H 3C").deal(REST))
+
+
+@pytest.mark.parametrize("then", [inp.End(), inp.Elapsed(inp.Timer.PACE)])
+def test_the_third_cards_of_an_unheard_coup_do_not_begin_one(then):
+    assert held(house().put(*OUTAGE).elapse("wary").deal("5H 4D").put(then).deal("4S 2C END"))
+
+
+def test_a_card_that_a_held_coup_was_still_owed_does_not_begin_one():
+    assert held(house().deal("2S ? KD KC END 6S END"))
+    assert house().deal("9S ? KD 3C END").rule("enter", 1, 1, card="2H").deal("9D END").lit >= {
+        "card_to_banker"
+    }
+
+
+@pytest.mark.parametrize(
+    ("burn", "settles"), [("", False), ("BURN:2C BURN:4D", False), ("BURN:AC BURN:4D", True)]
+)
+def test_the_coup_after_an_interrupted_one_is_held_unless_a_whole_burn_was_heard(burn, settles):
+    table = house().deal("KS SHOE").rule("accept", 1, 1).elapse("wary").deal(f"{burn} {REST}")
+    assert table.winners == ["player"] * settles
+
+
+def test_a_reader_that_names_places_answers_that_by_itself():
+    assert house("angel-eye").deal(f"S P1 S {drawn_and_shown('9S 2H KD 3C')} G=player").winners == ["player"]
+    assert house().deal("P1:KS SHOE P1:9S B1:2H P2:KD B2:3C END").winners == ["player"]
+
+
+def test_a_dealer_who_deals_on_after_a_void_does_not_make_a_coup_of_the_rest():
+    def voided():
+        return house().deal("KS").rule("void", 1, 1)
+
+    assert held(voided().deal(REST))
+    assert voided().deal(PLAYER).winners == voided().elapse("wary").deal(REST).winners == ["player"]
+
+
+def test_a_coup_that_was_keyed_in_does_not_settle_again_when_the_reader_sends_it():
+    assert held(house().rule("key-in", 1, 1, "9S KD", "2H 3C").elapse("wary").deal(PLAYER))
+
+
+def test_a_shoe_that_then_shows_other_cards_than_were_keyed_in_gets_its_own_record():
+    def keyed():
+        return house("angel-eye").deal("S P1 B1").rule("key-in", 1, 1, "9S KD", "2H 3C")
+
+    assert keyed().deal("P2 B2 P1=9S B1=2H P2=KD B2=3C G=player").lit == {"player"}
+    table = keyed().deal("P2 B2 P1=2S B1=9H P2=KH B2=KC G=banker")
+    assert held(table) and table.staff.holds[0].accepted.winner == "banker"
+
+
+def test_a_gap_on_a_plug_in_that_names_no_places_holds_the_coup():
+    assert held(house().put(inp.Gap()).elapse("wary").deal(REST))
+    assert held(house().deal("KS").put(inp.Gap()).deal("3D KC 3H 5S END"))
+
+
+def test_each_unread_card_is_its_own_doubt_with_its_own_words():
+    table = house().deal("9S ? KD ? END")
+    assert table.staff.holds[0].messages == (
+        "The second card could not be read.",
+        "The fourth card could not be read.",
+    )
+    assert table.rule("enter", 1, 1, card="2H", place="B1").staff.holds[0].messages == (
+        "The fourth card could not be read.",
+    )
+
+
+def test_a_correction_does_not_answer_a_card_drawn_out_of_turn():
+    table = house("angel-eye").deal("S P1 B1 B1 P2 B2 P1=9S B1=2H P2=KD B2=3C G=banker")
+    assert held(
+        table.rule("correct", 1, 1, card="2S", place="P1").rule("correct", 1, 1, card="6H", place="B1")
+    )
+
+
+@pytest.mark.parametrize("words", ["SHOE 2C ? 9C", "SHOE 9C 4D SHOE AC 4H", "? 2C 4D 9C", "SHOE AC 4D END"])
+def test_whatever_puts_an_unmarked_burn_in_doubt_veils_the_coup(words):
+    table = house(burn_marked=False).deal(f"{words} {PLAYER}")
+    assert held(table) and set(table.view.player) == {"??"}
+
+
+def test_a_face_down_coup_that_is_broken_off_is_never_turned_up():
+    table = house(face_down=True).deal("KS 7H SHOE")
+    assert "KS" not in str([table.view, table.staff, table.records()])
+
+
+@pytest.mark.parametrize(
+    ("before", "trusted"), [(PLAYER, True), (f"{PLAYER} CUT", False), (f"{PLAYER} BURN:2C", False)]
+)
+def test_a_short_restart_is_trusted_only_while_bets_are_being_placed(before, trusted):
+    table = house().deal(before)
+    table.put(inp.Started("B07", table.state.rules), inp.Connected(False)).deal(REST)
+    assert held(table) != trusted
+
+
+def test_a_step_that_has_been_done_leaves_the_message():
+    assert house().deal("2C 7H 3D KH END 4S END").staff.message == ""
+
+
+def test_results_with_no_cards_cannot_grow_one_shoe_without_end():
+    table = house("angel-eye", close=Close.READER).deal("-P G=tie " * 300)
+    assert (table.state.shoe.number, len(table.records("held"))) == (2, 300)
