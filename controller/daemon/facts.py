@@ -74,18 +74,18 @@ def _under_the_key(state: State) -> object:
 
 def _typed_since(journal: Journal, seq: int) -> bool:
     inputs = " OR ".join(f"""input LIKE '["{kind.__name__}"%'""" for kind in (Typed, Ruling, Pressed))
-    return _is_ahead(journal, seq) or bool(journal.select(f"WHERE seq > ? AND ({inputs}) LIMIT 1", seq))
+    return seq > _last_seq(journal) or bool(journal.select(f"WHERE seq > ? AND ({inputs}) LIMIT 1", seq))
 
 
-def _is_ahead(journal: Journal, seq: int) -> bool:
+def _last_seq(journal: Journal) -> int:
     head = journal.head()
-    return head is None or seq > head.seq
+    return head.seq if head else 0
 
 
 def _for_ruling(ruling: Ruling, state: State, journal: Journal) -> Ruling:
-    if (seq := ruling.seq) is not None:
+    if (seq := ruling.seq) is not None and seq != _last_seq(journal):
         since = (each for each in passages(journal, ruling.shoe) if each.entry.seq > seq)
-        if _is_ahead(journal, seq) or any(_moves(each, ruling.shoe, ruling.coup) for each in since):
+        if seq > _last_seq(journal) or any(_moves(each, ruling.shoe, ruling.coup) for each in since):
             raise Refused(
                 f"Shoe {ruling.shoe} coup {ruling.coup} has changed since you looked, so nothing was ruled. "
                 "Look at it again."

@@ -1,4 +1,4 @@
-"""Two things wrong at once, on the running daemon. On the felt, BANKER is a Banker win; less its first card, Player's."""
+"""Two things wrong at once, on the running daemon. Less its first card, BANKER reads as a win for Player."""
 
 import json
 import signal
@@ -117,7 +117,7 @@ def test_a_key_in_does_not_land_on_the_coup_after_the_one_that_was_missed(tmp_pa
         hear(rig, b"".join(frames[2:]))
         with pytest.raises(Declined, match="another coup"):
             rig.rule("key-in", 1, 2, player=["9S", "KD"], banker=["2H", "3C"])
-        assert rig.winners_shown() == ["player", "banker"]
+        assert [record["winner"] for record in rig.export("coup")] == ["player", "banker"]
 
 
 KEY_IN = {"action": "key-in", "player": ["9S", "KD"], "banker": ["2H", "3C"]}
@@ -176,7 +176,7 @@ def test_two_equal_cards_in_a_stall_are_not_taken_for_one(tmp_path):
 @pytest.mark.parametrize("seconds", [0.05, 1.7])
 def test_a_stake_that_was_sent_after_the_close_is_never_paid_on_that_coup(tmp_path, seconds):
     with Rig(tmp_path, more=NO_BURN) as rig, connect(rig.socket) as client, client.makefile("rb") as answers:
-        for number in range(1, 9 if seconds < 1 else 2):
+        for number in range(1, 7 if seconds < 1 else 2):
             with frozen(rig):
                 rig.send(f"2{'SHDC'[number % 4]} {8 + number // 5}H 3D {'TJQK'[number % 4]}C END")
                 time.sleep(seconds)

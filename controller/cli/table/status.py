@@ -16,7 +16,7 @@ def command(config: ConfigOption = None, as_json: JsonOption = False) -> None:
 
 
 def _lines(status: dict[str, Any]) -> Iterator[str]:
-    heard = f"last heard {status['last_heard']}" if status["last_heard"] else "nothing heard yet"
+    heard = f"last heard {status['last_heard']}" if status["last_heard"] else "no message yet"
     lit = [
         name + " (blinking)" * (light == "blink") for name, light in status["lamps"].items() if light != "off"
     ]

@@ -58,7 +58,7 @@ def _card(turn: Turn, read: CardRead) -> None:
     overdrawn_before = Kind.OVERDRAW in turn.coup.flags
     card_read(turn, read)
     coup = turn.coup
-    if overdrawn_before and coup.layout.complete and len(coup.draws) > len(coup.layout.sides):
+    if overdrawn_before and coup.surplus:
         hold(turn, coup, Kind.OVERDRAW, "A card too many was typed a second time.", cards_and_rule(coup))
 
 

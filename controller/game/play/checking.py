@@ -52,8 +52,7 @@ def _flag_misplaced(turn: Turn, coup: Coup, index: int) -> None:
 
 
 def _check_surplus(turn: Turn, coup: Coup, layout: Layout) -> None:
-    dealt = len(coup.draws) - len(layout.sides) if layout.complete else 0
-    surplus = max(dealt + len(coup.strays), coup.overdrawn)
+    surplus = max(coup.surplus + len(coup.strays), coup.overdrawn)
     cards = cards_and_rule(coup)
     if surplus > 1:
         hold(turn, coup, Kind.OVERDRAW, "More than one card too many was drawn.", cards)

@@ -91,7 +91,7 @@ def _ends_as_it_stands(coup: Coup) -> bool:
         plainly_short = coup.layout.owed or (coup.shows_last and not any(coup.cards))
         return not plainly_short or coup.layout_in_doubt
     close_was_due = coup.doubted(Cause.GAP) or coup.verdict is not None or coup.rules.close is Close.TIMER
-    return coup.whole and close_was_due
+    return coup.whole and close_was_due and not coup.veiled
 
 
 def close_and_decide(turn: Turn, signalled: bool = False) -> None:
@@ -178,7 +178,7 @@ def use_surplus(turn: Turn, coup: Coup, as_told: bool) -> None:
     remedy = coup.surplus_remedy
     if coup.concealed or remedy not in (Remedy.BURN_VALUE, Remedy.NEXT_COUP, Remedy.FREE_HAND):
         return
-    card = coup.draws[-1].card if len(coup.draws) == len(coup.layout.sides) + 1 else None
+    card = coup.draws[-1].card if coup.surplus == 1 else None
     if not (as_told and card and coup.result):
         doubt_place(turn, Cause.BURN if remedy is Remedy.BURN_VALUE else Cause.KEPT)
     elif remedy is Remedy.BURN_VALUE:

@@ -8,7 +8,7 @@ still certain if the frames that show its cards form one unbroken run: nothing c
 from typing import assert_never
 
 from controller.game import events as ev
-from controller.game.baccarat.judge import SHORTEST_COUP, Result
+from controller.game.baccarat.judge import SHORTEST_COUP
 from controller.game.cards import Card, Side
 from controller.game.coup import PLACES, TURN, Draw, Place, Source, Status
 from controller.game.doubt import Cause
@@ -77,12 +77,9 @@ def _is_the_rest(turn: Turn, reading: ConcealedReading) -> bool:
     if begins or not turn.state.doubted(Cause.REST):
         return False
     latest = turn.state.latest
-    if latest and latest.source is Source.KEY_IN and latest.result and _contradicts(reading, latest.result):
+    if latest and (what := _contradiction(reading, latest)):
         answer(turn, Cause.REST)
         doubt_place(turn, Cause.GAP)
-        what = (
-            f"The shoe tells of other cards than were keyed in for coup {latest.number}. Check that coup too."
-        )
         hold(turn, turn.coup, Kind.LOST_FRAMES, what, cause=Cause.KEYED)
         return False
     if isinstance(reading, ShoeResult | Quit):
@@ -90,11 +87,20 @@ def _is_the_rest(turn: Turn, reading: ConcealedReading) -> bool:
     return True
 
 
-def _contradicts(reading: ConcealedReading, keyed: Result) -> bool:
+def _contradiction(reading: ConcealedReading, ended: Coup) -> str:
+    if isinstance(reading, Drawn) and ended.index_of((reading.side, reading.number)) is not None:
+        return f"The shoe has drawn for a place that coup {ended.number} had filled, so another has begun unheard."
+    if not (keyed := ended.result if ended.source is Source.KEY_IN else None):
+        return ""
     if isinstance(reading, Drawn | Shown) and reading.card:
         cards = keyed.player if reading.side is Side.PLAYER else keyed.banker
-        return cards[reading.number - 1 : reading.number] != (reading.card,)
-    return isinstance(reading, ShoeResult) and bool(disagreement(reading.verdict, keyed))
+        differs = cards[reading.number - 1 : reading.number] != (reading.card,)
+    else:
+        differs = isinstance(reading, ShoeResult) and bool(disagreement(reading.verdict, keyed))
+    return (
+        differs
+        * f"The shoe tells of other cards than were keyed in for coup {ended.number}. Check that coup too."
+    )
 
 
 def _drawn(turn: Turn, place: Place, card: Card | None) -> None:

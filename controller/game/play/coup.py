@@ -88,6 +88,12 @@ class Coup(NamedTuple):
         return layout.complete and None not in self.cards[: len(layout.sides)]
 
     @property
+    def surplus(self) -> int:
+        """How many of its draws count for neither hand."""
+        layout = self.layout
+        return len(self.draws) - len(layout.sides) if layout.complete else 0
+
+    @property
     def unread(self) -> list[int]:
         """The cards of unknown value that count, or may."""
         layout = self.layout

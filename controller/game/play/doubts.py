@@ -110,7 +110,7 @@ def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
     if coup.concealed:
         if coup.awaits_verdict and coup.doubted(Cause.GAP):
             doubt_place(turn, Cause.TAIL)
-    elif coup.draws and (not coup.whole or coup.layout_in_doubt):
+    elif coup.draws and (not coup.whole or coup.layout_in_doubt or (coup.surplus and not signalled)):
         doubt_place(turn, Cause.SHORT if signalled else Cause.TAIL)
         if not signalled and not turn.state.by_hand:
             turn.emit(ev.Doubted(Cause.ENDED, tuple(coup.cards)))

@@ -22,8 +22,9 @@ def connected(turn: Turn, link: Connected) -> None:
         return
     if not link.recent or state.doubted(Cause.STALL):
         out_of_touch(turn)
-    elif link.numbered:
-        return
+    elif link.numbered:  # a gap will show, but only with the next frame
+        if state.coup.status is Status.NEXT and _was_dealing(state):
+            turn.emit(ev.Dimmed())
     elif state.coup.status is Status.OPEN:
         lose(turn, OUT_OF_TOUCH, certain=state.coup.whole)
     elif _was_dealing(state):

@@ -57,10 +57,11 @@ def card_read(turn: Turn, read: CardRead) -> None:
 
 
 def _open(turn: Turn, read: CardRead) -> None:
-    """The card may be a burn's: scanned again, or with its mark lost. An unread one may have been `SHOE`."""
+    """The card may be a burn: scanned again, with its mark lost, or after a `SHOE` that was garbled or is late."""
     state = turn.state
     mark_lost = state.awaits_burn and state.doubted(Cause.MID_DEAL)
-    if (read.twin and state.shoe.burned) or mark_lost or (read.card is None and state.burns_unmarked):
+    shoe_missed = state.burns_unmarked and (read.card is None or state.doubted(Cause.STALL))
+    if (read.twin and state.shoe.burned) or mark_lost or shoe_missed:
         turn.emit(ev.Veiled())
     open_coup(turn)
 

@@ -51,6 +51,8 @@ def change_shoe(turn: Turn, why: str) -> None:
     new_shoe(turn, why)
     if unfinished:
         doubt_place(turn, Cause.REST)
+    if turn.state.doubted(Cause.STALL) and turn.state.burns_unmarked:  # its burn may have been read first
+        doubt_place(turn, Cause.BURN)
 
 
 def _open_shoe(turn: Turn) -> None:
