@@ -60,8 +60,6 @@ def _shoes(
     for done, shoe in enumerate(shoes):
         if progress:
             progress(done, len(shoes))
-        if journal.opening(shoe) is None:
-            raise Damaged(f"no entry opens shoe {shoe}")
         if period == ALWAYS or _touches(journal, shoe, period):
             yield from (p for p in _shoe(journal, shoe, until) if period.start <= p.entry.time < period.end)
 
@@ -80,11 +78,8 @@ def _touches(journal: Journal, shoe: int, period: Period) -> bool:
 def _shoe(journal: Journal, shoe: int, until: int) -> list[Placed]:
     placed: list[Placed | None] = []
     closes: dict[int, tuple[int, str, Entry]] = {}  # each closed coup's place, table and entry, in order
-    table, rules, reconfigured, seq = "", Rules(), False, None
+    table, rules, reconfigured = "", Rules(), False
     for entry in takewhile(lambda entry: entry.seq <= until, shoe_entries(journal, shoe)):
-        if seq is not None and entry.seq != seq + 1 and entry.rules_on != shoe:
-            raise Damaged(f"entry {seq + 1} is missing")
-        seq = entry.seq
         try:
             for event in entry.caused() if _tells(entry.events) else ():
                 if isinstance(event, ev.ShoeOpened) and event.shoe == shoe:
@@ -118,7 +113,10 @@ def _completed(placed: Placed, rulings: list[RulingRecord]) -> Placed:
     """With what only the shoe's rulings can tell."""
     record = placed.record
     own = [ruling for ruling in rulings if ruling["coup"] == record["coup"]]
-    if record["type"] == "void":
+    if record["type"] == "coup" and not record.get("rules"):  # stored in format 1
+        record["rules"] = placed.rules.fingerprint
+        record["source"] = "key-in" if any(ruling["action"] == Action.KEY_IN for ruling in own) else "reader"
+    elif record["type"] == "void":
         voiding = [r for r in own if r["after"]["status"] == Status.VOID and r["action"] in _VOIDING]
         return placed._replace(ruling=voiding[-1] if voiding else None)
     return placed

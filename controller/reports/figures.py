@@ -11,15 +11,17 @@ from typing import NamedTuple
 from controller.game.baccarat import odds
 from controller.game.baccarat.deals import deals
 from controller.game.cards import Winner
+from controller.game.inputs import Action
 from controller.game.rules import Rules
-from controller.journal.entry import Entry
+from controller.journal.entry import Entry, iso_time
 from controller.journal.export import Placed
 from controller.journal.period import Calendar
 from controller.journal.records import CoupRecord
+from controller.reports.happenings import Happening, What
 from controller.reports.money import Currency
 from controller.reports.wagers import wager_names
 
-LISTED = 100  # voids, holds, rulings and late stakes of each type; the rest are only counted
+LISTED = 100  # of each list: voids, rulings, restarts and so on. The rest are only counted
 BREAK_MS = 15 * 60_000  # a longer wait between two coups is not time in play
 POINTS = 500  # kept of the running win, at most
 OUTCOMES = (*map(str, (Winner.BANKER, Winner.PLAYER, Winner.TIE)), "player_pair", "banker_pair")
@@ -47,6 +49,7 @@ class Shift:
     records: Counter[str] = field(default_factory=Counter)
     misdeals: Counter[str] = field(default_factory=Counter)
     win: Counter[Currency] = field(default_factory=Counter)
+    taken_back: int = 0
 
 
 @dataclass
@@ -68,7 +71,10 @@ class Report:
         self.records: Counter[str] = Counter()
         self.listed: defaultdict[str, list[Placed]] = defaultdict(list)
         self.outcomes: Counter[str] = Counter()
-        self.corrected = self.free_hands = 0
+        self.corrected = self.free_hands = self.by_hand = 0
+        self.happened: Counter[What] = Counter()
+        self.changes: list[Happening] = []
+        self.interruptions: list[Happening] = []
         self.shifts: defaultdict[str, Shift] = defaultdict(Shift)
         self.handed_back: defaultdict[Currency, Counter[str]] = defaultdict(
             Counter
@@ -86,10 +92,10 @@ class Report:
 
     def add(self, placed: Placed) -> None:
         record, entry, rules = placed.record, placed.entry, placed.rules
-        kind, time = record["type"], record["time"]
+        kind = "note" if record["type"] == "ruling" and record["action"] == Action.NOTE else record["type"]
         self.tables[record["table"]] = None
         self.shoes.add(record["shoe"])
-        self.first, self.last = min(self.first or time, time), max(self.last, time)
+        self._cover(record["time"])
         self.unsynced += not record["clock_synced"]
         self.records[kind] += 1
         if record["type"] == "misdeal":
@@ -105,12 +111,25 @@ class Report:
             self.shifts[record["dealer"]].records[kind] += 1
             self._time(entry, settled=kind == "coup")
 
+    def add_happening(self, happening: Happening) -> None:
+        self._cover(iso_time(happening.entry.time))
+        self.happened[happening.what] += 1
+        listed = self.changes if happening.what is What.CHANGE else self.interruptions
+        if happening.what is What.TAKEN_BACK:
+            self.shifts[happening.dealer].taken_back += 1
+        elif len(listed) < LISTED:
+            listed.append(happening)
+
+    def _cover(self, time: str) -> None:
+        self.first, self.last = min(self.first or time, time), max(self.last, time)
+
     def _add_coup(self, coup: CoupRecord, entry: Entry, rules: Rules) -> None:
         self.outcomes[coup["winner"]] += 1
         self.outcomes["player_pair"] += coup["player_pair"]
         self.outcomes["banker_pair"] += coup["banker_pair"]
         self.corrected += coup["revision"] > 1
         self.free_hands += coup["free_hand"]
+        self.by_hand += coup.get("source") == "hand"
         self._quarter_hours[entry.time // 900_000] += 1
         self._returns.update(coup["settlement"].items())
         if rules is not self._rules:  # a shoe's coups share one, and it is slow to hash
@@ -154,6 +173,9 @@ class Report:
     def wagers(self) -> dict[str, str]:
         """The latest name of each wager that was on offer, by its key."""
         return {key: name for rules in self._spells for key, name in wager_names(rules.pays).items()}
+
+    def coups_by_rules(self) -> dict[Rules, int]:
+        return {rules: spell.coups for rules, spell in self._spells.items()}
 
     def coups_by_time(self) -> list[tuple[datetime, int]]:
         """Settled coups in each quarter of an hour that had any, in order and on the house's clock."""

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import ceil, floor
 from typing import NamedTuple
 
+from controller.game.baccarat.tableau import Tableau
 from controller.game.baccarat.wagers import name_of
+from controller.journal.entry import iso_time
 from controller.journal.export import Placed
 from controller.journal.records import RulingRecord
 from controller.reports.figures import LISTED, OUTCOMES, Report, Takings
+from controller.reports.happenings import Happening, What
 from controller.reports.lines import misdeal_name
 from controller.reports.money import Currency, money
 from controller.reports.spreadsheet import summary_words
@@ -30,10 +33,15 @@ def label(name: str) -> str:
 def span(report: Report) -> str:
     """What the records cover."""
     if not report.shoes:
-        return "Nothing was recorded."
+        return "No coup was recorded." if report.happened else "Nothing was recorded."
     low, high = min(report.shoes), max(report.shoes)
     shoes = f"Shoe {low}" if low == high else f"Shoes {low} to {high}"
     covers = f"{shoes}, from {_when(report, report.first)} to {_when(report, report.last)} ({report.calendar.zone})."
+    if len(played := report.coups_by_rules()) == 1:
+        (rules,) = played
+        covers += f" Settled under rules {rules.fingerprint}." + " The tableau is NOT the standard one." * (
+            rules.tableau != Tableau()
+        )
     if report.unsynced:
         covers += f" The clock was not synchronised for {report.unsynced:,} of the records."
     return covers
@@ -70,15 +78,20 @@ def usual_range(report: Report, outcome: str) -> tuple[int, int]:
 def tables(report: Report) -> Iterator[Grid]:
     """Those that have any rows."""
     every = [
+        _happenings(report, "Changes of rules and software", report.changes, report.happened[What.CHANGE]),
+        _rules(report),
         _results(report),
         *(_takings(report, currency, wagers) for currency, wagers in report.takings().items()),
         _per_unit(report),
         _misdeals(report),
         _dealers(report),
+        _taken_back(report),
         _listing(report, "held", "Still held", "Why"),
         _listing(report, "void", "Voids", "Dealer", "Why"),
         _listing(report, "ruling", "Rulings", "By", "Ruling", "Reason"),
+        _listing(report, "note", "Notes", "By", "Note"),
         _listing(report, "late_stake", "Late stakes, refused", "Stakes"),
+        _interruptions(report),
     ]
     return (table for table in every if table.rows)
 
@@ -96,6 +109,8 @@ def _results(report: Report) -> Grid:
         note += f" Settled again by a ruling: {report.corrected:,}."
     if report.free_hands:
         note += f" Free hands, counted here but paying nothing: {report.free_hands:,}."
+    if report.by_hand:
+        note += f" With cards typed by hand: {report.by_hand:,}."
     return Grid("Results", ("", "Coups", "Expected", "Usual range", "Share", "Chance"), "<>>>>>", rows, note)
 
 
@@ -148,6 +163,44 @@ def _dealers(report: Report) -> Grid:
     )
 
 
+def _taken_back(report: Report) -> Grid:
+    shifts = sorted(report.shifts.items())
+    rows = [
+        (dealer or "(not recorded)", f"{shift.taken_back:,}") for dealer, shift in shifts if shift.taken_back
+    ]
+    return Grid("Typed cards taken back", ("Dealer", "Cards"), "<>", rows)
+
+
+def _rules(report: Report) -> Grid:
+    """One set alone is named in the heading."""
+    rows = [
+        (rules.fingerprint, "Standard" if rules.tableau == Tableau() else "NOT standard", f"{coups:,}")
+        for rules, coups in report.coups_by_rules().items()
+    ]
+    return Grid(
+        "Rules played", ("Fingerprint", "Tableau", "Coups settled"), "<<>", rows if len(rows) > 1 else []
+    )
+
+
+def _interruptions(report: Report) -> Grid:
+    happened = report.happened
+    count = happened.total() - happened[What.CHANGE] - happened[What.TAKEN_BACK]
+    listed = _happenings(report, "Restarts, outages and dealing by hand", report.interruptions, count)
+    counts = {"Restarts": What.RESTART, "Reader outages": What.READER_LOST, "Spells by hand": What.BY_HAND}
+    totals = " ".join(f"{name}: {happened[what]:,}." for name, what in counts.items())
+    return listed._replace(note=f"{totals} {listed.note}".rstrip())
+
+
+def _happenings(report: Report, title: str, listed: Sequence[Happening], count: int) -> Grid:
+    rows = [
+        ("" if number else _when(report, iso_time(each.entry.time)), line)
+        for each in listed
+        for number, line in enumerate(each.lines)
+    ]
+    note = f"The first {LISTED} of {count:,}. The log has them all." if count > LISTED else ""
+    return Grid(title, ("Time", "What happened"), "<<", rows, note)
+
+
 def _listing(report: Report, kind: str, title: str, *heads: str) -> Grid:
     rows = [
         (_when(report, p.record["time"]), str(p.record["shoe"]), str(p.record["coup"]), *_particulars(p))
@@ -166,6 +219,8 @@ def _particulars(placed: Placed) -> tuple[str, ...]:
         case "void":
             return record["dealer"], _why_void(record["reason"], placed.ruling)
         case "ruling":
+            if record["action"] == "note":
+                return record["by"], record["reason"]
             before, after = summary_words(record["before"]), summary_words(record["after"])
             if after.endswith(cards := before.partition(" ")[2]):  # the same cards are told once
                 before = before.removesuffix(cards).strip()

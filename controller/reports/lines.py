@@ -4,11 +4,22 @@ from collections import Counter
 from typing import assert_never
 
 from controller.game.misdeals.catalogue import CATALOGUE, Kind
+from controller.journal.period import Calendar
 from controller.journal.records import Record
 
 
 def counted(number: int, thing: str) -> str:
     return f"{number} {thing}" if number == 1 else f"{number} {thing}s"
+
+
+def stamp(time: str, synced: bool, calendar: Calendar) -> str:
+    """House time, and `?` if the clock had not been set."""
+    return f"{calendar.local(time):%Y-%m-%d %H:%M:%S}{' ' if synced else '?'}"
+
+
+def printable(words: str) -> str:
+    """Whatever a person or a device sent stays on its line, and cannot steer the terminal."""
+    return "".join(char if char.isprintable() else " " for char in words)
 
 
 def misdeal_name(kind: str) -> str:
@@ -23,6 +34,7 @@ def line_of(record: Record) -> str:
             player = f"Player {' '.join(record['player'])} ({record['player_total']})"
             banker = f"Banker {' '.join(record['banker'])} ({record['banker_total']})"
             notes = " Free hand." * record["free_hand"] + " Corrected." * (record["revision"] > 1)
+            notes += " By hand." * (record.get("source") == "hand")
             return f"{where}: {won}. {player}, {banker}.{notes}"
         case "void":
             return f"{where}: Void ({record['reason']})."
@@ -33,6 +45,8 @@ def line_of(record: Record) -> str:
         case "misdeal":
             return f"{where}: [{record['kind']}] {record['message']}"
         case "ruling":
+            if record["action"] == "note":
+                return f"{where}: Note by {record['by']}: {record['reason']}"
             why = "" if record["key_switch"] else f": {record['reason']}"
             return f'{where}: Ruling "{record["action"]}" by {record["by"]}{why}'
         case "late_stake":

@@ -18,8 +18,9 @@ COLUMNS = (
     "free_hand", "dealer", "pack", *(f"settlement_{wager}" for wager in Wager),
     "staked", "table_win", "commission", "payouts", "bets",
     "kind", "remedy", "message", "action", "by", "key_switch", "reason", "before", "after",
+    "source", "rules",
 )  # fmt: skip
-_TYPED = ("table", "dealer", "pack", "by", "reason", "message")  # by a person
+_TEXTS = ("table", "dealer", "pack", "by", "reason", "message", "rules")  # a fingerprint may look like 12e34
 
 _FORMULA = r"[\s\"]*[-=+@－＝＋＠]"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -28,20 +29,28 @@ _FIGURE = rf"(?=.*\d)([\d\s.,:/()%$€£¥+-]|(?<=\d)e(?=[-+\d])|{_MONTH}\b|{_MO
 _misread = re.compile(rf"{_FORMULA}|'|(?![1-9]\d{{0,10}}$){_FIGURE}|(true|false)$|#", re.IGNORECASE).match
 
 
-def write_csv(records: Iterable[Record], out: TextIO, calendar: Calendar, decimal_comma: bool) -> None:
+def write_csv(
+    records: Iterable[Record],
+    out: TextIO,
+    calendar: Calendar,
+    decimal_comma: bool,
+    wagers: Iterable[str] = (),
+) -> None:
+    """`wagers` are the keys of the house's own, which have the last columns."""
+    columns = (*COLUMNS, *(f"settlement_{key}" for key in wagers))
     out.write("\ufeff")  # without it, Excel reads UTF-8 as the local code page
     writer = csv.writer(out, delimiter=";" if decimal_comma else ",")
-    writer.writerow(COLUMNS)
+    writer.writerow(columns)
     for record in records:
         row = _row(record, calendar, decimal_comma)
-        writer.writerow(map(row.get, COLUMNS))
+        writer.writerow(map(row.get, columns))
 
 
 def _row(record: Record, calendar: Calendar, decimal_comma: bool) -> dict[str, Any]:
     row: dict[str, Any] = dict(record)
     local = calendar.local(record["time"])
     row["local_time"], row["gaming_day"] = local.isoformat(" ")[:19], calendar.day_of(local)
-    for name in _TYPED:
+    for name in _TEXTS:
         if text := row.get(name):
             row[name] = _as_text(text, "," if decimal_comma else ";")
     if record["type"] == "coup" or record["type"] == "held":
@@ -72,7 +81,7 @@ def summary_words(summary: SummaryRecord) -> str:
 
 @lru_cache(maxsize=64)
 def _decimal(fraction: str, comma: bool) -> str:
-    """A spreadsheet would take 1/2 for a date. Every pay table's returns end within a few digits."""
+    """A spreadsheet would take 1/2 for a date."""
     exact = Fraction(fraction)
     digits = f"{Decimal(exact.numerator) / exact.denominator:f}"
     return digits.replace(".", ",") if comma else digits

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Annotated, Any
+from unicodedata import normalize
 
 from pydantic import BeforeValidator, Field, PlainValidator, field_validator
 
@@ -87,7 +88,10 @@ class WagerSection(Section):
     @field_validator("name")
     @classmethod
     def _name(cls, name: str) -> str:
-        if len(name := " ".join(name.split())) > 32 or not name.isprintable():
+        name = normalize("NFC", " ".join(name.split()))
+        if (
+            len(name) > 32 or not re.sub("[\u200c\u200d]", "", name).isprintable()
+        ):  # some scripts need joiners
             raise ValueError(f"cannot be {_quoted(name)}. Use up to 32 printable characters")
         return name
 

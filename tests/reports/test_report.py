@@ -156,6 +156,7 @@ def test_the_terminal_shows_a_reason_as_typed(evening):
 def test_a_day_with_no_play_says_so(evening, form):
     done = shoectl("report", "--journal", evening, "--day", "2025-06-01", "--format", form)
     assert (done.returncode, "Nothing was recorded." in done.stdout) == (0, True)
+    assert "Table B07, gaming day 2025-06-01" in done.stdout
 
 
 def test_the_page_stands_alone_and_shows_a_reason_as_typed(evening, tmp_path, browser):  # noqa: F811

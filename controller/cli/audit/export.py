@@ -13,6 +13,7 @@ from controller.cli.shared.options import ConfigOption, JournalOption, config_fr
 from controller.journal.export import records
 from controller.problem import Problem
 from controller.reports.spreadsheet import write_csv
+from controller.reports.starts import house_wagers
 
 
 class Format(StrEnum):
@@ -48,7 +49,7 @@ def command(
         if form is Format.CSV:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8", newline="")
-            write_csv(chosen, sys.stdout, calendar, decimal_comma)
+            write_csv(chosen, sys.stdout, calendar, decimal_comma, house_wagers(source, shoe))
         else:
             sys.stdout.writelines(json.dumps(record) + "\n" for record in chosen)
         sys.stdout.flush()

@@ -10,10 +10,13 @@ from controller.cli.shared import reading
 from controller.cli.shared.options import ConfigOption, JournalOption, config_from
 from controller.cli.shared.terminal import print_table, print_text
 from controller.journal.export import records
+from controller.journal.search import span_of
 from controller.journal.verify import Head
 from controller.reports.figures import Report
 from controller.reports.grids import Grid, headlines, span, tables
+from controller.reports.happenings import happenings
 from controller.reports.page import page
+from controller.reports.starts import table_at
 
 
 class Format(StrEnum):
@@ -32,18 +35,21 @@ def command(
     start: reading.FromOption = None,
     end: reading.ToOption = None,
 ) -> None:
-    """Results beside their expectation, pace, misdeals, voids, rulings and the table's win, as finally ruled."""
-    report = Report(reading.calendar_of(config_from(config)))
+    """Results beside their expectation, the table's win, misdeals, rulings, outages and changes of rules."""
+    settings = config_from(config)
+    report = Report(reading.calendar_of(settings))
     period = reading.period_of(report.calendar, day, start, end)
     with reading.open_journal(config, journal) as source, reading.progress_bar("Reading") as progress:
         head = source.head()
         for placed in records(source, shoe, period, progress):
             report.add(placed)
+        for happening in happenings(source, span_of(source, shoe), period):
+            report.add_happening(happening)
+        named = " and ".join(report.tables) or table_at(source, shoe, period) or settings.table.id
 
     chosen = {"shoe": shoe, "gaming day": day and report.calendar.named_day(day), "from": start, "to": end}
-    title = f"Table {' and '.join(report.tables)}" if report.tables else "Report"
-    title += "".join(f", {words} {value}" for words, value in chosen.items() if value)
-    footer = "A report does not check the journal: `shoectl verify` does."
+    title = f"Table {named}" + "".join(f", {words} {value}" for words, value in chosen.items() if value)
+    footer = 'A report does not check the journal: "shoectl verify" does.'
     if head and isinstance(head.hash, bytes):
         footer += f" Head: {Head(head.seq, head.hash)}"
     if form is Format.HTML:

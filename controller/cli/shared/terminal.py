@@ -5,6 +5,7 @@ from rich.console import Console
 from rich.text import Text
 
 from controller.reports.grids import Grid
+from controller.reports.lines import printable
 
 PIPED_WIDTH = 200
 
@@ -33,4 +34,4 @@ def _console() -> Console:
 
 
 def _text(words: str) -> Text:
-    return Text("".join(char if char.isprintable() else " " for char in words))
+    return Text(printable(words))

@@ -14,6 +14,7 @@ from controller.reports.lines import line_of
 from controller.reports.story import Story, story
 
 STANDING = {"next": "Not begun", "open": "Still being dealt", "held": "Held: no winner yet", "void": "Void"}
+NOT_STANDARD = ". Its tableau was NOT the standard one: `shoectl house` tells what changed."
 
 
 def command(
@@ -54,6 +55,7 @@ def _heading(told: Story, calendar: Calendar) -> Iterator[str]:
         "Banker": _hand(told["banker"], told["banker_total"]),
         "Waiting": told["message"],
         "Secret": "Its cards are withheld until it is closed." if told["face_down"] else "",
+        "Rules": told["rules"] + NOT_STANDARD * (not told["standard_tableau"]),
         "Dealer": told["dealer"],
         "Pack": told["pack"],
         "Date": f"{calendar.local(first['time']):%Y-%m-%d %Z}" if first and first["time"] else "",
@@ -94,7 +96,7 @@ def _stakes(told: Story) -> Iterator[str]:
         return f"{Decimal(minor).scaleb(-told['decimals']):{sign}f} {told['currency']}".strip()
 
     for bet in told["payouts"] or told["bets"]:
-        line = f"  Box {bet['box']}: {money(bet['stake'])} on {bet['wager'].replace('_', ' ')}"
+        line = f"  Box {bet['box']}: {money(bet['stake'])} on {told['wager_names'].get(bet['wager'], bet['wager'])}"
         if "net" in bet:
             line += f", net {money(bet['net'], '+')}"
             if bet["commission"]:

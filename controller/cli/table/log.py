@@ -2,9 +2,11 @@
 
 import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from heapq import merge
+from itertools import chain
 from typing import Annotated, NamedTuple
 
 import typer
@@ -12,14 +14,19 @@ import typer
 from controller.cli.shared import reading
 from controller.cli.shared.options import ConfigOption, JournalOption, config_from
 from controller.journal import export
+from controller.journal.entry import iso_time
 from controller.journal.period import ALWAYS, Calendar, Period
 from controller.journal.records import Record, record_of, stamped
+from controller.journal.search import span_of
 from controller.journal.store import Journal
 from controller.problem import Problem
-from controller.reports.lines import line_of
+from controller.reports.happenings import Happening, What, happenings
+from controller.reports.lines import line_of, printable, stamp
 
 RECENT = 20
 POLL_SECONDS = 0.25
+
+Coup = list[Record]  # every record of one
 
 
 class Filter(NamedTuple):
@@ -27,14 +34,21 @@ class Filter(NamedTuple):
     held: bool
     dealer: str | None
 
-    def likes(self, coup: list[Record]) -> bool:
-        """Given every record of one coup."""
+    def likes(self, coup: Coup) -> bool:
         types = {record["type"] for record in coup}
         dealers = {str(record.get("dealer", "")).casefold() for record in coup}
         return (
             (not self.misdeals or types != {"coup"})
             and (not self.held or "held" in types)
             and (self.dealer is None or self.dealer.strip().casefold() in dealers)
+        )
+
+    def keeps(self, happening: Happening) -> bool:
+        if self.misdeals or self.held:
+            return False
+        return self.dealer is None or (
+            happening.what is What.TAKEN_BACK
+            and happening.dealer.casefold() == self.dealer.strip().casefold()
         )
 
 
@@ -56,7 +70,10 @@ def command(
     start: reading.FromOption = None,
     end: reading.ToOption = None,
     misdeals: Annotated[
-        bool, typer.Option("--misdeals", help="Only coups with a misdeal, a void, a ruling or a late stake.")
+        bool,
+        typer.Option(
+            "--misdeals", help="Only coups with a misdeal, a void, a ruling, a note or a late stake."
+        ),
     ] = False,
     held: Annotated[
         bool, typer.Option("--held", help="Only closed coups that still have no result.")
@@ -66,72 +83,92 @@ def command(
         bool, typer.Option("--follow", "-f", help="Then print each record as it comes, until Ctrl-C.")
     ] = False,
 ) -> None:
-    """Show recent coups as finally ruled, with their misdeals and rulings, in house time."""
+    """Show recent coups as finally ruled, with misdeals, rulings, outages and changes of rules."""
     calendar = reading.calendar_of(config_from(config))
     period = reading.period_of(calendar, day, start, end)
     if follow and end is not None:
         raise Problem("--follow cannot go with --to. Give one or the other.")
     wanted = Filter(misdeals, held, dealer)
     with reading.open_journal(config, journal) as source:
-        head = source.head()
-        until = head.seq if head else 0
+        until = span_of(source).stop - 1
         if shoe is None and period == ALWAYS:
-            records = _recent(source, until, wanted, RECENT if last is None else last)
+            last = RECENT if last is None else last
+            coups = _recent(source, until, wanted, last)
         else:
             chosen = (placed.record for placed in export.records(source, shoe, period))
-            records = _last(_sift((r for r in chosen if r["seq"] <= until), wanted), last)
-        if not records and not follow:
-            print("No coup matches." if until else "The journal is empty.", file=sys.stderr)
-        _print(records, calendar)
+            coups = _sift((r for r in chosen if r["seq"] <= until), wanted)
+        span = span_of(source, shoe)
+        if last is not None and len(coups) > last:
+            span = range(_place(coups[-last - 1]) + 1 if last else span.stop, span.stop)
+            coups = coups[len(coups) - last :]
+        others = filter(
+            wanted.keeps, happenings(source, range(span.start, min(span.stop, until + 1)), period)
+        )
+        streams: list[Iterable[Coup | Happening]] = [coups, others]
+        told = list(merge(*streams, key=_place))
+        if not told and not follow:
+            print("No coup matches." if until > 0 else "The journal is empty.", file=sys.stderr)
+        _print(told, calendar)
+        taken = Counter(t.dealer for t in told if isinstance(t, Happening) and t.what is What.TAKEN_BACK)
+        if taken:
+            counts = ", ".join(
+                f"{name or '(no dealer recorded)'} {count}" for name, count in taken.most_common()
+            )
+            print(printable(f"Typed cards taken back, by dealer: {counts}."), flush=True)
         if follow:
             with suppress(KeyboardInterrupt):
-                fresh = _appended(source, until, period)
-                _print((r for r in fresh if shoe in (None, r["shoe"]) and wanted.likes([r])), calendar)
+                _print(_appended(source, until, shoe, period, wanted), calendar)
 
 
-def _recent(journal: Journal, until: int, wanted: Filter, count: int) -> list[Record]:
-    """Reads back only as many shoes as it takes."""
-    records: list[Record] = []
+def _recent(journal: Journal, until: int, wanted: Filter, count: int) -> list[Coup]:
+    """Reads back only as many shoes as it takes to have more than `count`."""
+    coups: list[Coup] = []
     for shoe in reversed(journal.shoes()):
-        if len(set(map(_coup_of, records))) >= count:
+        if len(coups) > count:
             break
-        records[:0] = _sift(export.shoe_records(journal, shoe, until), wanted)
-    return _last(records, count)
+        coups[:0] = _sift(export.shoe_records(journal, shoe, until), wanted)
+    return coups
 
 
-def _coup_of(record: Record) -> tuple[int, int]:
-    return record["shoe"], record["coup"]
-
-
-def _sift(records: Iterable[Record], wanted: Filter) -> list[Record]:
+def _sift(records: Iterable[Record], wanted: Filter) -> list[Coup]:
     """Coup by coup, so that a ruling stands under the coup that it changed."""
     coups = defaultdict(list)
     for record in records:
-        coups[_coup_of(record)].append(record)
-    return [record for _, coup in sorted(coups.items()) if wanted.likes(coup) for record in coup]
+        coups[record["shoe"], record["coup"]].append(record)
+    return [coup for _, coup in sorted(coups.items()) if wanted.likes(coup)]
 
 
-def _last(records: list[Record], count: int | None) -> list[Record]:
-    if count is None:
-        return records
-    kept = set(sorted(set(map(_coup_of, records)), reverse=True)[:count])
-    return [record for record in records if _coup_of(record) in kept]
+def _place(told: Coup | Happening) -> int:
+    """A coup stands where it was closed."""
+    if isinstance(told, Happening):
+        return told.entry.seq
+    return next((record for record in told if record["type"] in ("coup", "void", "held")), told[0])["seq"]
 
 
-def _appended(journal: Journal, seq: int, period: Period) -> Iterator[Record]:
+def _appended(
+    journal: Journal, seq: int, shoe: int | None, period: Period, wanted: Filter
+) -> Iterator[Coup | Happening]:
     while True:
         for entry in journal.entries(seq + 1):
             seq = entry.seq
             if period.start <= entry.time < period.end:
-                yield from (stamped(r, "", entry) for r in map(record_of, entry.caused()) if r)
+                records = [stamped(r, "", entry) for r in map(record_of, entry.caused()) if r]
+                yield from ([r] for r in records if shoe in (None, r["shoe"]) and wanted.likes([r]))
+                if seq in span_of(journal, shoe):
+                    yield from filter(wanted.keeps, happenings(journal, range(seq, seq + 1)))
         time.sleep(POLL_SECONDS)
 
 
-def _print(records: Iterable[Record], calendar: Calendar) -> None:
+def _print(told: Iterable[Coup | Happening], calendar: Calendar) -> None:
     warned = False
-    for record in records:
-        if not record["clock_synced"] and not warned:
+    for when, synced, words in chain.from_iterable(map(_lines, told)):
+        if not synced and not warned:
             warned = True
             print("A time marked ? is from a clock that was not synchronised.", file=sys.stderr)
-        mark = " " if record["clock_synced"] else "?"
-        print(f"{calendar.local(record['time']):%Y-%m-%d %H:%M:%S}{mark} {line_of(record)}", flush=True)
+        print(stamp(when, synced, calendar), printable(words), flush=True)
+
+
+def _lines(told: Coup | Happening) -> list[tuple[str, bool, str]]:
+    if isinstance(told, Happening):
+        return [(iso_time(told.entry.time), bool(told.entry.synced), line) for line in told.lines]
+    return [(record["time"], record["clock_synced"], line_of(record)) for record in told]

@@ -62,7 +62,7 @@ def test_what_is_seldom_meant_gets_a_warning(tmp_path, text, warning):
 
 def test_an_unknown_protocol_is_refused(tmp_path):
     (tmp_path / "table.toml").write_text("reader.protocol = 'angel'")
-    with pytest.raises(Problem, match=r"reader\.protocol.*angel-eye, text"):
+    with pytest.raises(Problem, match=r"reader\.protocol.*angel-eye, .*text"):
         check(tmp_path / "table.toml")
 
 

@@ -1,0 +1,115 @@
+"""The history of a table's rules and software. Either can change only at a start, and each start records both."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from controller.game import events as ev
+from controller.game.inputs import Started
+from controller.game.rules import Rules
+from controller.journal.entry import Damaged, Entry
+from controller.journal.period import Period
+from controller.journal.search import first_of, forwards, having, last_of, span_of
+from controller.journal.store import Journal
+from controller.reports.house import Clause, Difference, differences
+
+STARTS = having(Started)
+_OPENINGS, _FIRST_CARDS = "opens IS NOT NULL", having(ev.Opened)
+
+
+class Setup(NamedTuple):
+    """What a table ran, from an entry on."""
+
+    entry: Entry
+    table: str
+    rules: Rules
+    version: str | None  # empty from a release that recorded none; None if that start has been archived
+
+
+class FirstCoup(NamedTuple):
+    shoe: int
+    coup: int
+    dealt: bool  # before the next change; if not, it is the one that was next
+
+    def __str__(self) -> str:
+        return f"from shoe {self.shoe} coup {self.coup}" + (
+            "" if self.dealt else " (no coup dealt under this change)"
+        )
+
+
+class Change(NamedTuple):
+    """Two starts in a row."""
+
+    old: Setup
+    new: Setup
+
+    @property
+    def of_rules(self) -> bool:
+        return (self.old.table, self.old.rules) != (self.new.table, self.new.rules)
+
+    @property
+    def of_software(self) -> bool:
+        return self.old.version not in (None, self.new.version)
+
+    def differences(self) -> list[Difference]:
+        old, new = (Clause("table.id", setup.table, "Table", setup.table) for setup in self)
+        return [Difference(old, new)] * (old != new) + differences(self.old.rules, self.new.rules)
+
+    def rules_words(self) -> str:
+        return f"{self.old.rules.fingerprint} to {self.new.rules.fingerprint}"
+
+    def software_words(self) -> str:
+        return " to ".join(setup.version or "a version that was not recorded" for setup in self)
+
+
+def setup_of(entry: Entry) -> Setup:
+    """From a start, or else from a shoe's opening."""
+    if isinstance(started := entry.happened(), Started):
+        return Setup(entry, started.table, started.rules, started.version)
+    for event in entry.caused():
+        if isinstance(event, ev.ShoeOpened):
+            return Setup(entry, event.table, event.rules, None)
+    raise Damaged(f"entry {entry.seq} is filed as opening a shoe, and opens none")
+
+
+def setup_before(journal: Journal, seq: int) -> Setup | None:
+    earlier = range(span_of(journal).start, seq)
+    entry = last_of(journal, STARTS, earlier) or first_of(journal, _OPENINGS, earlier)
+    return setup_of(entry) if entry else None
+
+
+def setups(journal: Journal) -> Iterator[Setup]:
+    """The oldest that the journal holds, then that of each later start."""
+    span = span_of(journal)
+    if first := first_of(journal, _OPENINGS, span):
+        yield setup_of(first)
+        yield from map(setup_of, forwards(journal, STARTS, range(first.seq + 1, span.stop)))
+
+
+def table_at(journal: Journal, shoe: int | None, period: Period) -> str | None:
+    """Its id at the end of a shoe or a period, though nothing was played then."""
+    span = span_of(journal, shoe)
+    last = last_of(journal, f"time < {period.end:d}", span)
+    setup = setup_before(journal, (last.seq if last else span.start) + 1)
+    return setup.table if setup else None
+
+
+def house_wagers(journal: Journal, shoe: int | None = None) -> list[str]:
+    """The keys of those that the table has ever offered, oldest first; or that it offered in one shoe."""
+    span = span_of(journal, shoe)
+    opening = first_of(journal, _OPENINGS, span)
+    entries = [opening, *forwards(journal, STARTS, span)] if opening else []
+    return list({wager.key: None for entry in entries for wager in setup_of(entry).rules.pays.wagers})
+
+
+def first_coup(journal: Journal, seq: int) -> FirstCoup:
+    """The first to open after this entry. One that was open already keeps the rules that it opened under."""
+    span = span_of(journal)
+    later = first_of(journal, f"{_FIRST_CARDS} OR {having(ev.Configured)}", range(seq + 1, span.stop))
+    for event in later.caused() if later else ():
+        if isinstance(event, ev.Opened):
+            return FirstCoup(event.shoe, event.coup, dealt=True)
+    earlier = last_of(journal, f"{_FIRST_CARDS} OR {_OPENINGS}", range(span.start, seq + 1))
+    for event in reversed(earlier.caused() if earlier else ()):
+        if isinstance(event, ev.Opened | ev.ShoeOpened):
+            return FirstCoup(event.shoe, event.coup + 1 if isinstance(event, ev.Opened) else 1, dealt=False)
+    raise Damaged(f"no entry before {seq} opens a shoe")
