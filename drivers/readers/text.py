@@ -9,8 +9,7 @@ from controller.game.cards import Side, parse_card
 from controller.game.inputs import Burn, CardRead, Cut, End, Heard, NewShoe, Reading
 from controller.settings.reader import Reader
 from drivers.readers.line import DOCTOR, line_fault
-from drivers.readers.lines import KEPT_NOISE, NOISE, Lines
-from drivers.readers.lines import LONGEST_LINE as LONGEST_LINE
+from drivers.readers.lines import KEPT_NOISE, LONGEST_LINE, NOISE, Lines
 
 STRANGE_LINES = 3  # so many in a row are no longer unread cards, but a reader that is set up wrongly
 

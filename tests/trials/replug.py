@@ -12,10 +12,10 @@ from drivers.simulated.dealer import Dealer
 from tests.rigs.processes import Rig, until
 
 
-def replug(folder, protocol, times, seed=1):
+def replug(folder, reader, times, seed=1):
     """Each time, up to three messages of one coup are lost with the adapter, and then a clean coup is dealt."""
-    chance, dealer, counts = random.Random(seed), Dealer(protocol, seed), Counter()
-    with Rig(folder, protocol) as rig:
+    chance, dealer, counts = random.Random(seed), Dealer(reader, seed), Counter()
+    with Rig(folder, dealer.wire.settings["protocol"]) as rig:
         before = held_open(rig)
         for _ in range(times):
             deal = dealer.deal()
@@ -70,11 +70,7 @@ def held_open(rig):
 
 
 if __name__ == "__main__":
-    for protocol in ("angel-eye", "text"):
+    for reader in ("angel-eye", "angel-eye-open", "text"):
         with TemporaryDirectory() as folder:
-            counts, (descriptors, threads) = replug(
-                folder, protocol, int(sys.argv[1]) if sys.argv[1:] else 100
-            )
-        print(
-            f"{protocol}: {dict(counts)}; {descriptors} descriptors and {threads} threads, before and after"
-        )
+            counts, (descriptors, threads) = replug(folder, reader, int(sys.argv[1]) if sys.argv[1:] else 100)
+        print(f"{reader}: {dict(counts)}; {descriptors} descriptors and {threads} threads, before and after")
