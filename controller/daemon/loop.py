@@ -13,7 +13,6 @@ from controller.daemon.recorder import Recorded, Recorder
 from controller.daemon.status import Snapshot, StatusBoard
 from controller.game.events import Closed, Opened
 from controller.game.inputs import Connected, Disconnected, Elapsed, Recovered, Stalled, Started, Timer
-from controller.game.play.attention import on_felt
 from controller.game.play.timers import Wait, waits
 from controller.game.view.show import lamps, view
 from controller.journal.entry import Stamp
@@ -114,7 +113,8 @@ class Loop:
             shown = view(state, problem is not None)
             for display in self._displays:
                 display.show(shown)
-        self._lock_shoe(bool((state.coup.holds or on_felt(state).holds) and not state.by_hand))
+        held = state.coup.holds or (state.latest and state.latest.holds)
+        self._lock_shoe(bool(held) and not state.by_hand)
         recorder.facts.shown(state, now)
         self._tell(recorded)
         self._status.post(Snapshot(state, recorder.seq, problem, self._reader_problem, recorder.last_frame))

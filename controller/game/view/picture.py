@@ -113,4 +113,5 @@ class Staff:
     payouts: tuple[Payout, ...]  # of the last closed coup
     remarks: tuple[str, ...]  # what `message` says beside the holds
     next_pack: str
+    no_reader: bool
     can_take_back: bool

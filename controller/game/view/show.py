@@ -7,7 +7,7 @@ from controller.game.cards import POINTS, Card, Side, Winner, total
 from controller.game.coup import Status
 from controller.game.doubt import Cause
 from controller.game.inputs import Action, Ruling
-from controller.game.misdeals.catalogue import CATALOGUE, Remedy
+from controller.game.misdeals.catalogue import CATALOGUE, Kind, Remedy
 from controller.game.play.attention import alert, attention, on_felt, owed
 from controller.game.play.coup import Coup
 from controller.game.play.state import State
@@ -111,6 +111,7 @@ def staff(state: State) -> Staff:
         bets=coup.bets,
         payouts=state.coups[-1].payouts if coup.number > 1 else (),
         remarks=tuple(dict.fromkeys(m for m in messages if m and all(m != each.message for each in held))),
+        no_reader=state.no_reader,
         next_pack=state.next_pack,
         can_take_back=state.by_hand and coup.just_typed,
     )
@@ -131,10 +132,18 @@ def _hold(state: State, coup: Coup) -> Hold:
         *coup.hands(),
         messages=tuple(doubt.what or doubt.message for doubt in coup.doubts if doubt.message),
         accepting=accepting,
-        advice=CATALOGUE[coup.holds[0]].supervisor,
+        advice=_advice(coup, voids),
         accepted=result_of(coup.rules.tableau, coup.cards) if settles else None,
         actions=_actions(coup, can_accept=bool(accepting)),
     )
+
+
+def _advice(coup: Coup, voids: bool) -> str:
+    if coup.status is Status.NEXT and coup.holds[0] is Kind.LOST_FRAMES:
+        return "If no coup was dealt meanwhile, accept. If one was, key it in or void it."
+    if coup.doubted(Cause.BURN) and coup.draws and not voids:
+        return "Key in the cards that are on the table, or void the coup."
+    return CATALOGUE[coup.holds[0]].supervisor
 
 
 def _actions(coup: Coup, can_accept: bool) -> tuple[Action, ...]:
