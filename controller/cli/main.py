@@ -1,35 +1,41 @@
-"""The `shoectl` command. Only the module of the chosen command is imported, so the daemon starts light."""
+"""The `shoectl` command, and every way in which one can end."""
 
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
-
-import typer
+from typing import TYPE_CHECKING
 
 from controller import __version__
 from controller.cli import audit, screens, setup, table, trying
 from controller.problem import Problem
 
+if TYPE_CHECKING:
+    import typer
+
 COMMANDS = {name: group for group in (trying, table, audit, setup, screens) for name in group.COMMANDS}
+INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell gives for SIGINT and SIGPIPE
 
 
-def _version(asked: bool) -> None:
-    if asked:
-        print(f"shoectl {__version__}")
-        raise typer.Exit
+def build(wanted: str | None = None) -> "typer.Typer":
+    """With the command `wanted` alone, so that the daemon starts light; with all, if there is none of that name."""
+    import typer  # here, so that Ctrl-C during the slow imports is caught too
 
+    def print_version(asked: bool) -> None:
+        if asked:
+            print(f"shoectl {__version__}")
+            raise typer.Exit
 
-def _shoectl(
-    version: bool = typer.Option(False, "--version", callback=_version, help="Print the version and exit."),
-) -> None:
-    """Controller for a punto banco table. Start with `shoectl demo`."""
+    def shoectl(
+        version: bool = typer.Option(
+            False, "--version", callback=print_version, help="Print the version and exit."
+        ),
+    ) -> None:
+        """Controller for a punto banco table. Start with `shoectl demo`."""
 
-
-def build(wanted: str | None = None) -> typer.Typer:
-    """The application with the command `wanted`, or with every command if there is none of that name."""
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-    app.callback()(_shoectl)
+    app.callback()(shoectl)
     for name in [wanted] if wanted in COMMANDS else COMMANDS:
         group = COMMANDS[name]
         command = import_module(f"{group.__name__}.{name}").command
@@ -41,19 +47,41 @@ def build(wanted: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the locale cannot spell
     try:
-        build(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="shoectl")
-    except Problem as problem:
-        print(problem, file=sys.stderr)
-        sys.exit(problem.status)
+        status = _run()
+    except KeyboardInterrupt:
+        status = INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = PIPE_CLOSED
+    except Problem as problem:
+        status = _complain(str(problem), problem.status)
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
-        print(
-            f"{where}{error.strerror or error}. Check the path, its permissions and the disk.",
-            file=sys.stderr,
-        )
-        sys.exit(Problem.status)
+        status = _complain(f"{where}{error.strerror or error}. Check the path, its permissions and the disk.")
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # or Python would try again as it exits, and say so
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(status)
+
+
+def _run() -> int | str | None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the locale cannot spell
+    status = None
+    try:
+        build(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="shoectl")
+    except SystemExit as ended:
+        if isinstance(ended.__context__, BrokenPipeError):  # typer's 1 would mean that something was found
+            return PIPE_CLOSED
+        status = ended.code
+    if sys.stdout:
+        sys.stdout.flush()
+    return status
+
+
+def _complain(message: str, status: int = Problem.status) -> int:
+    with suppress(OSError):
+        print(message, file=sys.stderr)
+    return status
