@@ -8,9 +8,9 @@ from controller.reports.charts import HEIGHT, WIDTH, charts
 from controller.reports.figures import Report
 from controller.reports.grids import Grid, dates, headlines, span, tables
 
-ROOM_ON_A4 = 88  # digits across the sheet
-ROOM_IN_HALF = 42
-LEAST_FOR_WORDS = 10
+ROOM_ON_A4 = 90  # digits across the sheet
+ROOM_IN_HALF = 44
+LEAST_FOR_WORDS = 16
 
 
 def page(report: Report, title: str, footer: str) -> str:
@@ -63,11 +63,15 @@ def _section(table: Grid) -> str:
     )
 
 
+def _width(text: str) -> float:
+    """In digits, and never too little."""
+    return sum(0.6 if char in " ,." else 1.1 if char.isdigit() or char.islower() else 1.6 for char in text)
+
+
 def _shape(table: Grid) -> str:
     """Words may wrap, and a figure may not. Figures too long to stand side by side go one under another."""
     needed = sum(
-        2
-        + (max(len(word) for cell in column for word in cell.split(" ")) if side == ">" else LEAST_FOR_WORDS)
+        1.5 + (max(map(_width, column)) if side == ">" else LEAST_FOR_WORDS)
         for side, *column in zip(table.align, table.heads, *table.rows, strict=True)
     )
     if needed > ROOM_ON_A4:

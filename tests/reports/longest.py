@@ -32,7 +32,11 @@ def longest_report(folder, stake=HIGHEST, currency="WWWWWWWW"):
             table.put(inp.Stake(bets)).deal(cards)
         table.rule("void", 1, 3, by=NAME, reason=REASON).key_in(1, 5, BANKER, by=NAME, reason=REASON)
         table.put(inp.Stake(bets, 1, 2), inp.Disconnected(REASON))
-        table.put(inp.Started(TABLE, Rules(8, limits=limits)), inp.Connected(True))
+        table.put(inp.Started(TABLE, Rules(8, limits=limits), "10.20.30.dev40"), inp.Connected(True))
+        table.rule("note", 1, 1, by=NAME, reason=REASON).rule("by-hand", 1, 7, by=NAME, reason=REASON)
+        table.put(*map(inp.Typed, ("9S", "UNDO", *PLAYER.split()))).rule(
+            "by-reader", 1, 8, by=NAME, reason=REASON
+        )
         table.deal(*["SHOE", BANKER, PLAYER, TIE] * 3)
     done = shoectl("report", "--journal", path, "--format", "html", text=False)
     assert done.returncode == 0, done.stderr

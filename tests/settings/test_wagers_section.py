@@ -96,3 +96,11 @@ def test_check_warns_of_a_wager_that_favours_the_player(saved):
     done = check(saved("rules.decks = 8\nwagers.small.pays = [{ cards = 4, odds = 2 }]"))
     assert done.exit_code == 0
     assert "the small wager favours the player, by 13.66% of each stake. Check [wagers.small]." in done.stderr
+
+
+def test_a_name_is_the_same_however_its_accents_are_stored_and_may_have_a_joiner(saved):
+    def name(written):
+        return load(saved(f'{CLEAN}name = "{written}"')).game_rules().pays.wagers[-1].name
+
+    assert name(" Paire  e\u0301gale") == "Paire égale"
+    assert name("خوش\u200cشانس") == "خوش\u200cشانس"
