@@ -126,6 +126,13 @@ class Telling:
     def _cards(self, old: Coup, new: Coup) -> Iterator[Body]:
         shoe, coup = new.shoe, new.number
         was, now = _shown(old), _shown(new)
+        for _, event, after in self._steps:
+            if type(event) is ev.TakenBack and (event.shoe, event.coup) == (shoe, coup):
+                while len(was) > len(after.coup.draws):
+                    order, place = len(was), was.pop().place
+                    yield kinds.TakenBackEvent(
+                        type="taken_back", shoe=shoe, coup=coup, place=place, order=order
+                    )
         stands = [
             each.agrees_with(later) for each, later in zip(was, now + [Shown()] * len(was), strict=False)
         ]
@@ -161,6 +168,10 @@ class Telling:
                 yield kinds.MarkEvent(
                     type="reader_back" if after.connected else "reader_lost", shoe=shoe, coup=coup
                 )
+            case ev.Handed():
+                yield kinds.MarkEvent(type="by_hand" if event.on else "by_reader", shoe=shoe, coup=coup)
+            case ev.Configured() if before.rules != after.rules:
+                yield kinds.RulesEvent(type="rules", shoe=shoe, rules=after.rules.fingerprint)
             case ev.Held():
                 yield _hold(self._ends(event.shoe, event.coup)[1])
             case ev.Ruled():
