@@ -21,7 +21,7 @@ from tests.rigs.processes import Rig, shoectl
 def path(tmp_path):
     with Journalled(tmp_path / "journal.db") as table:
         table.deal(PLAYER, "SHOE", TIE, "9S 2H SHOE", BANKER)  # shoe 3 opens in the entry that voids a coup
-        table.rule("accept", 2, 2)
+        table.rule("accept", 2, 2).rule("accept", 3, 1)
         table.rule("void", 1, 1)
         table.deal("SHOE", PLAYER)
     return tmp_path / "journal.db"

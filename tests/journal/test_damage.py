@@ -19,8 +19,10 @@ from controller.journal.tail import lost_tail
 from controller.journal.verify import verify
 from controller.journal.writer import Writer
 from controller.problem import Problem
+from tests.rigs import board
 from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled, exported, rebuild, tamper
 from tests.rigs.processes import Rig
+from tests.rigs.visitor import Visitor
 
 FRAME = 24 + 1024
 
@@ -244,7 +246,7 @@ def test_ten_results_a_kill_and_a_flipped_bit_stop_the_table_until_its_advice_is
 
 def test_a_changed_byte_in_an_earlier_shoe_refuses_its_rulings_and_readers_while_play_goes_on(path):
     path.write_bytes(path.read_bytes().replace(b'"Settled",1,2', b'"Settled",1,7'))
-    with Rig(path.parent) as rig:
+    with board.table(path.parent) as rig:
         with pytest.raises(Declined, match=r"damaged: in shoe 1, entry \d+ was changed"):
             rig.rule("void", 1, 1)
         rig.rule("void", 2, 1)
@@ -255,4 +257,8 @@ def test_a_changed_byte_in_an_earlier_shoe_refuses_its_rulings_and_readers_while
                 True,
                 False,
             )
+        visitor = Visitor(rig.url)
+        visitor.sign_in()
+        for route in ("/api/coups/1", "/api/coups/1/1"):
+            assert "damaged: in shoe 1" in visitor.get(route).error
         assert rig.status()["view"]["shoe"] == 4

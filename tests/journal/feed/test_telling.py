@@ -16,7 +16,7 @@ from controller.journal.feed.telling import events_of, tell
 from controller.journal.store import Journal
 from controller.journal.walk import Walk
 from drivers.simulated.dealer import Dealer
-from tests.journal.test_any_play import meddle
+from tests.journal.test_any_play import CARDS, meddle
 from tests.rigs.feed import Picture
 from tests.rigs.game import drawn_and_shown
 from tests.rigs.journal import BANKER, PLAYER, Journalled, exported, rebuild, tamper
@@ -94,7 +94,24 @@ def test_a_reader_that_goes_is_told_once(path):
     assert brief(path) == "reader_lost, reader_back"
 
 
+def typed(table, words):
+    return table.put(*map(inp.Typed, words.split()))
+
+
+def test_dealing_by_hand_with_a_card_taken_back_a_note_and_new_rules(path):
+    with Journalled(path) as table:
+        typed(table.rule("by-hand", 1, 1), "9S 7H UNDO 2H KD 3C END")
+        table.rule("note", 1, 1).rule("by-reader", 1, 2).put(inp.Started("B07", rules := Rules(decks=8)))
+    assert brief(path) == (
+        "by_hand, ruling by-hand, card P1 9S, card B1 7H, taken_back B1, card B1 2H, card P2 KD, card B2 3C, "
+        "coup player, ruling note, by_reader, ruling by-reader, reader_lost, rules"
+    )
+    assert told(path)[-1]["rules"] == rules.fingerprint
+
+
 SECRETS = {
+    "after an unread first burn": (Rules(burn_marked=False), "text", "SHOE ? {} 9C 2H"),
+    "face down and never turned up": (Rules(face_down=True), "text", "{} 2H KD SHOE"),
     "burned": (Rules(burn=1), "text", "SHOE BURN:{} 9S 2H KD 3C END SHOE"),
     "burned unmarked": (Rules(burn_marked=False, burn=2), "text", "SHOE {} 4D 9S 2H KD 3C END SHOE"),
     "surplus": (Rules(), "text", "9S 2H KD 3C {} END 2D 9H 3S KC END SHOE"),
@@ -114,8 +131,7 @@ def test_the_feed_is_the_same_to_the_byte_whatever_a_secret_card_is(tmp_path, se
             table.deal(*words.format(card).split())
             with suppress(Refused):
                 table.rule("burn", table.state.coup.shoe, table.state.coup.number, card=card, reason=card)
-            if secret != "face down":
-                table.rule("void", 1, 1, reason=f"A player saw the {name}")
+            table.rule("void", 1, 1, reason=f"A player saw the {name}")
         feeds.append(told(table.path))
     assert feeds[0] == feeds[1]
     assert len(feeds[0]) > 6
@@ -162,6 +178,9 @@ def test_whatever_happens_the_events_give_what_the_table_shows(path, protocol, f
             while random.random() < 0.15:
                 with suppress(Refused):
                     meddle(table, random)
+            while table.state.by_hand and random.random() < 0.7:
+                with suppress(Refused):
+                    typed(table, random.choice(("UNDO", "UNDO", "END", "?", *random.sample(CARDS, 6))))
         follow(table.journal.entries())
 
 
