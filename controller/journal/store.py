@@ -51,7 +51,8 @@ class Journal:
         self._db = db
 
     @classmethod
-    def read(cls, path: Path) -> Self:
+    def read(cls, path: Path, cut_short: bool = False) -> Self:
+        """`cut_short`: read what is left of a file that is shorter than its header says."""
         _require_readable(path)
         try:
             db = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None)
@@ -59,6 +60,10 @@ class Journal:
             raise _explained(path, error) from None
         journal = cls(path, db)
         try:
+            if cut_short:
+                journal.query(
+                    "PRAGMA writable_schema = ON"
+                )  # it lifts that check; the file is still read-only
             journal.check_stamp()
         except Problem:
             db.close()

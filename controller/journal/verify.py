@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import NamedTuple, Self
 
 from controller.journal.chain import checked
@@ -98,10 +99,23 @@ def verify(journal: Journal, kept: Head | None = None, progress: Progress | None
     return Verified(start, Head(seq, previous), len(recount.openings), recount.results)
 
 
+def verify_file(path: Path, kept: Head | None = None, progress: Progress | None = None) -> Verified:
+    """Even of one that SQLite will not open, it names the entries if it can."""
+    try:
+        journal = Journal.read(path)
+    except Damaged:
+        with Journal.read(path, cut_short=True) as remains:
+            verify(remains, None, progress)
+        raise
+    with journal:
+        return verify(journal, kept, progress)
+
+
 def _advice(journal: Journal) -> str:
     try:
-        check_tail(journal)
-        resume(journal)
+        with Journal.read(journal.path) as as_a_table_would:
+            check_tail(as_a_table_would)
+            resume(as_a_table_would)
     except Damaged:
         return f"No table will start on it. {way_out(journal.path)}"
     return (

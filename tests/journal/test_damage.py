@@ -16,7 +16,7 @@ from controller.journal.entry import Damaged, Entry
 from controller.journal.history import coups_of, last_frame, resume
 from controller.journal.store import Journal
 from controller.journal.tail import lost_tail
-from controller.journal.verify import verify
+from controller.journal.verify import verify, verify_file
 from controller.journal.writer import Writer
 from controller.problem import Problem
 from tests.rigs import board
@@ -223,6 +223,17 @@ def test_verify_names_every_fault_and_goes_on_past_a_page_that_is_gone(path):
         f"entry {gone[0]} to entry {gone[-1]} cannot be read",
         "entry 51 was changed",
     ]
+
+
+def test_verify_names_where_a_file_that_was_cut_short_ends(path):
+    data = path.read_bytes()
+    page = data.index(b'"Settled",3,2') // 1024 * 1024
+    path.write_bytes(data[:page])
+    with pytest.raises(
+        Damaged, match=r"(?s)entry \d+ and all after it cannot be read.*No table will start"
+    ) as raised:
+        verify_file(path)
+    assert f"shoe {1 + data[:page].count(b'ShoeAnnounced')} opened" in str(raised.value)
 
 
 def test_ten_results_a_kill_and_a_flipped_bit_stop_the_table_until_its_advice_is_followed(tmp_path):

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from controller.cli.shared.options import ConfigOption, JournalOption
-from controller.cli.shared.reading import open_journal, progress_bar
-from controller.journal.verify import Head, Verified, verify
+from controller.cli.shared.options import ConfigOption, JournalOption, config_from
+from controller.cli.shared.reading import progress_bar
+from controller.journal.verify import Head, Verified, verify_file
 
 
 def command(
@@ -22,8 +22,8 @@ def command(
 ) -> None:
     """Check the hash chain, work out every result and payout again, and print the head. Exits with 1 on a fault."""
     kept = None if head is None else Head.parse(head)
-    with open_journal(config, journal) as source, progress_bar("Verifying") as progress:
-        verified = verify(source, kept, progress)
+    with progress_bar("Verifying") as progress:
+        verified = verify_file(journal or config_from(config).journal.path, kept, progress)
     print(findings(verified, kept))
 
 
