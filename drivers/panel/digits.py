@@ -4,7 +4,7 @@ import re
 
 from gpiozero import Factory, SPIDevice, SPISoftwareFallback
 
-from controller.game.view.picture import Fault, View
+from controller.game.view.picture import Fault, Phase, View
 from controller.settings.panel import Digits
 from drivers.panel.codes import FAULT_CODES, MISDEAL_CODES
 from drivers.panel.display import Page
@@ -35,7 +35,8 @@ SEGMENTS = {
 def digit_pages(view: View | None) -> list[Page]:
     """`P7 b5 14` is Player 7, Banker 5, coup 14. A misdeal's code and coup take turns with that.
 
-    They do so with a reader fault's code too, since the key switch still rules on that coup.
+    They do so with a reader fault's code too, since the key switch still rules on that coup. It also rules
+    on one that the fault has cut short, so the fault's code names that.
     """
     if view is None:
         return [("-" * WIDTH,)]
@@ -43,7 +44,10 @@ def digit_pages(view: View | None) -> list[Page]:
         return [(FAULT_CODES[view.fault],)]
     player, banker = ("-" if total is None else total for total in (view.player_total, view.banker_total))
     point = "." if view.coup % 1000 > 99 else ""
-    page = (FAULT_CODES[view.fault] if view.fault else f"P{player} b{banker}{point}{view.coup % 1000:3}",)
+    page = (f"P{player} b{banker}{point}{view.coup % 1000:3}",)
+    if view.fault:
+        cut_short = view.phase is Phase.DEALING and not view.misdeal
+        page = (FAULT_CODES[view.fault] + f"{view.coup % 1000:5}" * cut_short,)
     if view.misdeal:
         return [(f"{MISDEAL_CODES[view.misdeal]}{(view.misdeal_coup or view.coup) % 1000:5}",), page]
     return [page]

@@ -9,7 +9,7 @@ from typing import Protocol
 from RPLCD.i2c import PCF8574_E, CharLCD
 from smbus2 import SMBus
 
-from controller.game.view.picture import Fault, View
+from controller.game.view.picture import Fault, Phase, View
 from controller.settings.panel import Lcd
 from drivers.panel.codes import FAULT_CODES, MISDEAL_CODES
 from drivers.panel.display import Page
@@ -36,15 +36,17 @@ def header_bus() -> Bus:
 def lcd_pages(settings: Lcd, view: View | None) -> list[Page]:
     """The dealer's next step. Four rows have room for the coup and the totals above it.
 
-    A reader fault takes the prompt, but the key switch still rules, so the misdeal's coup is named as well.
+    A reader fault takes the prompt, but the key switch still rules, so the coup that waits is named as well.
     """
     if view is None:
         return [("Table is not", "running")]
     prompt = tuple(wrap(view.prompt, settings.columns))
     code, about = MISDEAL_CODES[view.misdeal] if view.misdeal else "", view.misdeal_coup or view.coup
-    misdeal = (f"Misdeal {code}", f"coup {about}") if code and view.fault is Fault.READER else ()
+    waiting: Page = ()
+    if view.fault is Fault.READER and (code or view.phase is Phase.DEALING):
+        waiting = (f"Misdeal {code}" if code else "Unfinished", f"coup {about}")
     if settings.rows == 2:
-        return [misdeal, prompt] if misdeal else [prompt]
+        return [waiting, prompt] if waiting else [prompt]
     if view.fault:
         code = FAULT_CODES[view.fault]
     elif code and about != view.coup:
@@ -54,7 +56,7 @@ def lcd_pages(settings: Lcd, view: View | None) -> list[Page]:
     )
     coup = f"Coup {view.coup}"
     heading = coup + code.rjust(settings.columns - len(coup))
-    return [(heading, " ".join(misdeal) or f"Player {player}    Banker {banker}", *prompt)]
+    return [(heading, " ".join(waiting) or f"Player {player}    Banker {banker}", *prompt)]
 
 
 class _OnOurBus(CharLCD):  # type: ignore[misc]

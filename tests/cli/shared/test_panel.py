@@ -149,6 +149,14 @@ def test_under_a_reader_fault_each_display_names_the_coup_that_the_key_would_rul
             reads(panel.chips["digits"], text)
 
 
+def test_a_coup_that_a_reader_fault_has_cut_short_is_named_too():
+    cut_short = replace(Felt().deal("9S 2H KD 3C END 2H").view, fault=Fault.READER)
+    with opened(digits={"enabled": True}, lcd={"enabled": True}) as panel:
+        show(panel, cut_short)
+        reads(panel.chips["digits"], "F01    2")
+        reads(panel.chips["lcd"], "Unfinished", "coup 2")
+
+
 def test_a_code_that_is_about_an_earlier_coup_says_which():
     (page,) = lcd.lcd_pages(Lcd(size="20x4"), replace(RESULT, misdeal=Kind.UNREADABLE, misdeal_coup=12))
     assert page[0] == "Coup 14    E04 in 12"
