@@ -1,6 +1,7 @@
 """A journal as a chain of messages. The same journal gives the same messages, wherever the reading starts."""
 
 import json
+import re
 from contextlib import suppress
 from hashlib import sha256
 from itertools import takewhile
@@ -12,6 +13,7 @@ from controller.floor.play import Play
 from controller.game.coup import Status
 from controller.game.events import ShoeOpened
 from controller.game.play.coup import Coup
+from controller.game.play.state import State
 from controller.journal.entry import Damaged, Entry
 from controller.journal.records import record_of, stamped
 from controller.journal.store import BATCH, LAST, Journal
@@ -21,6 +23,7 @@ Json = dict[str, Any]
 
 SEALED = "Sealed until the coup is closed."
 MOST_UNSEALED = 8  # in one message; any more go with the next
+A_CARD = re.compile(r"\b(?:[2-9TJQKA]|10)[SHDC]\b|\b(?:[2-9tjqk]|10)[shdc]\b")  # "as" and "ah" are words
 
 
 class Letter(NamedTuple):
@@ -99,16 +102,17 @@ class Outbox:
     def _letters(self, entry: Entry) -> list[Letter]:
         events = entry.caused()
         self.play.follow(events, entry.time)
-        letters = []
+        state, letters = self.play.state, []
         for part, record in enumerate(filter(None, map(record_of, events))):
             whole: Json = {**stamped(record, self._table, entry), "part": part, "hash": entry.hash.hex()}
-            sent = _as_may_be_sent(whole, self.play.state.coup)
+            sent = _as_may_be_sent(_masked(whole, state), state.coup)
             link = Link(seq=entry.seq, part=part, id=_id(sent))
             chain: Json = {"id": link.id, "previous": self.head and self.head.model_dump()}
             if sent["sealed"]:
                 self._sealed.append(whole | {"sealed": False} | chain)
             elif self._sealed:
-                chain["unsealed"], self._sealed = self._sealed[:MOST_UNSEALED], self._sealed[MOST_UNSEALED:]
+                chain["unsealed"] = [_masked(each, state) for each in self._sealed[:MOST_UNSEALED]]
+                del self._sealed[:MOST_UNSEALED]
             letters.append(Letter(link, json.dumps(sent | chain, ensure_ascii=False)))
             self.head = link
         if entry.opens:  # a reading that starts here would not know of the others
@@ -122,6 +126,20 @@ def _not_begun(path: Path) -> Problem:
 
 def _begun(coup: Coup) -> bool:
     return coup.status is Status.OPEN or bool(coup.draws or coup.strays)
+
+
+def _masked(whole: Json, state: State) -> Json:
+    """A veiled coup stays secret once closed, but words about it may be older than the veil, or a supervisor's."""
+    coup = state.find(whole["shoe"], whole["coup"])
+    if not (coup and coup.veiled):
+        return whole
+    words = {key: A_CARD.sub("??", whole[key]) for key in ("message", "reason") if key in whole}
+    hands = {
+        when: whole[when] | {side: ["??"] * len(whole[when][side]) for side in ("player", "banker")}
+        for when in ("before", "after")
+        if when in whole
+    }
+    return whole | words | hands
 
 
 def _as_may_be_sent(whole: Json, unclosed: Coup) -> Json:

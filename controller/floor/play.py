@@ -79,6 +79,8 @@ class Play(Walk):
             "results": tuple(coup.result.winner if coup.result else None for coup in coups),
             "misdeals": tuple(misdeals),
             "unlisted": unlisted,
+            "rules": state.rules.fingerprint,
+            "by_hand": state.by_hand,
         }
 
 

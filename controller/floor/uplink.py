@@ -68,7 +68,7 @@ class Uplink:
             beat = now >= beat_at
             read = not self._broker.unacknowledged and self._send(now, beat)
             if read or beat:
-                linked = self._outbox and self._outbox.play.state.connected
+                linked = self._outbox and self._outbox.play.state.live
                 if beat or linked != connected:
                     beat_at, connected, health = now + HEARTBEAT_SECONDS, linked, self._health()
                 status = self._status(health)
@@ -152,7 +152,7 @@ class Uplink:
         faults = tuple(name for name, trouble in parts.items() if trouble)
         if fault and fault not in list(Trouble):
             fault, faults = None, (fault, *faults)
-        return {"trouble": fault, "faults": faults, "by_hand": status["view"].get("by_hand", False)}
+        return {"trouble": fault, "faults": faults}
 
     def _status(self, health: dict[str, Any]) -> Status:
         source, outbox = self._source, self._outbox

@@ -67,6 +67,21 @@ def test_a_ruling_on_an_open_coup_gives_no_card_away(desk):
     assert not CARD.search(json.dumps(ruling))
 
 
+def test_a_face_down_coup_that_is_voided_unfinished_never_gives_its_cards_away(tmp_path):
+    with Desk(tmp_path / "journal.db", Rules(face_down=True)) as desk:
+        desk.deal("9S 2H KD").rule("correct", 1, 1, place="P1", card="8S", reason="It is the 8S, as I saw")
+        sent = desk.rule("void", 1, 1, reason="The 2H fell").news()
+    assert sent[1]["unsealed"][0]["reason"] == "It is the ??, as I saw"
+    assert not CARD.search(json.dumps(sent))
+
+
+def test_cards_that_may_have_been_a_burn_do_not_reach_the_floor(tmp_path):
+    with Desk(tmp_path / "journal.db", Rules(burn_marked=False)) as desk:
+        sent = desk.deal("SHOE ?? 4D 9C 2H 7S END").rule("void", 1, 1, reason="4d was burned").news()
+    assert {"misdeal", "void", "ruling"} <= {record["type"] for record in sent}
+    assert not CARD.search(json.dumps(sent)) and sent[-1]["reason"] != "4d was burned"
+
+
 def test_no_hash_covers_a_surplus_card_that_opens_the_next_coup(tmp_path):
     with Desk(tmp_path / "journal.db", Rules(remedies=Remedies(overdraw=Remedy.NEXT_COUP))) as desk:
         misdeal, coup = desk.deal(f"{NATURAL} 5H END").news()

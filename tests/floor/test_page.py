@@ -8,6 +8,7 @@ import pytest
 
 from controller.floor.messages import LARGEST, Status
 from controller.game.inputs import Duty
+from controller.game.rules import Rules
 from controller.web.supervisors import Supervisors
 from tests.rigs.browser import expect
 from tests.rigs.crowded_floor import crowd
@@ -118,19 +119,24 @@ def test_the_header_counts_what_the_tiles_show(tmp_path, broker, pit, page):
     with Desk(tmp_path / "journal.db", table="B01") as desk:
         desk.deal(" ".join(f"?? {rank}{suit} {rank}C ?? END" for rank in "23456" for suit in "SSHHD")).news()
         publish(broker, "B01/status", desk.status(head=None).model_dump_json())
+    other = Rules(decks=8).fingerprint
     for table, more in {
         "B02": {"trouble": "stopped"},
         "B03": {"trouble": "reader", "faults": ("lamps",)},
-        "B04": {"by_hand": True, "rules": "bbb"},
+        "B04": {"by_hand": True, "rules": other},
     }.items():
-        status = Status(table=table, uplink="a" * 32, online=True, shoe=1, **{"rules": "aaa"} | more)
+        status = Status(
+            table=table, uplink="a" * 32, online=True, shoe=1, **{"rules": Rules().fingerprint} | more
+        )
         publish(broker, f"{table}/status", status.model_dump_json())
     expect(page.locator("#summary")).to_have_text("3 of 4 tables online · stopped: B02 · reader fault: B03")
     expect(page.locator("#open")).to_have_text("Open misdeals: 25")
     expect(page.locator("#misdeals li")).to_have_count(25)
     expect(page.locator("#tables .state")).to_have_text(["Held", "Stopped", "Reader fault", "Online"])
     expect(page.locator("#rules")).to_contain_text("rules differ")
-    expect(page.locator("#tables .tags span")).to_have_text(["Lamps fault", "Dealt by hand", "Rules bbb"])
+    expect(page.locator("#tables .tags span")).to_have_text(
+        ["Lamps fault", "Dealt by hand", f"Rules {other}"]
+    )
 
 
 def test_a_double_click_acknowledges_one_alarm_which_is_then_listed(tmp_path, broker, pit, page):

@@ -23,9 +23,6 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_mosquitto_sub_alone_follows_a_table_through_every_stop(tmp_path, broker):
-    def last_status(**wanted):
-        until(lambda: any(wanted.items() <= status.items() for status in sub.heard("status")[-1:]))
-
     with Rig(tmp_path, more=floor_section(broker)) as rig, Subscriber(tmp_path, broker) as sub:
         with uplink(rig.config) as link:
             rig.send(f"{NATURAL} 5H")
@@ -33,26 +30,38 @@ def test_mosquitto_sub_alone_follows_a_table_through_every_stop(tmp_path, broker
             assert sub.heard("records")[0]["kind"] == "overdraw"
             assert not any(card in sub.output for card in [*NATURAL.split(), "5H"])
             rig.send("END")
-            last_status(results=["player"], trouble=None)
+            sub.last_status(results=["player"], trouble=None)
             head = sub.heard("status")[-1]["head"]["id"]
             until(lambda: any(head in path.read_text() for path in tmp_path.glob("*.sent")))
             assert link.stop() == 0
-            last_status(online=False)
+            sub.last_status(online=False)
 
         rig.send("2H 9S 3C KD END")
         rig.wait_view(winner="banker")
         with uplink(rig.config):
-            last_status(results=["player", "banker"])
+            sub.last_status(results=["player", "banker"])
             assert rig.stop() == 0
-            last_status(trouble="stopped")
+            sub.last_status(trouble="stopped")
             rig.start().send("8H 8S KC KH END")
-            last_status(results=["player", "banker", "tie"], trouble=None)
-        last_status(online=False)
+            sub.last_status(results=["player", "banker", "tie"], trouble=None)
+        sub.last_status(online=False)
 
         assert [record.get("winner") for record in sub.heard("records")] == [None, "player", "banker", "tie"]
         assert [bare(record) for record in sub.heard("records")[1:]] == rig.export("coup")
         assert rig.stop() == 0
         assert not rig.journal.with_name("journal.db-wal").exists()
+
+
+def test_a_table_tells_its_zone_and_rules_and_has_no_reader_trouble_while_dealt_by_hand(tmp_path, broker):
+    with Rig(tmp_path, more=floor_section(broker)) as rig, Subscriber(tmp_path, broker) as sub:
+        rig.config.write_text(rig.config.read_text().replace("[table]", '[table]\ntime_zone = "Asia/Macau"'))
+        with uplink(rig.config):
+            rig.pty.close()
+            sub.last_status(trouble="reader", by_hand=False, time_zone="Asia/Macau", faults=[])
+            rig.rule("by-hand", 1, 1)
+            sub.last_status(trouble=None, by_hand=True)
+            rig.ask("deal", words=[*NATURAL.split(), "END"])
+            sub.last_status(results=["player"], trouble=None, rules=rig.export("coup")[0]["rules"])
 
 
 def test_the_pit_ends_with_the_tables_records_though_all_else_is_killed(tmp_path):

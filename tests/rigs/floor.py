@@ -77,6 +77,9 @@ class Subscriber(Process):
     def heard(self, kind):
         return [json.loads(text) for text in re.findall(rf"^shoectl/v1/\S+/{kind} (.*)\n", self.output, re.M)]
 
+    def last_status(self, **wanted):
+        until(lambda: any(wanted.items() <= status.items() for status in self.heard("status")[-1:]))
+
 
 class PitProcess(Process):
     def __init__(self, folder, floor, port=0):
