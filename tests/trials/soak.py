@@ -1,41 +1,64 @@
 """The game against the simulated dealer's own record: `python -m tests.trials.soak [COUPS]`.
 
-The dealer's bytes go through the real codec and recorder. His pauses run a pretend clock, which fires the game's
+The dealer's bytes go through the real listener, codec and recorder. His pauses run a pretend clock, which fires the game's
 timers. A supervisor rules on whatever waits, so that the rulings are checked against the truth too.
 """
 
 import sys
 from collections import Counter, defaultdict
+from itertools import cycle, product
 from multiprocessing import Pool
 from tempfile import TemporaryDirectory
 
+from controller.cli.trying.likeness import house_of
 from controller.daemon.facts import RECENT_MS
 from controller.game import events as ev
 from controller.game import inputs as inp
 from controller.game.coup import Status
 from controller.game.misdeals.catalogue import Kind
 from controller.game.play.attention import on_felt
-from controller.game.play.timers import waits
 from controller.game.view.show import lamps
+from controller.settings.config import Config
+from drivers.simulated import wires
 from drivers.simulated.dealer import EVERYDAY, Dealer, Ending, Mistake
 from tests.rigs.journal import Journalled
+from tests.rigs.wired import Wired, config_for
 
-READERS = {"angel-eye": ("angel-eye", False), "text": ("text", False), "text with hands": ("text", True)}
+READERS = {name: (name, False) for name in wires.READERS} | {"text with hands": ("text", True)}
+OWN_TABLEAU = {
+    "player_draws": [0, 1, 2, 3, 4],
+    "banker_draws": [0, 1, 2, 3, 4, 5, 6],
+    "banker_draws_against": {str(total): list(range(total, 10)) for total in range(8)},
+}
+HOUSES = {
+    "usual": {},
+    "own tableau": {"rules": {"decks": 8, "burn": 3, "tableau": OWN_TABLEAU}, "coup": {"close": "button"}},
+    "burns each coup": {"rules": {"burn_each_coup": 1}, "remedies": {"overdraw": "burn-value"}},
+    "timer": {"rules": {"decks": 2, "burn": 0}, "coup": {"close": "timer"}},
+    "keeps a surplus": {"rules": {"burn_marked": False}, "remedies": {"overdraw": "next-coup"}},
+}
 FAILURES = ("missed", "false alarm", "wrong winner lit", "wrong winner settled", "wrong ending")
 FAULT_RATE = 0.3
 RARE = 0.05  # of the mistakes: those that use up a shoe
-CHUNK = 5000
+CHUNK = 1000
 
 
 class Soak(Journalled):
-    def __init__(self, path, protocol):
-        self.counts, self.timers = Counter(), {}
+    def __init__(self, path, config):
+        self.counts = Counter()
         self.kinds, self.endings = defaultdict(list), {}
-        self.truths, self.on_felt = {}, None
+        self.truths, self.dealing, self.on_felt = {}, None, None
         self.long_silence = set()
-        super().__init__(path, protocol=protocol)
+        super().__init__(path, config.game_rules(), config.reader.protocol)
+        self.line = Wired(self, config.reader, self.wait)
 
     def hear(self, heard):
+        for reading, _ in heard:
+            if isinstance(reading, inp.Gap):
+                if self.uptime - self.recorder.last_frame.uptime > RECENT_MS and not self.state.coup.whole:
+                    self.long_silence.add((self.state.coup.shoe, self.state.coup.number))
+            elif isinstance(reading, inp.CardRead | inp.Drawn | inp.Shown | inp.StrayKept | inp.ShoeResult):
+                self.on_felt = self.dealing
         events, self.events = super().hear(heard).events, []
         for event in events:
             if isinstance(event, ev.Misdeal):
@@ -47,10 +70,6 @@ class Soak(Journalled):
             coup = on_felt(self.state)
             right = (coup.shoe, coup.number) == self.on_felt[:2] and winners == [self.on_felt.winner]
             self.counts["wrong winner lit"] += not right
-        self.timers = {
-            timer: self.timers[timer] if self.timers.get(timer, (None,))[0] == wait else (wait, self.uptime)
-            for timer, wait in waits(self.state).items()
-        }
 
     def ended(self, event):
         ending = {ev.Settled: Ending.SETTLED, ev.Held: Ending.HELD, ev.Voided: Ending.VOID}[type(event)]
@@ -65,31 +84,16 @@ class Soak(Journalled):
             self.counts["wrong winner settled"] += not right
 
     def play(self, deal):
-        truth = self.truths[deal.truth[:2]] = deal.truth
-        for message in deal.messages:
-            if message.button:
-                self.put(inp.Pressed(inp.Button.CUT_CARD))
-            for reading, raw in self.codec.feed(message.data):
-                if isinstance(reading, inp.Gap):
-                    if (
-                        self.uptime - self.recorder.last_frame.uptime > RECENT_MS
-                        and not self.state.coup.whole
-                    ):
-                        self.long_silence.add((self.state.coup.shoe, self.state.coup.number))
-                elif isinstance(
-                    reading, inp.CardRead | inp.Drawn | inp.Shown | inp.StrayKept | inp.ShoeResult
-                ):
-                    self.on_felt = truth
-                self.hear([(reading, raw)])
-            self.pause(message.pause)
-        for coup in self.state.waiting:
+        self.dealing = self.truths[deal.truth[:2]] = deal.truth
+        self.line.play(deal.messages)
+        coup = self.state.coup
+        # A timer closes no coup whose cards are in doubt, so the dealer waits for the ruling.
+        stuck = [coup] if coup.holds and coup.rules.close == "timer" and coup.status is Status.OPEN else []
+        for coup in (*self.state.waiting, *stuck):
             self.supervise(coup, self.truths[coup.shoe, coup.number])
-
-    def pause(self, seconds):
-        self.wait(round(seconds * 1000))
-        for timer, (wait, since) in list(self.timers.items()):
-            if self.uptime - since >= wait.seconds * 1000:
-                self.put(inp.Elapsed(timer))
+        if stuck:
+            self.endings[coup.shoe, coup.number] = Ending.HELD
+            self.line.pause(coup.rules.quiet_seconds)
 
     def supervise(self, coup, truth):
         def rule(action, **fields):
@@ -130,14 +134,19 @@ class Soak(Journalled):
         return self.counts
 
 
-def soak(reader, seed, coups, rate, rare=RARE):
+def dealer_for(reader, house="usual", **options):
     protocol, labels = READERS[reader]
-    possible = Dealer(protocol, labels=labels).can_make
+    return Dealer(protocol, labels=labels, house=house_of(Config.model_validate(HOUSES[house])), **options)
+
+
+def soak(reader, seed, coups, rate, house="usual", rare=RARE):
+    possible = dealer_for(reader, house).can_make
     everyday = [mistake for mistake in possible if mistake in EVERYDAY]
     unusual = [mistake for mistake in possible if mistake not in EVERYDAY]
     mistakes = everyday * round(len(unusual) / len(everyday) * (1 - rare) / rare) + unusual
-    dealer = Dealer(protocol, seed, labels=labels, rate=rate, mistakes=mistakes)
-    with TemporaryDirectory() as folder, Soak(f"{folder}/journal.db", protocol) as table:
+    dealer = dealer_for(reader, house, seed=seed, rate=rate, mistakes=mistakes)
+    config = config_for(dealer.wire, **HOUSES[house])
+    with TemporaryDirectory() as folder, Soak(f"{folder}/journal.db", config) as table:
         for _ in range(coups + 1):  # some mistakes show only when the next coup begins
             table.play(dealer.deal())
     return table.audit(coups)
@@ -147,9 +156,10 @@ def main(coups=200_000):
     failed = 0
     with Pool() as pool:
         for title, rate in (("With faults", FAULT_RATE), ("Clean", 0)):
-            starts = enumerate(range(0, coups, CHUNK))
+            starts = enumerate(zip(range(0, coups, CHUNK), cycle(product(HOUSES, READERS))))
             runs = [
-                ([*READERS][n % 3], n + 1000 * (not rate), min(CHUNK, coups - at), rate) for n, at in starts
+                (reader, n + 1000 * (not rate), min(CHUNK, coups - at), rate, house)
+                for n, (at, (house, reader)) in starts
             ]
             counts = sum(pool.starmap(soak, runs), Counter())
             print(title)

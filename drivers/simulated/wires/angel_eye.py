@@ -24,7 +24,7 @@ INDICATOR, BURNED_TO_COME, BURNED_NTH = 0xC0, 0xD0, 0xA0
 COMMAND = re.compile(rb"(\x02([^\x02\x03]*)\x03)(..)", re.DOTALL)
 LONGEST_COMMAND = 32
 LOCKS = {b"OPLK02": True, b"OPLK01": False}
-ACCEPTED, BAD_CHECKSUM, BAD_COMMAND, BUSY = b"\x06", b"\x1502", b"\x1511", b"\x1521"
+ACCEPTED, BAD_CHECKSUM, BAD_COMMAND, BUSY = b"\x06", b"\x15\x02", b"\x15\x11", b"\x15\x21"
 
 
 class AngelEye(Wire):

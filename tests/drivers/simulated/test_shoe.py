@@ -146,3 +146,15 @@ def test_it_plays_to_a_url():
             SimulatedShoe(Dealer(), port, 0).play(5)
         with server.accept()[0] as connection, connection.makefile("rb") as heard:
             assert heard.read() == bytes_of(5)
+
+
+def test_a_locked_shoe_answers_and_gives_no_card_until_it_is_unlocked(pty):
+    dealer = Dealer("angel-eye-open")
+    with serial.Serial(pty.path, timeout=60) as port, playing(SimulatedShoe(dealer, pty, 100)):
+        port.write(b"\x02OPLK02\x031B")
+        assert port.read_until(b"\x06").endswith(b"\x06")
+        time.sleep(0.3)
+        assert not re.search(rb"\x05\d[DG]", port.read(port.in_waiting))
+        port.write(b"\x02OPLK01\x0318")
+        assert port.read_until(b"\x06").endswith(b"\x06")
+        assert port.read_until(b"G").endswith(b"G")

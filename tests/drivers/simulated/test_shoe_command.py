@@ -12,6 +12,7 @@ import serial
 from controller.cli.trying.simulate import command
 from controller.problem import Problem
 from drivers.simulated.dealer import Dealer
+from tests.rigs.processes import Rig, shoectl
 
 
 @contextmanager
@@ -70,6 +71,8 @@ def test_a_signal_ends_it_cleanly(tmp_path, stop):
         ({"mistake": ["stalled@1"]}, "--pace 1"),
         ({"pace": -1}, "0 for flat out"),
         ({"pace": float("nan")}, "0 for flat out"),
+        ({"protocol": "rfid"}, "Leave out --output"),
+        ({"protocol": "bee"}, "Choose from angel-eye"),
         ({"port": "elsewhere"}, "Give one of them"),
     ],
 )
@@ -77,3 +80,36 @@ def test_a_bad_request_is_refused_before_the_file_is_touched(tmp_path, options, 
     with pytest.raises(Problem, match=fix):
         command(output=tmp_path / "recording", **options)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_loop_of_links_is_refused_in_words(tmp_path):
+    loop = tmp_path / "loop"
+    loop.symlink_to(loop)
+    done = shoectl("simulate", "--truth", loop, "--output", tmp_path / "recording")
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1) and "symbolic links" in done.stderr
+
+
+def test_it_overwrites_neither_the_config_nor_other_codes(tmp_path):
+    kept = tmp_path / "kept"
+    kept.write_text("# ours")
+    with pytest.raises(Problem, match="its own file"):
+        command(config=kept, output=kept)
+    with pytest.raises(Problem, match="would be lost"):
+        command(protocol="rfid", codes=kept)
+    assert kept.read_text() == "# ours"
+
+
+def test_it_plays_a_config_to_its_table_and_presses_the_buttons(tmp_path):
+    house = "[rules]\ndecks = 1\nburn = 2\ntableau.player_draws = [0, 1]\n[coup]\nclose = 'button'"
+    rig, truth = Rig(tmp_path, "bee-tek", house), tmp_path / "truth.jsonl"
+    rig.pty.close()
+    given = ("-c", rig.config, "--link", rig.pty.path, "--truth", truth)
+    with simulate(*given, "--coups", 9, "--pace", 0, "--seed", 1) as process, rig:
+        assert process.wait(60) == 0
+        records = rig.export()
+    dealt = [json.loads(line) for line in truth.read_text().splitlines()]
+    keys = ("shoe", "coup", "player", "banker", "winner")
+    assert [[record.get(key) for key in keys] for record in records if record["type"] != "shoe"] == [
+        [coup[key] for key in keys] for coup in dealt
+    ]
+    assert dealt[-1]["shoe"] == 2
