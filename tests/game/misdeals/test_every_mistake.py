@@ -3,7 +3,8 @@
 What is right comes from the simulated dealer's own drawing rule, and the frames from the simulated readers.
 """
 
-from itertools import product
+from functools import cache
+from itertools import permutations, product
 from random import Random
 
 import pytest
@@ -11,8 +12,9 @@ import pytest
 from drivers.simulated.deal import Mistake
 from drivers.simulated.punto_banco import BANKER, PLAYER, hands, sides_of, winner
 from drivers.simulated.wires import wire_for
-from drivers.simulated.wires.wire import Dealing
+from drivers.simulated.wires.wire import Dealing, Place
 from tests.rigs.game import Felt
+from tests.rigs.wired import Wired, config_for
 
 RANK = "KA23456789"
 SURPLUS = "7C"
@@ -28,6 +30,13 @@ def every_coup():
 
 
 COUPS = list(every_coup())
+# Parity, line ends and codes do not depend on the cards, so each of those readers takes its share of the coups.
+SCANNERS = ("scanner-7e1", "scanner-7o1", "scanner-no-line-end", "rfid", "rfid-unique", "bee-tek-burn-mode")
+CASES = {
+    "bee-tek": [("bee-tek", *coup) for coup in COUPS],
+    "antennas": [("antennas", *coup) for coup in COUPS],
+    "scanners": [(SCANNERS[n % len(SCANNERS)], *coup) for n, coup in enumerate(COUPS)],
+}
 
 
 def labelled(cards, sides):
@@ -38,6 +47,24 @@ def angel_eye(*coups):
     shoe, table = wire_for("angel-eye", Random(0)), Felt(protocol="angel-eye")
     messages = shoe.new_shoe() + [message for coup in coups for message in shoe.report(coup)[0]]
     return table.feed(b"".join(message.data for message in messages))
+
+
+@cache
+def set_up_for(reader):
+    config = config_for(wire_for(reader, Random(0)))
+    return config.game_rules(), config.reader
+
+
+def plugged(reader, cards):
+    """A reader, and its line to a table. The cards choose among its habits."""
+    rules, settings = set_up_for(reader)
+    wire = wire_for(reader, Random("".join(cards)))
+    return wire, Wired(Felt(rules, settings.protocol), settings)
+
+
+def played(reader, *coups):
+    wire, line = plugged(reader, coups[0].cards)
+    return line.play(message for coup in coups for message in wire.report(coup)[0])
 
 
 def dealt(cards, mistake=None, surplus=None, kept=False, carried=False):
@@ -113,3 +140,76 @@ def test_a_shoe_that_gives_a_third_card_to_the_wrong_hand_is_a_mismatch():
             shown = [f"{place}={card}" for place, card in zip(places, cards, strict=False)]
             table = Felt(protocol="angel-eye").deal(" ".join(["S", *places, *shown, "G=tie"]))
             assert (table.misdeals, table.winners) == (["result_mismatch"], []), cards
+
+
+@pytest.mark.parametrize("readers", CASES)
+def test_a_card_too_many_on_other_readers(readers):
+    for reader, cards, _ in CASES[readers]:
+        table = played(reader, dealt(cards, Mistake.OVERDRAW, SURPLUS))
+        assert (table.misdeals, table.winners) == (["overdraw"], [winner(*hands(cards))]), (reader, cards)
+
+
+@pytest.mark.parametrize("readers", CASES)
+def test_a_third_card_too_few_on_other_readers(readers):
+    for reader, cards, _ in CASES[readers]:
+        for short in range(4, len(cards)):
+            table = played(reader, Dealing(cards, Mistake.UNDERDRAW, short))
+            assert (table.misdeals, table.winners) == (["underdraw"], [winner(*hands(cards))]), (
+                reader,
+                cards,
+            )
+
+
+@pytest.mark.parametrize("kept", [False, True])
+def test_a_card_too_many_on_an_open_angel_eye(kept):
+    following = dealt([SURPLUS, "2H", "2D", "3C"], carried=kept)
+    for cards, _ in COUPS:
+        table = played("angel-eye-open", dealt(cards, Mistake.OVERDRAW, SURPLUS, kept), following)
+        assert (table.misdeals, table.winners) == (["overdraw"], [winner(*hands(cards)), PLAYER]), cards
+
+
+def test_a_card_too_few_on_an_open_angel_eye():
+    for cards, _ in COUPS:
+        for short in range(4, len(cards)):
+            early, following = dealt(cards[:short], Mistake.UNDERDRAW), dealt(["9S", "2H", "KD", "3C"])
+            table = played("angel-eye-open", early, following)
+            assert (table.misdeals, table.winners) == (["underdraw"], [PLAYER]), (cards, short)
+            assert [record["coup"] for record in table.records("void")] == [1]
+
+
+@pytest.mark.parametrize(
+    ("reader", "mistake"),
+    [
+        ("angel-eye-open", Mistake.RESULT_MISMATCH),
+        ("angel-eye-open", Mistake.UNREADABLE),
+        ("angel-eye-open", Mistake.INTERRUPTED),
+        ("bee-tek", Mistake.UNREADABLE),
+        ("antennas", Mistake.UNREADABLE),
+    ],
+)
+def test_a_coup_that_is_in_doubt_or_abandoned_gets_no_winner(reader, mistake):
+    quits = mistake is Mistake.INTERRUPTED
+    for n, (cards, _) in enumerate(COUPS):
+        at = n % len(cards)
+        drawn = cards[: at + 1] if quits else cards
+        table = played(reader, Dealing(drawn, mistake, at, finished=not quits, quit=quits))
+        assert (table.misdeals, table.winners) == ([mistake], []), (cards, at)
+
+
+def test_a_third_card_on_the_wrong_antenna():
+    for cards, _ in COUPS:
+        if len(cards) > 4:
+            table = played("antennas", Dealing(cards, Mistake.WRONG_SIDE, 4))
+            assert (table.misdeals, table.winners) == (["wrong_side"], []), cards
+
+
+def test_antennas_that_report_in_any_order_raise_no_alarm():
+    cards = ["2S", "3H", "AD", "KC", "5D", "4S"]
+    places = [Place(side, number) for number in (1, 2, 3) for side in (PLAYER, BANKER)]
+    for order in permutations(range(4)):
+        wire, line = plugged("antennas", cards)
+        for index in (*order, 4, 5):
+            line.play(wire.card(cards[index], places[index]))
+        table = line.play(wire.close(*hands(cards)))
+        (coup,) = table.records("coup")
+        assert (table.misdeals, (tuple(coup["player"]), tuple(coup["banker"]))) == ([], hands(cards)), order
