@@ -1,7 +1,7 @@
 """The game against the simulated dealer's own record: `python -m tests.trials.soak [COUPS]`.
 
-The dealer's bytes go through the real listener, codec and recorder. His pauses run a pretend clock, which fires the game's
-timers. A supervisor rules on whatever waits, so that the rulings are checked against the truth too.
+The dealer's bytes go through the real listener, codec and recorder. His pauses run a pretend clock, which fires
+the game's timers. A supervisor rules on whatever waits, so that the rulings are checked against the truth too.
 """
 
 import sys
@@ -88,7 +88,8 @@ class Soak(Journalled):
         self.line.play(deal.messages)
         coup = self.state.coup
         # A timer closes no coup whose cards are in doubt, so the dealer waits for the ruling.
-        stuck = [coup] if coup.holds and coup.rules.close == "timer" and coup.status is Status.OPEN else []
+        untimed = coup.rules.close == "timer" and coup.status is Status.OPEN and not self.codec.numbered
+        stuck = [coup] if untimed and coup.holds else []
         for coup in (*self.state.waiting, *stuck):
             self.supervise(coup, self.truths[coup.shoe, coup.number])
         if stuck:
