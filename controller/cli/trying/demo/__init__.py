@@ -26,7 +26,7 @@ from controller.daemon.inbox import Inbox
 from controller.journal.export import shoe_records
 from controller.journal.store import Journal
 from controller.problem import Problem
-from controller.reports.lines import tally
+from controller.reports.lines import counted, tally
 from controller.settings.config import Config
 from controller.settings.load import load
 from controller.web.server import serving
@@ -105,7 +105,8 @@ def _table_demo(stage: Stage, *, coups: int | None, pace: float, seed: int, port
                 )
                 daemon.run()
         if staff:
-            print(f"Dealt {staff.dealt} coups (seed {seed}), of which the dealer got {staff.mistakes} wrong.")
+            dealt = counted(staff.dealt, "coup")
+            print(f"Dealt {dealt} (seed {seed}), of which the dealer got {staff.mistakes} wrong.")
         print(f"The journal has {_tally(config.journal.path)}")
 
 
