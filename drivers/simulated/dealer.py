@@ -106,6 +106,7 @@ class Dealer:
         self._deals = self._shoes = 0
         self._pack: Pack | None = None
         self._announced = False  # the reader has already told of the next shoe
+        self._erred = False  # on the last coup
         self._loose_end = False  # the last coup's story ends only with another coup from the same shoe
 
     def ask(self, mistake: str) -> None:
@@ -136,6 +137,7 @@ class Dealer:
 
         if made is None:
             pack.shown.update(coup.cards)
+        self._erred = made is not None
         pack.counted &= made is not Mistake.LOST_FRAMES
         shows_later = self.wire.referees and made in (Mistake.UNDERDRAW, Mistake.LOST_FRAMES)
         self._loose_end = coup.kept or shows_later
@@ -204,8 +206,12 @@ class Dealer:
             case Mistake.LOST_FRAMES:
                 # A change of shoe would hide the gap, and two gaps that meet may add up to nine.
                 return pack.far_from_cut and not self._loose_end
-            case Mistake.OVERDRAW if self._house.keeps_surplus or self._house.overdraw == "burn-value":
-                return pack.far_from_cut
+            case Mistake.OVERDRAW:
+                takes_more = self._house.keeps_surplus or self._house.overdraw == "burn-value"
+                no_place = self.wire.unordered and self._owed(pack.cards) == 6  # no antenna is free for it
+                return not no_place and (pack.far_from_cut or not takes_more)
+            case Mistake.STALLED:
+                return self._house.close != "timer" or self._owed(pack.cards) > 4
             case Mistake.IMPOSSIBLE_CARD:
                 return self._plant_copy(pack)
             case Mistake.PAST_CUT:
@@ -255,6 +261,9 @@ class Dealer:
                 count = self._random.randrange(1, count)
             case Mistake.STALLED:
                 at = max(self._random.randrange(3), pack.carried and not self.wire.referees)
+                # A pause among the first four could join two coups, where a table has any cause to fear that.
+                if self._erred or (self.wire.referees and not self.wire.conceals):
+                    at = 3
             case Mistake.WRONG_SIDE if self.wire.unordered:
                 at = self.wire.unordered
             case Mistake.UNREADABLE | Mistake.WRONG_SIDE:

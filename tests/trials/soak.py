@@ -101,13 +101,20 @@ class Soak(Journalled):
             self.put(inp.Ruling(action, coup.shoe, coup.number, "S-104", "soak", **fields))
             self.counts["rulings"] += 1
 
-        if coup.status is Status.VOID or coup.whole:
+        if coup.status is not Status.VOID and not truth.winner:
+            rule(inp.Action.VOID)
+        elif coup.status is Status.VOID or coup.whole:
             rule(inp.Action.ACCEPT)
         elif truth.unread:
             rule(inp.Action.ENTER, card=truth.unread)
         else:
             rule(inp.Action.KEY_IN, player=truth.player, banker=truth.banker)
         self.counts["wrong ending"] += bool(self.state.find(coup.shoe, coup.number).holds)
+
+    def may_be_a_rest(self, before, truth):
+        """From a reader that names no places, only a whole burn shows that a broken coup is not going on."""
+        unburned = self.state.rules.burn == 0 or truth.mistake is Mistake.BURN_COUNT
+        return before and not before.winner and unburned and not self.codec.numbered
 
     def audit(self, count):
         """Compares the first `count` coups with the dealer's record."""
@@ -121,12 +128,15 @@ class Soak(Journalled):
         self.counts["missed"] += (unshuffled - alarms).total()
         self.counts["false alarm"] += (alarms - unshuffled).total()
         self.counts["false alarm"] += len(self.kinds.keys() - self.truths.keys())
-        for truth in truths[:count]:
+        for before, truth in zip([None, *truths], truths[:count], strict=False):
             made = Counter({truth.mistake} - {None, Mistake.UNSHUFFLED})
             found = Counter(kind for kind in self.kinds[truth[:2]] if kind is not Kind.UNSHUFFLED)
+            ending = self.endings.get(truth[:2])
+            if self.may_be_a_rest(before, truth) and found[Kind.LOST_FRAMES]:
+                self.counts["held after a broken coup with no whole burn"] += 1
+                made, found, ending = Counter(), Counter(), truth.ending
             self.counts["missed"] += (made - found).total()
             self.counts["false alarm"] += (found - made).total()
-            ending = self.endings.get(truth[:2])
             if (truth.ending, ending) == (Ending.SETTLED, Ending.HELD) and truth[:2] in self.long_silence:
                 self.counts["held after a long silence"] += 1
             elif truth.ending:

@@ -26,7 +26,10 @@ class Stage(NamedTuple):
     def set(self, path: Path, own: Mapping[str, Mapping[str, object]]) -> Config:
         """Writes a table's config, so that other commands can be given it too."""
         house = self.house or Config.model_validate({"payouts": {"pairs": 11}})
-        sections = house.model_dump(mode="json", include=TAKEN, exclude_unset=True, exclude_none=True)
+        # pydantic warns of each field that has a plain validator, though it dumps them rightly.
+        sections = house.model_dump(
+            mode="json", include=TAKEN, exclude_unset=True, exclude_none=True, warnings=False
+        )
         needed: dict[str, Mapping[str, object]] = {"gpio": {"backend": "mock"}, "reader": {"protocol": HAND}}
         if self.reader != HAND:
             wire = wire_for(self.reader, Random(0), house_of(house))
