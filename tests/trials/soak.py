@@ -34,7 +34,8 @@ HOUSES = {
     "usual": {},
     "own tableau": {"rules": {"decks": 8, "burn": 3, "tableau": OWN_TABLEAU}, "coup": {"close": "button"}},
     "burns each coup": {"rules": {"burn_each_coup": 1}, "remedies": {"overdraw": "burn-value"}},
-    "timer": {"rules": {"decks": 2, "burn": 0}, "coup": {"close": "timer"}},
+    "no burn": {"rules": {"decks": 2, "burn": 0}},
+    "timer": {"coup": {"close": "timer"}},
     "keeps a surplus": {"rules": {"burn_marked": False}, "remedies": {"overdraw": "next-coup"}},
 }
 FAILURES = ("missed", "false alarm", "wrong winner lit", "wrong winner settled", "wrong ending")
@@ -48,7 +49,7 @@ class Soak(Journalled):
         self.counts = Counter()
         self.kinds, self.endings = defaultdict(list), {}
         self.truths, self.dealing, self.on_felt = {}, None, None
-        self.long_silence = set()
+        self.long_silence, self.ended_by_ruling = set(), set()
         super().__init__(path, config.game_rules(), config.reader.protocol)
         self.line = Wired(self, config.reader, self.wait)
 
@@ -94,6 +95,8 @@ class Soak(Journalled):
             self.supervise(coup, self.truths[coup.shoe, coup.number])
         if stuck:
             self.endings[coup.shoe, coup.number] = Ending.HELD
+            if self.state.coup.status is not Status.OPEN:
+                self.ended_by_ruling.add((coup.shoe, coup.number))
             self.line.pause(coup.rules.quiet_seconds)
 
     def supervise(self, coup, truth):
@@ -107,6 +110,8 @@ class Soak(Journalled):
             rule(inp.Action.ACCEPT)
         elif truth.unread:
             rule(inp.Action.ENTER, card=truth.unread)
+            if Kind.LOST_FRAMES in self.state.find(coup.shoe, coup.number).holds:  # `audit` judges that hold
+                rule(inp.Action.ACCEPT)
         else:
             rule(inp.Action.KEY_IN, player=truth.player, banker=truth.banker)
         self.counts["wrong ending"] += bool(self.state.find(coup.shoe, coup.number).holds)
@@ -114,7 +119,8 @@ class Soak(Journalled):
     def may_be_a_rest(self, before, truth):
         """From a reader that names no places, only a whole burn shows that a broken coup is not going on."""
         unburned = self.state.rules.burn == 0 or truth.mistake is Mistake.BURN_COUNT
-        return before and not before.winner and unburned and not self.codec.numbered
+        broken = before and ((unburned and not before.winner) or before[:2] in self.ended_by_ruling)
+        return broken and not self.codec.numbered
 
     def audit(self, count):
         """Compares the first `count` coups with the dealer's record."""
@@ -151,7 +157,10 @@ def dealer_for(reader, house="usual", **options):
 
 
 def soak(reader, seed, coups, rate, house="usual", rare=RARE):
-    possible = dealer_for(reader, house).can_make
+    dealer = dealer_for(reader, house)
+    # A shoe's short coup is still open at the next burn, which is rightly a second misdeal.
+    doubled = Mistake.UNDERDRAW if dealer.wire.referees and dealer.wire.house.burn_each_coup else None
+    possible = [mistake for mistake in dealer.can_make if mistake is not doubled]
     everyday = [mistake for mistake in possible if mistake in EVERYDAY]
     unusual = [mistake for mistake in possible if mistake not in EVERYDAY]
     mistakes = everyday * round(len(unusual) / len(everyday) * (1 - rare) / rare) + unusual
