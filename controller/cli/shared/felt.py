@@ -10,6 +10,7 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
+from controller.game.baccarat.wagers import name_of
 from controller.game.cards import UNSEEN
 
 WIDTH = 80
@@ -37,7 +38,7 @@ def felt(
     hands.add_row(_hand(view, "player"), _hand(view, "banker"), beside or prompt)
     lamps = Text("  ").join(_lamp(lamp, on) for lamp, on in lit.items())
     message = Text(status["staff"]["message"], "yellow" if view["misdeal"] else "")
-    words = Panel(message, box.SIMPLE, height=6, padding=0)
+    words = Panel(Group(*filter(None, (message, _side_wins(view)))), box.SIMPLE, height=6, padding=0)
     last = f", last coup {view['last_coup']}" if view["last_coup"] else ""
     title = Text(f"{name}: shoe {view['shoe']}, coup {view['coup']}{last}")
     table = Group(hands, Text(), lamps, Text(), _results(view), words)
@@ -56,6 +57,14 @@ def _hand(view: Status, side: str) -> Panel:
     return Panel(
         Group(*rows, Text(), score), title=side.title(), border_style=COLOURS[side], width=26, height=7
     )
+
+
+def _side_wins(view: Status) -> Text:
+    names = {wager["key"]: wager["name"] for wager in view["pays"]["wagers"]}
+    wins = (
+        f"{names.get(win['wager']) or name_of(win['wager'])} {win['odds']} to 1" for win in view["side_wins"]
+    )
+    return Text(", ".join(wins), "green3")
 
 
 def _lamp(name: str, lit: bool) -> Text:

@@ -40,8 +40,11 @@ def lines_of(stream: BinaryIO) -> Iterator[tuple[int, list[str]]]:
             yield number, words
 
 
-def send(socket: Path, words: list[str], by: str = "") -> dict[str, Any]:
-    return ask(socket, {"command": "deal", "words": words} | ({"by": by} if by else {}))
+def send(socket: Path, words: list[str], by: str = "", seq: int | None = None) -> dict[str, Any]:
+    try:
+        return ask(socket, {"command": "deal", "words": words, "by": by, "seq": seq})
+    except Declined as refusal:  # the word is quoted, so its index in the request adds nothing
+        raise Declined(re.sub(r"^words\.\d+: (?=['\"])", "", str(refusal))) from None
 
 
 def on_a_terminal() -> bool:
@@ -54,6 +57,8 @@ class Keyboard:
     def __init__(self, socket: Path, by: str = "") -> None:
         self._socket, self._by = socket, by
         self._line = self._refusal = ""
+        self._seq: int | None = None  # the table's, when it last answered
+        self._unanswered_at: int | None = None  # the line may have been dealt, and must not be dealt twice
 
     def deal(
         self,
@@ -67,6 +72,7 @@ class Keyboard:
             while not over():
                 try:
                     status = ask(self._socket, {"command": "status"})
+                    self._seq = status["health"]["seq"]
                     picture = [draw(status), Text(hint(status), "dim")]
                 except Unreachable as gone:
                     if over():
@@ -91,17 +97,19 @@ class Keyboard:
             self._send()
         elif key.isprintable() and len(self._line) < LONGEST_LINE:
             self._line += key
-        if not self._line.strip() and (key in (CTRL_U, ESCAPE) or key in ERASE):
-            self._refusal = ""
+        if not self._line.strip():
+            self._refusal, self._unanswered_at = "", None
 
     def _send(self) -> None:
         if not (words := words_in(self._line)) or words[-1].endswith(":"):
             return
         try:
-            send(self._socket, words, self._by)
-            self._line = self._refusal = ""
+            self._seq = send(self._socket, words, self._by, self._unanswered_at)["seq"]
+            self._line = ""
         except (Declined, Unreachable) as refusal:
             self._line, self._refusal = f"{self._line.rstrip()} ", str(refusal)
+            if isinstance(refusal, Unreachable) and self._unanswered_at is None:
+                self._unanswered_at = self._seq
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from controller.problem import Problem
 
 def command(
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[WORD]...", help="Such as 9S 2H KD 3C END.")
+        list[str] | None, typer.Argument(metavar="WORD", help="Such as 9S 2H KD 3C END.")
     ] = None,
     by: Annotated[
         str, typer.Option("--by", "-b", metavar="NAME", help="Who deals, if not the dealer on duty.")

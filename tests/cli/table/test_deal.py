@@ -5,6 +5,8 @@ import termios
 from tests.rigs.processes import Rig
 from tests.rigs.terminal import Terminal
 
+SMALL = '[wagers.small]\nname = "[b]Small"\npays = [{ cards = 4, odds = "3/2" }]'
+
 
 def hands(rig):
     return [" ".join(record["player"] + record["banker"]) for record in rig.export("coup")]
@@ -31,13 +33,13 @@ def test_a_table_that_follows_its_reader_takes_no_card(tmp_path):
 
 
 def test_on_a_terminal_a_slip_is_corrected_and_later_cards_keep_their_places(tmp_path):
-    with Rig(tmp_path, "hand") as rig, Terminal("deal", "-c", rig.config) as terminal:
+    with Rig(tmp_path, "hand", SMALL) as rig, Terminal("deal", "-c", rig.config) as terminal:
         terminal.wait_for("Deal coup 1")
         terminal.type("9s 2x kd ")
         terminal.wait_for("> 2x kd", "Backspace")
         assert rig.status()["view"]["banker"] == []
         terminal.type("\x152d\x7fh \x1b[Akd 4c undo 3c\rend\r")
-        terminal.wait_for("Total 9  WINS")
+        terminal.wait_for("Total 9  WINS", "[b]Small 3/2 to 1")
         terminal.type("\x04")
         assert terminal.process.wait(30) == 0
         assert termios.tcgetattr(terminal.theirs)[3] & termios.ECHO

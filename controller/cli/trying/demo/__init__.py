@@ -95,13 +95,13 @@ def _table_demo(stage: Stage, *, coups: int | None, pace: float, seed: int, port
             staff = None
             if stage.reader != HAND:
                 staff = Staff(config, daemon.status, inbox, pty, reader=stage.reader, seed=seed, pace=pace)
-            with _board(config, staff, or_any_port=port is None), ExitStack() as stack:
+            with _board(config, staff, or_any_port=port is None) as console, ExitStack() as stack:
                 for words in ("status", "log"):
                     print(f"Try        {shlex.join([_program(), words, '-c', str(path)])}", flush=True)
                 stack.enter_context(
                     _staff_deal(staff, config, daemon, inbox, coups)
                     if staff
-                    else visitor_deals(config, daemon, inbox, coups)
+                    else visitor_deals(config, daemon, inbox, coups, console)
                 )
                 daemon.run()
         if staff:
@@ -125,7 +125,7 @@ def _staff_deal(
 
 
 @contextmanager
-def _board(config: Config, staff: Staff | None, or_any_port: bool) -> Iterator[None]:
+def _board(config: Config, staff: Staff | None, or_any_port: bool) -> Iterator[str]:
     pin = fresh_pin()
     Supervisors(config.board.supervisors).add("demo", pin)
     if not staff:
@@ -140,10 +140,11 @@ def _board(config: Config, staff: Staff | None, or_any_port: bool) -> Iterator[N
     )
     with serving(app, config.board, or_any_port) as url:
         print(f"Scoreboard {url}")
-        print(f"Console    {url}/console   name demo, PIN {pin}")
+        console = f"{url}/console   name demo, PIN {pin}"
+        print(f"Console    {console}")
         if not staff:
             print(f"Pad        {url}/pad       the same")
-        yield
+        yield console
 
 
 def _program() -> str:

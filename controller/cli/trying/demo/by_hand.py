@@ -25,7 +25,10 @@ LESSONS = (
 
 
 @contextmanager
-def visitor_deals(config: Config, daemon: Daemon, inbox: Inbox, coups: int | None) -> Iterator[None]:
+def visitor_deals(
+    config: Config, daemon: Daemon, inbox: Inbox, coups: int | None, console: str
+) -> Iterator[None]:
+    """`console` says where that is, and how to sign in."""
     if coups:
         Thread(target=_end_after, args=(coups, daemon.status, inbox), daemon=True).start()
     if not on_a_terminal():
@@ -33,7 +36,7 @@ def visitor_deals(config: Config, daemon: Daemon, inbox: Inbox, coups: int | Non
             Thread(target=_deal_piped, args=(config, inbox), daemon=True).start()
             yield
         return
-    draw, hint = painter(daemon, config.lamps), partial(_lesson, config.rules.burn_each_coup)
+    draw, hint = painter(daemon, config.lamps), partial(_lesson, config.rules.burn_each_coup, console)
     with ThreadPoolExecutor(1) as thread:
         typing = thread.submit(Keyboard(config.control.socket).deal, draw, hint, lambda: inbox.closed)
         typing.add_done_callback(lambda _: inbox.close())
@@ -44,10 +47,10 @@ def visitor_deals(config: Config, daemon: Daemon, inbox: Inbox, coups: int | Non
     typing.result()
 
 
-def _lesson(burns: int, status: Status) -> str:
+def _lesson(burns: int, console: str, status: Status) -> str:
     coup = status["staff"]["current_coup"]
-    if status["staff"]["holds"] and not status["view"]["owed"] and coup > status["staff"]["holds"][0]["coup"]:
-        return "That coup waits for a supervisor. Be one: open the console, and rule on it."
+    if any(hold["status"] != "open" for hold in status["staff"]["holds"]):
+        return f"A coup waits for a supervisor. To rule on it, open the console:\n{console}"
     if status["view"]["shoe"] > 1 or coup > len(LESSONS):
         return WORDS
     lesson, cards = LESSONS[coup - 1]
