@@ -240,7 +240,7 @@ def test_past_cut_is_one_coup_after_the_last():
 
 def test_a_stall_outlasts_the_default_timer_in_mid_coup():
     for deal, _ in faulty("stalled", "text"):
-        assert max(message.pause for message in deal.messages[:-2]) > 120
+        assert max(message.pause for message in deal.messages[:-1]) > 120
 
 
 def test_an_unshuffled_shoe_is_dealt_until_a_coup_must_be_held():
