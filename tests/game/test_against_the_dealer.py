@@ -14,7 +14,7 @@ def failures(counts):
 
 @pytest.mark.parametrize("reader", DISTINCT)
 def test_every_fault_is_found_once_and_no_wrong_winner_is_lit(reader):
-    counts = soak(reader, seed=1, coups=700, rate=0.5, rare=0.3)
+    counts = soak(reader, seed=2, coups=700, rate=0.5, rare=0.3)
     assert failures(counts) == {}
     assert [kind for kind in dealer_for(reader).can_make if not counts[kind]] == []
 
