@@ -113,7 +113,11 @@ class Recording:
         return self._reader.protocol == "text" and self._form is not Format.HEX and not with_parity
 
     def _sniff(self, protocol: str | None, form: Format | None) -> tuple[str, Format]:
-        logged = any(piece.headed for piece in self._first_pieces())
+        # A log's stamps, or a dump's column of text, leave some whole messages among the raw bytes.
+        dump = Dump()
+        logged = any(
+            piece.headed or len(dump.row(piece.text[:CHUNK]) or b"") > 3 for piece in self._first_pieces()
+        )
         forms = (Format.HEX, Format.TEXT, Format.RAW) if logged else (Format.RAW, Format.HEX, Format.TEXT)
         for tried in [form] if form else forms:
             head = self._head(tried)
@@ -180,7 +184,7 @@ class Recording:
             return
         dump = Dump()
         for piece in self._pieces(strict):
-            if (data := dump.row(piece.text) if form is Format.HEX else unescaped(piece.text)) is not None:
+            if (data := dump.row(piece.text) if form is Format.HEX else unescaped(piece.spaced)) is not None:
                 yield piece, data
             elif strict and is_prose(piece.text):
                 self._left_out(piece)

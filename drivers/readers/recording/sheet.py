@@ -14,6 +14,7 @@ from drivers.readers.recording.saved import Saved, quoted
 
 SEPARATORS = ",;\t| "
 TITLE_LINES = 100  # in which the header is looked for
+MOST_IN_A_HAND = 5  # three, and room for a misdeal
 LONGEST_HEADER = 20_000
 
 _SIDES = {
@@ -171,6 +172,10 @@ class Sheet:
                 fix = "Write each card with its rank and suit, as AS or 10h, and an unread one as ?."
                 raise self._saved.problem(line, f"{quoted(text)} under {side.title()} is not a card. {fix}")
             hand += cards
+            if len(hand) > MOST_IN_A_HAND:
+                raise self._saved.problem(
+                    line, f"{side.title()} has {len(hand)} cards. Give each coup a row."
+                )
             if len(hand) < 2 and (not cards or at == len(texts) - 2):
                 fix = "Write ? for one that is not known, or void as the winner."
                 raise self._saved.problem(line, f"{side.title()} lacks one of its first two cards. {fix}")

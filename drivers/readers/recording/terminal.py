@@ -42,7 +42,7 @@ _MARK = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _AFTER_STAMP = re.compile(r"[\s,;]*(?:[-:|](?=\s|$)\s*)?")
-_SOCAT = re.compile(r"[<>] (\d{4}/\d\d/\d\d [\d:.]{8,20})  length=\d+ from=\d+ to=\d+$")
+_SOCAT = re.compile(r"[<>] (\d{4}/\d\d/\d\d [\d:.]{8,20})  length=\d+ from=\d+ to=\d+ *$")
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _BYTES_LITERAL = re.compile(r"""b(['"])(.*)\1""")
 
@@ -79,6 +79,7 @@ class Piece(NamedTuple):
     seconds: float | None = None  # of the last timestamp, if it is finer than a second
     headed: bool = False  # a timestamp or a mark opens it, and may have cut a message in two
     after_break: bool = False  # the program says that the port was closed or opened before it
+    spaced: str = ""  # the text with the spaces round it, which a cut message needs
 
 
 class Log:
@@ -87,32 +88,44 @@ class Log:
     def __init__(self, known: Callable[[str], bool] = lambda _: False) -> None:
         """A line that is `known` is all the reader's, however much it looks like a time."""
         self._known = known
+        self._now: float | None = None
         self._midnights, self._latest = 0, 0.0
         self.sent = 0  # lines that went to the reader, not from it
 
     def pieces(self, lines: Iterable[tuple[int, str]]) -> Iterator[Piece]:
-        seconds, sending, headed, broken = None, False, False, False
-        for number, text in _tidied(lines):
-            stamp = _STAMP.match(text)
-            rest = text[stamp.end() :] if stamp else text
-            rest = rest[gap.end() :] if stamp and (gap := _AFTER_STAMP.match(rest)) else rest
-            mark = _MARK.match(rest)
-            if (stamp or mark) and not self._known(text):
-                text = rest[mark.end() :].lstrip(" \t,;") if mark else rest
-                if mark and not stamp and (stamp := _STAMP.match(text)):
-                    text = text[stamp.end() :].lstrip(" \t:")
-                seconds = self._seconds(stamp) if stamp else seconds
-                sending, headed = bool(mark and mark["sent"]), True
+        headed = broken = under_sent = False
+        for number, line in _tidied(lines):
+            text, sent = line.strip(BLANK), under_sent
+            if head := self._head(text):
+                (text, sent), headed = head, True
+                under_sent = sent and not text  # a mark with no data heads the lines below it
             if not text:
                 continue
             if len(text) < 300 and _BANNER.search(text) and not (_CARD.search(text) or self._known(text)):
                 broken |= bool(_BREAK.search(text))
-            elif sending:
+            elif sent:
                 self.sent += 1
-            else:
-                literal = _BYTES_LITERAL.fullmatch(text)
-                yield Piece(number, literal[2] if literal else text, seconds, headed or bool(literal), broken)
+            elif literal := _BYTES_LITERAL.fullmatch(text):
+                yield Piece(number, literal[2], self._now, True, broken, literal[2])
                 headed = broken = False
+            else:
+                yield Piece(number, text, self._now, headed, broken, _spaced(line, text) if head else line)
+                headed = broken = False
+
+    def _head(self, text: str) -> tuple[str, bool] | None:
+        """If a timestamp or a mark opens the line: the rest of it, and whether that was sent."""
+        stamp = _STAMP.match(text)
+        rest = _AFTER_STAMP.sub("", text[stamp.end() :], count=1) if stamp else text
+        mark = _MARK.match(rest)
+        if not (stamp or mark) or self._known(text):
+            return None
+        if mark:
+            rest = rest[mark.end() :].lstrip(" \t,;")
+            if not stamp and (stamp := _STAMP.match(rest)):
+                rest = rest[stamp.end() :].lstrip(" \t:")
+        if stamp:
+            self._now = self._seconds(stamp)
+        return rest, bool(mark and mark["sent"])
 
     def _seconds(self, stamp: re.Match[str]) -> float | None:
         """They never go back: a clock that does has passed midnight, or was started again."""
@@ -131,11 +144,18 @@ class Log:
 
 def _tidied(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     for number, line in lines:
-        line = (_COLOUR.sub("", line) if "\x1b" in line else line).strip(BLANK)
+        line = (_COLOUR.sub("", line) if "\x1b" in line else line).rstrip("\r\n\x1a").lstrip("\ufeff")
         if "length=" in line and (socat := _SOCAT.search(line)):  # its heading follows on from the data
             yield from ((number, line[: socat.start()]), (number, _socat_time(socat[1])))
-        elif line:
+        else:
             yield number, line
+
+
+def _spaced(line: str, text: str) -> str:
+    """One space belongs to the mark before the text, but for SSCOM's, which has none. Any more are the reader's."""
+    before, _, after = line.rpartition(text)
+    spaces = len(before) - len(before.rstrip(" "))
+    return " " * (spaces - (not before.rstrip(" ").endswith(("◆", "\udcf4")))) + text + after
 
 
 def _socat_time(stamp: str) -> str:

@@ -7,12 +7,16 @@ from typer.testing import CliRunner
 
 from controller.cli.main import build
 from controller.problem import Problem
+from drivers.simulated.dealer import Dealer
 from tests.rigs.game import Wire
 
 FRAMES = Wire().frames("S P1 B1 P2 B2 P1=9S B1=2H P2=KD B2=3C G=player")
 SHOE = b"".join(FRAMES)  # once each, so that one byte lost is a frame lost
 SCANNER = b"9S\r\n2H\r\nKD\r\n3C\r\nEND\r\n"
 WORDS = SCANNER.decode().split()
+BEE_TEK = b"[Manual Burn Cards]<Card:AS>" + b"".join(
+    b" [Game]<Card:%b> " % card for card in SCANNER.split()[:4]
+)
 PLAYER_WINS = [("coup", ["9S", "KD"], ["2H", "3C"])]
 PUTTY = "=~=~=~=~=~=~=~=~=~=~=~= PuTTY log 2026.03.09 23:59:58 =~=~=~=~=~=~=~=~=~=~=~=\r\n"
 PICOCOM = "picocom v3.1\n\nport is        : /dev/ttyUSB0\nimap is        : \n\nTerminal ready\r\n"
@@ -67,7 +71,7 @@ DUMPS = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("data", [SHOE, SCANNER], ids=["shoe", "scanner"])
+@pytest.mark.parametrize("data", [SHOE, SCANNER, BEE_TEK], ids=["shoe", "scanner", "bee-tek"])
 @pytest.mark.parametrize("program", DUMPS)
 def test_a_log_in_hex(replay, program, data):
     assert replay(DUMPS[program](data)) == PLAYER_WINS
@@ -91,12 +95,29 @@ def test_a_log_in_hex(replay, program, data):
         "".join(f"{frame!r}\n" for frame in SCANNER.splitlines(keepends=True)),
         "".join(chr(byte) if 32 < byte < 127 else f"[{byte:02x}]" for byte in SHOE),
         "".join(chr(byte) if 32 < byte < 127 else f"\\x{byte:02x}" for byte in SHOE),
+        "".join(f"TX: beep\n{word}\n" for word in WORDS),
         "Scanner test\n" + SCANNER.decode() + "Total lines: five\n",
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_a_log_in_text(replay, log):
     assert replay(log) == PLAYER_WINS
+
+
+@pytest.mark.parametrize("width", [4, 7, 999])
+def test_a_bee_tek_logged_as_its_bytes_came(replay, width):
+    assert replay(rows(BEE_TEK, width, "10:00:00.123 [RX] - {text}\r\n")) == PLAYER_WINS
+
+
+def test_a_bee_tek_in_burn_mode_says_what_would_play_it(replay):
+    burned = BEE_TEK.partition(b" [")[2].replace(b"Game", b"Manual Burn Cards")
+    assert replay(b"[" + burned) == [] and "burn_mode_deals = true" in replay.said
+    assert replay(b"[" + burned, reader="burn_mode_deals = true") == PLAYER_WINS
+
+
+def test_an_angel_eye_with_open_draws(replay):
+    deal = Dealer("angel-eye-open", seed=1).deal()
+    assert replay(DUMPS["sscom"](deal.data)) == [("coup", [*deal.truth.player], [*deal.truth.banker])]
 
 
 def test_what_is_left_out_is_said(replay):

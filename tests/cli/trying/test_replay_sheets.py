@@ -97,6 +97,7 @@ def test_more_coups_than_a_shoe_holds_are_judged_one_by_one(replay):
         ("player,banker,winner\n9S KD,2H 3C,1", "line 2: '1' under 'winner' is not a winner"),
         ('player,banker,note\n9S KD,2H 3C,"late\n8S KD,2H 3C,\n', "line 2: a quotation mark"),
         ("player,banker,Player\n9S KD,2H 3C,8S KD", "columns 1 .* and 3 .* name the same thing"),
+        ("player,banker\n9S KD 2S 3S 4S 5S,2H 3C", "Player has 6 cards"),
         ("player,banker\n", "no row with a coup's cards"),
         ("player,dealer\n9S KD,2H 3C", "header must name both hands"),
     ],

@@ -205,7 +205,8 @@ class Machine:
             yield fail("port", f"{name} is neither a serial port nor a keyboard's events. {fix}")
             return
         yield self._denied("port", name) or ok(
-            "port", f"{name} is {device.name}. Serial ports found: {found}."
+            "port",
+            f"{name} is {device.name if self._at(name).is_symlink() else 'there'}. Serial ports found: {found}.",
         )
         adapters = [path for path in ports if path.name.startswith("tty")]
         if re.fullmatch(r"/dev/tty(USB|ACM)\d+", name):
