@@ -53,6 +53,9 @@ def step(state: State, happened: inp.Input) -> tuple[State, list[ev.Event]]:
 
 
 def _read(turn: Turn, reading: inp.Reading) -> None:
+    if isinstance(reading, inp.ConcealedReading):
+        concealed_draws.heard(turn, reading)
+        return
     match reading:
         case inp.CardRead():
             card_read(turn, reading)
@@ -71,13 +74,14 @@ def _read(turn: Turn, reading: inp.Reading) -> None:
         case inp.Unknown():
             pass
         case _:
-            concealed_draws.heard(turn, reading)
+            assert_never(reading)
 
 
 def _started(turn: Turn, started: inp.Started) -> None:
     state = turn.state
     if state.shoe.number == 0:
         turn.emit(ev.ShoeOpened(1, started.table, started.rules))
+        shoe.expect_opening_burn(turn)
     elif not started.no_reader:
         turn.emit(ev.Linked(False))
     if started.no_reader and not state.no_reader:

@@ -117,7 +117,12 @@ class LateStakeRecord(_Record):
 Record = CoupRecord | VoidRecord | HeldRecord | MisdealRecord | RulingRecord | LateStakeRecord
 
 
+_RECORDED = {ev.Settled, ev.Voided, ev.Held, ev.Misdeal, ev.Ruled, ev.StakeRefused}
+
+
 def record_of(event: ev.Event) -> Record | None:
+    if type(event) not in _RECORDED:  # most events are one card
+        return None
     match event:
         case ev.Settled(result=result):
             return CoupRecord(

@@ -8,8 +8,9 @@ exactly that run came earlier in this shoe or in a recent one.
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import groupby, pairwise, permutations
+from itertools import pairwise, permutations
 from math import comb, perm
+from operator import ne
 
 from controller.game.cards import RANKS, SUITS, UNSEEN
 
@@ -34,7 +35,8 @@ def factory_orders() -> tuple[dict[str, int], ...]:
 
 
 def in_factory_order(run: str) -> bool:
-    if len(list(groupby(run[1::2]))) > MOST_SUITS:
+    suits = run[1::2]
+    if sum(map(ne, suits, suits[1:])) >= MOST_SUITS:
         return False
     steps = list(pairwise(run[at : at + 2] for at in range(0, len(run), 2)))
     return any(
@@ -51,7 +53,7 @@ def suspicion(out: str, recent: Sequence[str], since: int = 0) -> str:
         return f"The last {RUN} cards came in new-deck order."
     if run in out.replace(UNSEEN, "")[: -2 * RUN]:
         return f"The last {RUN} cards repeat a run from earlier in this shoe."
-    if any(run in shoe for shoe in recent):
+    if run in " ".join(recent):
         return f"The last {RUN} cards repeat a run from one of this table's recent shoes."
     return ""
 
