@@ -112,11 +112,13 @@ class Store:
 
     def latest_coups(self, table: str, most: int, *, gone: bool) -> list[tuple[int, int, int | None]]:
         """Those that the latest records are about, as `coup` takes them."""
-        source, present = (
-            (f"gone CROSS JOIN records USING ({KEY})", "") if gone else (EVERY, "AND alarm IS NULL")
-        )
+        source, which = f"gone CROSS JOIN records USING ({KEY})", ""
+        if not gone:
+            source, which = EVERY, "AND alarm IS NULL"
+            if (head := self.head(table)) and not self.unexplained(table):
+                which += f" AND seq <= {head.seq}"  # a whole lost journal may lie beyond
         rows = self._all(
-            f"SELECT {SHOE}, {COUP}, alarm FROM {source} WHERE table_id = ? {present} AND {TYPE} IN {TYPES} "
+            f"SELECT {SHOE}, {COUP}, alarm FROM {source} WHERE table_id = ? {which} AND {TYPE} IN {TYPES} "
             "ORDER BY seq DESC, part DESC LIMIT ?",
             *(table, 4 * most),
         )
