@@ -139,7 +139,7 @@ def command(
         if isinstance(cable, Pty):
             print(cable.path, flush=True)
             _say(f'Set reader.port = "{cable.path}" and start `shoectl run`. Dealing begins when it listens.')
-        for advice in _advice(wire, table, codes, pressing=press is not None):
+        for advice in _advice(wire, table, codes, live=not output, pressing=press is not None):
             _say(advice)
 
         def tell(dealt: Truth) -> None:
@@ -177,7 +177,9 @@ def _announce(pace: float) -> Callable[[str], None]:
     return lambda button: _say(f"Now: shoectl press {button.replace('_', '-')}") if pace else None
 
 
-def _advice(wire: Wire, table: Config | None, codes: Path | None, pressing: bool) -> Iterator[str]:
+def _advice(
+    wire: Wire, table: Config | None, codes: Path | None, *, live: bool, pressing: bool
+) -> Iterator[str]:
     """What the table's config lacks, to read this shoe."""
     table = table or load(None)
     wanted: dict[str, dict[str, object]] = {
@@ -189,11 +191,15 @@ def _advice(wire: Wire, table: Config | None, codes: Path | None, pressing: bool
         name: {key: value for key, value in section.items() if getattr(getattr(table, name), key) != value}
         for name, section in wanted.items()
     }
-    if lacking["reader"].pop("codes", None):
+    if not live:  # `replay` tells protocols apart by itself
+        lacking["reader"].pop("protocol", None)
+    if lacking["reader"].pop("codes", None) and not (codes and codes.absolute() == table.reader.codes_file):
         lacking["reader"]["codes_file"] = str(codes.absolute()) if codes else "the file that --codes writes"
     if lacking := {name: section for name, section in lacking.items() if section}:
         yield f"The table's config needs:\n{as_toml(lacking)}"
-    if not pressing and wire.buttons - {"cut_card"}:
+    if not live and "new_shoe" in wire.buttons:
+        yield "This reader does not announce a new shoe, so `replay` will take all these coups for one shoe's."
+    if live and not pressing and wire.buttons - {"cut_card"}:
         yield "This table needs its buttons. To have them pressed, give its --config, and its reader.port as --link."
 
 
