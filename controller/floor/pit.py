@@ -110,9 +110,14 @@ class Pit:
                 records[0].get("shoe") == 1 and begins <= head.seq
             )  # an archive takes the first shoe away
             if previous is None and not afresh:
+                last, first = (
+                    self._store.coup_of(name, head),
+                    (records[0].get("shoe"), records[0].get("coup")),
+                )
                 self._alarm(
                     name, "archived", f"Its journal now begins after entry {head.seq}, the last that the pit has. "
                     f"Any records between that and entry {link.seq} are only in the table's archive.",
+                    went="The pit may lack coups between shoe {}, coup {} and shoe {}, coup {}.".format(*last, *first),
                 )  # fmt: skip
                 head = None
             elif previous is None or previous.place <= head.place:

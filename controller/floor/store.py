@@ -85,6 +85,12 @@ class Store:
         if record["type"] in INCIDENTS:
             self._all("INSERT OR IGNORE INTO incidents VALUES (?, ?, ?, ?, ?)", *key, at)
 
+    def coup_of(self, table: str, link: Link) -> tuple[object, object]:
+        rows = self._all(
+            f"SELECT {SHOE}, {COUP} FROM records WHERE {ONE}", table, link.seq, link.part, link.id
+        )
+        return rows[0] if rows else (None, None)
+
     def mark_gone(self, table: str, after: tuple[int, int], alarm: int) -> list[tuple[int, int]]:
         """The present history's records past that place. Gives their coups."""
         self._all(

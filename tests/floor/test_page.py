@@ -14,7 +14,7 @@ from tests.rigs.browser import expect
 from tests.rigs.crowded_floor import crowd
 from tests.rigs.desk import NATURAL, Desk
 from tests.rigs.floor import PitProcess, floor_section, publish, report, uplink
-from tests.rigs.legible import assert_legible
+from tests.rigs.legible import assert_legible, resize
 from tests.rigs.processes import Rig
 from tests.rigs.visitor import NAME, PIN, Visitor
 
@@ -132,6 +132,8 @@ def test_the_header_counts_what_the_tiles_show(tmp_path, broker, pit, page):
     expect(page.locator("#summary")).to_have_text("3 of 4 tables online · stopped: B02 · reader fault: B03")
     expect(page.locator("#open")).to_have_text("Open misdeals: 25")
     expect(page.locator("#misdeals li")).to_have_count(25)
+    resize(page, "TV")
+    expect(page.locator("#misdeals li").last).to_be_in_viewport(ratio=1)
     expect(page.locator("#tables .state")).to_have_text(["Held", "Stopped", "Reader fault", "Online"])
     expect(page.locator("#rules")).to_contain_text("rules differ")
     expect(page.locator("#tables .tags span")).to_have_text(

@@ -101,6 +101,7 @@ def test_an_archived_journal_is_an_alarm_only_if_the_pit_may_lack_records(watch,
     watch.records(*desk.news())
     watch.status(desk.status())
     assert (watch.alarms, watch.asks()) == (alarms, [])
+    assert went(watch) == ["The pit may lack coups between shoe 1, coup 1 and shoe 2, coup 1."] * len(alarms)
     assert watch.stored == [bare(each) for at, each in enumerate(every) if at < had or at >= 2]
 
 

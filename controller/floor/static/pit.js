@@ -7,6 +7,7 @@ import { behindSignIn } from "./signin.js";
 import { census, differingRules, tile, tilesOf } from "./tiles.js";
 
 const MANY = 36; // above this, tables are drawn small
+const MANY_MISDEALS = 16; // above this they are drawn short, or the newest would be off a wall monitor
 const PAUSE_MS = 1000; // after an acknowledgement, as the next alarm moves under the pointer
 
 let last = null; // the floor, as last heard
@@ -45,6 +46,7 @@ function show(floor) {
   const online = new Set(tiles.filter((each) => each.online).map((each) => each.table));
   const cards = misdeals.map(({ since, ...rest }) => ({ ...rest, unheard: !deaf && !online.has(rest.table) && "Table offline" }));
   list($("misdeals"), cards, (each) => `${each.table} ${each.shoe} ${each.coup} ${each.kind}`, openMisdeal);
+  $("misdeals").classList.toggle("many", cards.length > MANY_MISDEALS);
   list($("alarms"), alarms, (each) => `${each.number}`, (each) => [alarm(each), acknowledger(each.number)]);
   for (const [id, items] of Object.entries({ misdeals, alarms })) {
     $(id).querySelectorAll("time").forEach((time, at) => write(time, age(now - items[at].since)));
