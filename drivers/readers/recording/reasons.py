@@ -74,11 +74,7 @@ def why_unknown(word: str, line: str) -> str:
         return "Its cards run together, as from a reader with no line end. Put a space between them."
     if re.search(r"(?i)\b(player|banker|[pb][123])\b(?!:)", line):
         return NO_HEADER
-    if (
-        "\x02" in line
-        or "\x03" in line
-        or re.search(r"[0-9A-Fa-f]{3}|[0-9A-Fa-f]{2}[ :][0-9A-Fa-f]{2}\b", line)
-    ):
+    if re.search(r"[\x02\x03]|\d{3}|UID|^[0-9A-Fa-f:-]{2,}$", word) or "UID" in line:
         return "If it is a reader's own code, give --config, with that reader's codes, prefix and suffix."
     return (
         "Write a card as AS or 10h, an unread one as ?, and a comment after #. "

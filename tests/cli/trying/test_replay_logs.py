@@ -178,13 +178,14 @@ THRICE = b"".join(frame * 3 for frame in FRAMES)
         (rows(SHOE, 16, "{at:08x}  {hex}\n*\n"), "line 2.*dump with -v"),
         (rows(SHOE, 8, "10:00:00 {hex}\n") + "10:00:01 05 3O 53\n", "'05 3O 53' is not hex"),
         ("10:00:00.1 -> 4711\n", "line 1: '4711'.*reader's own code"),
+        ("2S AC TH 2D 4D 4X END", "'4X'.*Write a card as"),
         ("9S2HKD3CEND", "run together"),
         ("1H\n9S 2H KD 3C END", "line 1: '1H'"),
         ("Ace of spades\n9S 2H KD 3C END", "line 1: 'Ace'"),
         ("9S 2H\nCard jammed here\nKD 3C END", "line 2: 'Card'.*reader.ignore"),
         ("--- 9S 2H ---\nKD 3C END", "line 1: '---'"),
     ],
-    ids=range(18),
+    ids=range(19),
 )
 def test_a_file_that_cannot_be_read_gets_the_true_reason(replay, content, says):
     with pytest.raises(Problem, match=says) as refused:

@@ -20,7 +20,7 @@ SECTION = "Put this in place of the config's [reader] section. Keep any [reader.
 def advice(config: Config, folder: Path, reader: Reader, heard: Hearing) -> Iterator[Finding]:
     """`reader` is the config's, on the port that was heard. `folder` holds the config."""
     found = heard.found
-    if not found or (not found.sure and found.keys["protocol"] == "text" and "prefix" not in found.keys):
+    if not found or not found.has_card:
         yield fail("reader", _why_not_found(reader, heard))
         return
     wanted = _wanted(reader, folder, found, heard.baud)

@@ -36,6 +36,7 @@ class Deduced(NamedTuple):
     keys: dict[str, Any]  # of `[reader]`
     sure: bool  # or more cards may change them
     done: bool = True  # or more cards may show a close
+    has_card: bool = True  # or it is legible, but only a greeting or a failure to read
     closes: bool = False  # it was heard to close a coup, or always does
     marks_burns: bool = False
     unknown: str = ""  # a code that is no card
@@ -100,7 +101,7 @@ def _text(chunks: Sequence[Chunk], reader: Reader) -> Deduced | None:
         return None
     scans, others = _sorted_out([line for line in lines if not NO_READ.fullmatch(line.text)], reader)
     if not scans:
-        return Deduced(keys, sure=False)
+        return Deduced(keys, sure=False, has_card=False)
     codes = list(dict.fromkeys(line.text for line in scans))
     keys["prefix"] = _prefix(codes, reader)
     keys["ignore"] = (*reader.ignore, *dict.fromkeys(map(_pattern, others)))
