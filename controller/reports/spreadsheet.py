@@ -20,7 +20,7 @@ COLUMNS = (
     "kind", "remedy", "message", "action", "by", "key_switch", "reason", "before", "after",
     "source", "rules",
 )  # fmt: skip
-_TEXTS = ("table", "dealer", "pack", "by", "reason", "message", "rules")  # a fingerprint may look like 12e34
+_TYPED = ("table", "dealer", "pack", "by", "reason", "message")  # by a person
 
 _FORMULA = r"[\s\"]*[-=+@－＝＋＠]"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -50,7 +50,7 @@ def _row(record: Record, calendar: Calendar, decimal_comma: bool) -> dict[str, A
     row: dict[str, Any] = dict(record)
     local = calendar.local(record["time"])
     row["local_time"], row["gaming_day"] = local.isoformat(" ")[:19], calendar.day_of(local)
-    for name in _TEXTS:
+    for name in _TYPED:
         if text := row.get(name):
             row[name] = _as_text(text, "," if decimal_comma else ";")
     if record["type"] == "coup" or record["type"] == "held":

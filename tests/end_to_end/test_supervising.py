@@ -33,7 +33,7 @@ def test_a_held_coup_is_looked_into_ruled_on_and_corrected_after_its_shoe(tmp_pa
         "P1 9S Corrected from 7S by S-104.",
         "Player has a natural 9, so nobody draws.",
         'Ruling "enter" by S-104: seen on [b]camera[/b] (before: held, Player 7S KD, Banker ?? KC;',
-        "Box 3: 25.00 on banker, net -25.00; the last ruling changed that by -48.75",
+        "Box 3: 25.00 on Banker, net -25.00; the last ruling changed that by -48.75",
         "45 4E 44 Close",
     ):
         assert words in told

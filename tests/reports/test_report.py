@@ -202,7 +202,7 @@ def test_on_a4_no_figure_is_clipped(tmp_path, browser, stake, currency):  # noqa
     tab.set_content(longest_report(tmp_path, stake, currency))
     assert_legible_on_a4(tab, margin_mm=12)
     if not shutil.which("pdftotext"):
-        return
+        pytest.skip("the PDF's text was not read: pdftotext is not on PATH (apt install poppler-utils)")
     printed = subprocess.check_output(["pdftotext", "-", "-"], input=tab.pdf(prefer_css_page_size=True))
     sheets = printed.decode().split("\f")[:-1]
     assert len(sheets) > 1
