@@ -1,0 +1,115 @@
+"""The cable between the reader and the port. It drops, repeats, delays, splits and garbles."""
+
+import re
+from collections import deque
+
+LONGEST_DELAY = 1500  # ms; with the dealer's pace, short of every wait that the table takes as evidence
+_WORD = rb"(?:(?:BURN|[PB][123]?):)?(?:[A2-9TJQK][SHDC]|\?)|END|SHOE|CUT"
+_VALID = re.compile(rb"\s*(?:%s|\[[a-z ]+\]<Card:[A2-9TJQK][SHDC]>)\s*" % _WORD, re.IGNORECASE)
+
+
+class Line:
+    def __init__(self, table):
+        self._table, self._machine, self._numbered = table, table.machine, table.wire.numbered
+        self.lost_in_outage = 0
+        self.in_flight = []
+        self._coming = []  # the faults that wait for the next message
+        self._to_drop = 0
+        self._run, self._silent = 0, False  # frames lost in a row, and whether the port was open for any
+        self._sent = deque(maxlen=8)
+        self._last_delivered = b""
+
+    @property
+    def calm(self):
+        return not (self._coming or self._to_drop or self._run or self.in_flight)
+
+    def befall(self, fault):
+        if fault.kind == "drop":
+            self._to_drop += fault.size
+        elif fault.kind == "repeat":
+            self._repeat(list(self._sent)[-fault.size :])
+        elif fault.kind == "noise":
+            self._table.tell("line: noise")
+            self._carry(b"\xfe\x00\r\n" if fault.size else b"\xfe", None)
+        else:
+            self._coming.append(fault)
+
+    def send(self, messages, coup=None):
+        for message in messages:
+            self._sent.append(message)
+            if self._coming:
+                self._spoil(message, coup)
+            else:
+                self._pass(message, coup)
+
+    def _repeat(self, messages):
+        if messages and not self._run:
+            self._table.tell(f"line: the last {len(messages)} frames come again")
+            self._carry(b"".join(messages), None)
+
+    def _spoil(self, message, coup):
+        fault = self._coming.pop(0)
+        cut = 1 + fault.size % (len(message) - 1)
+        if fault.kind == "garble" and self._numbered:
+            self._pass(_flipped(message, fault.size), coup)  # one copy of three; all three is a drop
+        elif fault.kind == "garble":
+            flips = (_flipped(message, fault.size + more) for more in range(8))
+            garbled = next(each for each in flips if not _VALID.fullmatch(each))
+            self._table.tell(f"line: {message!r} is garbled to {garbled!r}")
+            self._carry(garbled, None)
+            self.lost_in_outage += not self._machine.port_open
+        elif fault.kind == "delay":
+            self._table.tell("line: that is held up until the next message")
+            self._pass(message, coup, wait=LONGEST_DELAY)
+        elif fault.kind == "split":
+            self._table.tell(f"line: that is split after {message[:cut]!r}")
+            self._pass(message, coup, wait=400, head=cut)
+        elif fault.kind == "break":
+            self._table.tell(f"line: the port goes and comes back, and {message[:cut]!r} is lost")
+            self._machine.unplug(300)
+            self.lost_in_outage += 1
+            self._pass(message[cut:], None, wait=400)
+            self._could_be_known(coup)
+
+    def _pass(self, message, coup, wait=0, head=0):
+        if self._numbered and (self._to_drop or self._would_hide_a_loss(message)):
+            self._table.tell("line: that frame is lost")
+            self._to_drop, self._run, self._silent = max(0, self._to_drop - 1), self._run + 1, True
+        elif wait:
+            self._carry(message[:head], None)
+            self.in_flight.append((message[head:], coup))
+            self._table.after(wait, self._flush)
+        else:
+            self._carry(message, coup)
+
+    def _would_hide_a_loss(self, message):
+        return self._silent and (self._run % 9 == 0 or message == self._last_delivered)
+
+    def _flush(self):
+        if self.in_flight:
+            self._carry(b"", None)
+
+    def _carry(self, data, coup):
+        chunks, self.in_flight = [*self.in_flight, (data, coup)], []
+        port_open = self._machine.port_open
+        for chunk, about in chunks:
+            if not port_open and chunk:
+                self.lost_in_outage += 1
+                self._run += self._numbered
+                self._could_be_known(about)
+            elif about or chunk[-2:].isalnum():
+                self._run, self._silent, self._last_delivered = 0, False, chunk
+                self._could_be_known(about)
+                if about:
+                    about.reached_port = True
+        if port_open and (data := b"".join([chunk for chunk, _ in chunks])):
+            self._machine.receive(data)
+
+    def _could_be_known(self, coup):
+        if coup:
+            self._table.felt.knowable = coup.number
+
+
+def _flipped(message, choice):
+    at, bit = divmod(choice % (8 * len(message)), 8)
+    return message[:at] + bytes([message[at] ^ 1 << bit]) + message[at + 1 :]

@@ -1,0 +1,127 @@
+"""The scripts of each kind of run. Each is a function of its number alone."""
+
+from functools import cache
+from itertools import combinations_with_replacement
+from random import Random
+
+from tests.simulation.faults import KINDS, fitting
+from tests.simulation.script import Fault, Round, Script, Setup, Spot
+from tests.simulation.wires import WIRES
+
+READERS = list(WIRES)
+TABLES = [
+    (reader, close)
+    for reader in READERS
+    for close in ("reader", "button", "timer")
+    if close != "reader" or WIRES[reader].has_words
+]
+STAFF = ("console", "cli", "key", "console+console", "console+cli", "console+key")
+STAGES = ((Spot.bets, Spot.card1), (Spot.card2, Spot.card6), (Spot.show1, Spot.paid))  # of a round
+ROUNDS = 16
+
+
+def _setup(random, seed, reader, close):
+    shoe = WIRES[reader].numbered
+    return Setup(
+        seed,
+        reader,
+        close,
+        burn=random.choice(("none", "marked") if shoe else ("none", "marked", "unmarked", "three")),
+        each_coup=int(random.random() < 0.1),
+        decks=random.choice((8, 8, 8, 8, 2, 1)),
+        reveal=random.choice(("immediate", "immediate", "on-close")),
+        overdraw=random.choice(("burn", "burn", "next-coup", "next-coup", "free-hand", "burn-value", "hold")),
+        house=random.choice(("usual", "usual", "usual", "holding", "voiding", "easy")),
+        scans=int(WIRES[reader].protocol == "text" and random.random() < 0.4),
+        staff=random.choice(STAFF),
+    )
+
+
+def _habits(random, shoe=0.1, hasty=0.6):
+    habits = [Fault("stake", size=random.randrange(2))] if random.random() < 0.5 else []
+    return habits + [Fault(kind) for kind, share in (("shoe", shoe), ("hasty", hasty)) if random.random() < share]
+
+
+def _fault(random, kind, spots=None):
+    return Fault(kind, random.choice(spots or KINDS[kind].spots), random.choice(KINDS[kind].sizes))
+
+
+def _round(random, number, faults, **shares):
+    if any(Spot.shoe <= fault.spot <= Spot.burn2 for fault in faults):
+        shares["shoe"] = 1
+    return Round(number, (*_habits(random, **shares), *faults))
+
+
+def combined(seed):
+    """Faults come in bursts, from a few kinds that differ with the seed, so that rare meetings are common."""
+    random = Random(seed)
+    setup = _setup(random, seed, *TABLES[seed % len(TABLES)])
+    kinds = random.sample(fitting(setup), random.choice((2, 3, 5, 8, 12)))
+    counts = random.choices((0, 1, 2, 3, 4), (9, 5, 4, 1.5, 0.5), k=ROUNDS)
+    rounds = [[_fault(random, random.choice(kinds)) for _ in range(count)] for count in counts]
+    return Script(setup, tuple(_round(random, number, faults) for number, faults in enumerate(rounds, 1)))
+
+
+def clean(seed):
+    random = Random(seed)
+    setup = _setup(random, seed, *TABLES[seed % len(TABLES)])
+    return Script(setup, tuple(_round(random, n, [], shoe=0.5 if n == 1 else 0.01) for n in range(1, 101)))
+
+
+def _able(random, seed, table, kinds):
+    """A setup on which those faults can be made."""
+    while True:
+        setup = _setup(random, seed, *table)
+        if all(KINDS[kind].fits(setup) for kind in kinds):
+            return setup
+
+
+@cache
+def kinds_at(table):
+    random = Random(0)
+    found = {kind for _ in range(300) for kind in fitting(_setup(random, 0, *table))}
+    return [kind for kind in KINDS if kind in found]
+
+
+@cache
+def _pairs(every_card):
+    """Each fault at each position: a stage of one of three rounds, or with `every_card` each of its acts."""
+    stages = [(spot, spot) for spot in Spot] if every_card else STAGES
+    pairs = []
+    for table in TABLES:
+        placed = [
+            (kind, number, spots)
+            for number in (1, 2, 3)
+            for first, last in stages
+            for kind in kinds_at(table)
+            if (spots := [spot for spot in KINDS[kind].spots if first <= spot <= last])
+        ]
+        pairs += [
+            (table, one, other)
+            for one, other in combinations_with_replacement(placed, 2)
+            if {one[0], other[0]} != {"twin", "misread"}  # a pack of one deck has no twins
+        ]
+    Random(0).shuffle(pairs)  # so that any slice is a fair one
+    return pairs
+
+
+def count_pairs(every_card=False):
+    return len(_pairs(every_card))
+
+
+def pair(index, every_card=False):
+    """Past the last pair it begins again, with other sizes, cards, house rules and supervisors."""
+    random = Random(index)
+    table, *placed = _pairs(every_card)[index % count_pairs(every_card)]
+    setup = _able(random, index, table, [kind for kind, _, _ in placed])
+    rounds = {n: [_fault(random, kind, spots) for kind, at, spots in placed if at == n] for n in (1, 2, 3)}
+    return Script(setup, tuple(_round(random, number, faults) for number, faults in rounds.items()))
+
+
+def single(kind, seed, readers=READERS):
+    """One fault in the second of three coups, under the default remedies, with a dealer who deals on."""
+    random = Random(seed)
+    tables = [table for table in TABLES if table[0] in readers and kind in kinds_at(table)]
+    setup = _able(random, seed, tables[seed % len(tables)], [kind])._replace(house="usual", overdraw="burn")
+    rounds = {1: [], 2: [_fault(random, kind)], 3: []}
+    return Script(setup, tuple(_round(random, n, faults, shoe=n == 1, hasty=0.5) for n, faults in rounds.items()))
