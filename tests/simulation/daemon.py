@@ -10,27 +10,33 @@ from dataclasses import dataclass
 from functools import cache
 
 from controller.daemon.commands import parse
-from controller.daemon.inbox import Arrival, Inbox
+from controller.daemon.inbox import Arrival
 from controller.daemon.loop import Loop
 from controller.daemon.status import StatusBoard
 from controller.game import events as ev
-from controller.game.inputs import Button, Disconnected, Pressed, Started
+from controller.game.inputs import Button, Connected, Disconnected, Pressed, Started
 from controller.game.view.show import staff
 from controller.journal.entry import Stamp
+from controller.journal.feed.telling import tell
 from controller.journal.records import record_of
 from controller.journal.store import Unusable
+from controller.journal.walk import Walk
 from controller.settings.config import Config
 from drivers.readers.codec import codec_for
 from drivers.readers.listener import Listener
 from tests.rigs.journal import START, UnsyncedWriter
 
 NEWS = re.compile(r'\["(?:Opened|Staked|Settled|Voided|Held|Misdeal|Ruled|StakeRefused)"')
+NEVER = float("inf")
+
+Feed = Walk
 
 
 @dataclass
 class Disk:
     full: bool = False
     takes_one_more: bool = False
+    feed: Feed | None = None  # a reader of the event feed, which outlives the daemon
 
 
 class _Writer(UnsyncedWriter):
@@ -56,7 +62,7 @@ class _Lamps:
 @cache
 def _config(text):
     config = Config.model_validate(json.loads(text))
-    return config.reader, Started("SIM", config.game_rules())
+    return config.reader, Started("SIM", config.game_rules(), "simulated", config.reader.by_hand)
 
 
 class Daemon:
@@ -66,12 +72,12 @@ class Daemon:
         logging.getLogger("controller.daemon.loop").disabled = True
         reader, started = _config(json.dumps(settings))
         self._clock, self._arrivals, self._late = clock, [], 0.0
-        self._listener = Listener(reader, codec_for(reader))
-        self._listener_due, self._open = None, False
+        self._listener = None if reader.by_hand else Listener(reader, codec_for(reader))
+        self._listener_due = NEVER
         self._writer, self._lamps, self._status = _Writer(path, disk), _Lamps(), StatusBoard("SIM", [])
-        self._loop = Loop(Inbox(), self._writer, self._lamps, [self], self._status)
+        self._loop = Loop(self._writer, self._lamps, [self], self._status, lambda locked: None)
         self._loop.start(started, self._stamp())
-        self._listened = False
+        self._listened, self._feed = False, disk.feed
 
     def stop(self):
         self._writer.close()
@@ -96,13 +102,15 @@ class Daemon:
     def news(self):
         """The records that it has written since it was last asked, and which coups opened with which stakes."""
         written, self._writer.written = self._writer.written, []
-        return [
-            record | {"seq": entry.seq}
-            for entry in written
-            if NEWS.search(entry.events)
-            for event in entry.caused()
-            if (record := _news_of(event))
-        ]
+        news = []
+        for entry in written:
+            if entry.input.startswith('["Typed"'):
+                news.append({"type": "typed"})
+            if NEWS.search(entry.events):
+                news += [record | {"seq": entry.seq} for record in map(_news_of, entry.caused()) if record]
+            for event in tell(self._feed, entry) if self._feed else ():
+                news.append({"type": "feed", "shoe": event.get("shoe"), "coup": event.get("coup"), "event": str(event)})
+        return news
 
     # What it hears
 
@@ -112,45 +120,65 @@ class Daemon:
         return self._listened
 
     def port_opened(self):
-        frame, self._open = self._status.snapshot.last_frame, True
-        self._hear(self._listener.opened, frame.raw if frame else b"", waiting=False)
+        stamp, frame = self._stamp(), self._status.snapshot.last_frame
+        if self._listener:
+            self._hear(stamp, self._listener.opened(stamp.uptime / 1000, frame.raw if frame else b"", waiting=False))
+        else:
+            self._arrivals.append(Arrival(stamp, Connected(numbered=True)))
 
     def port_closed(self):
-        self._open, self._listener_due = False, None
+        self._listener_due = NEVER
         self._arrivals.append(Arrival(self._stamp(), Disconnected("The port has gone.")))
 
     def was_stopped_for(self, milliseconds):
         self._late = milliseconds / 1000
 
     def read(self, data):
-        self._hear(lambda now: self._listener.read(data, now, self._late))
+        stamp, late = self._stamp(), self._late + (self._listener.glance_seconds or 0)
+        self._hear(stamp, self._listener.read(data, stamp.uptime / 1000, late))
 
-    def _hear(self, listen, *more, **named):
-        stamp = self._stamp()
-        for happened, raw in listen(stamp.uptime / 1000, *more, **named):
-            self._arrivals.append(Arrival(stamp, happened, raw))
+    def _hear(self, stamp, heard):
+        self._arrivals += [Arrival(stamp, happened, raw) for happened, raw in heard]
         due = self._listener.due
-        self._listener_due = None if due is None else int(due * 1000) + 1
+        self._listener_due = NEVER if due is None else int(due * 1000) + 1
 
     def ask(self, command, reply):
         if "button" in command:
             self._arrivals.append(Arrival(self._stamp(), Pressed(Button(command["button"]))))
             return
-        happened = parse(json.dumps(command).encode()).as_input()
-        self._arrivals.append(
-            Arrival(self._stamp(), happened, b"", lambda answer: reply(answer if type(answer) is str else True))
-        )
+
+        def answer(events):
+            reply(events if type(events) is str else True)
+
+        for happened in parse(json.dumps(command).encode()).inputs():
+            self._arrivals.append(Arrival(self._stamp(), happened, b"", answer))
 
     @property
     def due(self):
-        return min(self._loop.due, self._listener_due or self._loop.due)
+        return min(self._loop.due, self._listener_due)
 
     def turn(self):
-        stamp, self._late = self._stamp(), 0.0
-        if self._listener_due and self._listener_due <= stamp.uptime:
-            self._hear(self._listener.silent)
+        self._late = 0.0
+        self._turn(self._stamp())
+
+    def _turn(self, stamp):
+        if self._listener_due <= stamp.uptime:
+            self._hear(stamp, self._listener.silent(stamp.uptime / 1000))
         arrivals, self._arrivals = self._arrivals, []
         self._loop.turn(arrivals, stamp)
+
+    def idle(self, until):
+        """Takes each turn that is due before that uptime, until one shows something. Returns the last one's."""
+        loop, status, snapshot = self._loop, self._status, self._status.snapshot
+        time, _, boot, uptime = self._stamp()
+        booted = time - uptime
+        while loop.due < until and loop.due < self._listener_due and status.snapshot is snapshot:
+            uptime = loop.due
+            loop.turn((), Stamp(booted + uptime, True, boot, uptime))
+        if self.due < until and status.snapshot is snapshot:
+            uptime = max(uptime, self.due)
+            self._turn(Stamp(booted + uptime, True, boot, uptime))
+        return uptime
 
 
 def _news_of(event):

@@ -26,6 +26,7 @@ class Dealer:
         self.waiting = False
         self._surplus, self._keeps, self._message = None, False, ""
         self._coup = None
+        self._burned = False  # a card, since the last coup or the opening burn
         self._burned_at = None  # the screen's `seq` at his last unmarked burn, until the screen moves
         self._own_burn = None  # how many rulings there had been when he last burned by his own count
 
@@ -47,7 +48,7 @@ class Dealer:
             yield from self._deal()
         except GivenUp:
             self._table.tell(f"dealer: gives up {self._coup}")
-        self._coup.over = True
+        self._coup.over, self._burned = True, False
         yield 500
         yield from self._reach(Spot.paid)
         return self._coup
@@ -121,12 +122,9 @@ class Dealer:
             yield from self._change_shoe()
             yield self._between(2000, 8000)
             yield from self._await_table()
-        if self._setup.each_coup and not (self._surplus and self._keeps):
-            yield from self._reach(Spot.burned)
-            self._own_burn = self._screen.rulings if self._marked else self._own_burn
-            if self._marked:
-                yield from self._burn_one(marked=True)
-                yield from self._await_table()
+        if self._setup.each_coup and not self._burned and not (self._surplus and self._keeps):
+            self._own_burn = self._screen.rulings
+            yield from self._burn_one(self._marked)
 
     def _await_table(self):
         closes = burns = 0
@@ -200,10 +198,11 @@ class Dealer:
                 count += self._random.choice((-1, 1)) if count > index + 1 else 1
             yield from self._burn(card, self._marked, index, count)
             index += 1
-        felt.burning = False
+        felt.burning = self._burned = False
         yield from self._reach(Spot.burned)
 
     def _burn_one(self, marked):
+        self._burned = True
         yield from self._burn(self._felt.draw(self._random), marked)
 
     def _burn(self, card, marked, index=None, count=0):

@@ -11,7 +11,7 @@ class Machine:
         self.daemon = None
         self.port_open = False
         self.due = NEVER
-        self.disk = product.Disk()
+        self.disk = product.Disk(feed=product.Feed() if table.setup.feed else None)
         self._boot, self._booted_at = 1, -60_000
         self._causes = dict.fromkeys(("outage", "stall", "slow-disk", "full-disk", "kill"), 0)
         self._stalled_at = 0
@@ -78,7 +78,6 @@ class Machine:
     def start(self):
         self.daemon = product.Daemon(self._table.rules, self._path, self.disk, self.stamp)
         self._shown()
-        self._mind_port()
 
     def stop(self):
         if self.daemon:
@@ -125,14 +124,16 @@ class Machine:
         for command, reply in at_socket:
             daemon.ask(command, reply)
         if not self._causes["slow-disk"]:
-            self.turn()
+            daemon.turn()
+            self._shown()
 
-    def turn(self):
-        self.daemon.turn()
+    def idle(self, until):
+        """The loop wakes whenever it has asked to, up to the first turn in which something happens."""
+        self._table.now = self.daemon.idle(until - self._booted_at) + self._booted_at
         self._shown()
-        if not self.port_open:
-            self._mind_port()
 
     def _shown(self):
         self.due = self.daemon.due + self._booted_at if self.awake else NEVER
         self._table.screen.follow(self.daemon)
+        if not self.port_open:
+            self._mind_port()

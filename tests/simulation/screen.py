@@ -8,7 +8,7 @@ class Screen:
         self.seq = 0
         self.latest = (0, 0)  # the last coup that the table opened
         self.voids = self.ruled_voids = 0  # of that coup or the next
-        self.rulings = 0
+        self.rulings = self.typed = 0
         self.horizons = {}  # for each closed coup, how many cards had left the shoe by then
         self._daemon = self._staff = None
 
@@ -49,6 +49,8 @@ class Screen:
             self.horizons.setdefault(named, len(self._table.felt.cards))
         elif kind == "ruling":
             self.rulings += 1
+        elif kind == "typed":
+            self.typed += 1
         if kind == "void" and named >= self.latest:
             self.voids += 1
             self.ruled_voids += record["reason"] == "ruling"

@@ -28,6 +28,7 @@ class Setup(NamedTuple):
     overdraw: str = "burn"
     house: str = "usual"  # its other remedies
     scans: int = 0  # 1: the scanner may send a scan twice, and `double_scan_seconds` is set
+    feed: int = 0  # 1: the event feed is checked too, which is slower
     staff: str = "console"  # one or two of console, cli and key, joined by +
 
 

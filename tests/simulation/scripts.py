@@ -13,7 +13,7 @@ TABLES = [
     (reader, close)
     for reader in READERS
     for close in ("reader", "button", "timer")
-    if close != "reader" or WIRES[reader].has_words
+    if (reader, close) not in (("bee-tek", "reader"), ("hand", "timer"))  # it has no close; he types one
 ]
 STAFF = ("console", "cli", "key", "console+console", "console+cli", "console+key")
 STAGES = ((Spot.bets, Spot.card1), (Spot.card2, Spot.card6), (Spot.show1, Spot.paid))  # of a round
@@ -21,18 +21,19 @@ ROUNDS = 16
 
 
 def _setup(random, seed, reader, close):
-    shoe = WIRES[reader].numbered
+    always_marks = WIRES[reader].numbered or reader == "hand"
     return Setup(
         seed,
         reader,
         close,
-        burn=random.choice(("none", "marked") if shoe else ("none", "marked", "unmarked", "three")),
+        burn=random.choice(("none", "marked") if always_marks else ("none", "marked", "unmarked", "three")),
         each_coup=int(random.random() < 0.1),
         decks=random.choice((8, 8, 8, 8, 2, 1)),
         reveal=random.choice(("immediate", "immediate", "on-close")),
         overdraw=random.choice(("burn", "burn", "next-coup", "next-coup", "free-hand", "burn-value", "hold")),
         house=random.choice(("usual", "usual", "usual", "holding", "voiding", "easy")),
         scans=int(WIRES[reader].protocol == "text" and random.random() < 0.4),
+        feed=int(random.random() < 0.15),
         staff=random.choice(STAFF),
     )
 

@@ -12,6 +12,7 @@ from tests.simulation.felt import Felt
 from tests.simulation.house import changed, settings_for
 from tests.simulation.line import Line
 from tests.simulation.machine import Machine
+from tests.simulation.pad import Pad
 from tests.simulation.screen import Screen
 from tests.simulation.script import Fault, Round
 from tests.simulation.stakes import Stakes
@@ -37,6 +38,7 @@ class Table:
         self.witness = Witness(self)
         self.machine = Machine(self, Path(folder) / "journal.sqlite")
         self.line = Line(self)
+        self.pad = Pad(self)
         self.dealer = Dealer(self)
         kinds = self.setup.staff.split("+")
         self.supervisors = [Supervisor(self, f"S{n} ({kind})", kind) for n, kind in enumerate(kinds, 1)]
@@ -58,8 +60,7 @@ class Table:
             self.spawn(self._play())
             while not self._done:
                 if machine.due < agenda[0][0]:
-                    self.now = max(self.now, machine.due)
-                    machine.turn()
+                    machine.idle(until=agenda[0][0])
                 else:
                     self.now, _, action = heapq.heappop(agenda)
                     action()
@@ -122,7 +123,7 @@ class Table:
         if self.story is None:
             return
         for record in news:
-            if record["type"] not in ("opened", "staked"):
+            if record["type"] not in ("opened", "staked", "typed", "feed"):
                 about = [record.get(key) for key in ("winner", "action", "kind", "message", "reason")]
                 self.tell(f"    {record['type']} {record['shoe']}/{record['coup']}: {' '.join(filter(None, about))}")
         lit = f", {view.winner} lit" if view.winner else ""

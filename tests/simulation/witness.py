@@ -41,9 +41,12 @@ class Witness:
 
     def _check_record(self, record):
         kind = record["type"]
-        if kind in ("opened", "staked"):
+        if kind in ("opened", "staked", "typed"):
             return
         named = (record["shoe"], record["coup"])
+        if kind == "feed":
+            self.check_secrets(named, FACE.findall(record["event"]), f"the feed's {record['event']}")
+            return
         if kind in ("coup", "void", "held", "ruling"):
             self._decided[named].append(record["seq"])
         if kind == "coup":

@@ -1,0 +1,25 @@
+"""Dealing by hand. The dealer waits for each word's answer, and types it again if the screen shows that it was lost."""
+
+PATIENCE = 2000  # looks at the screen, a quarter of a second apart
+
+
+class Pad:
+    def __init__(self, table):
+        self._table, self._screen = table, table.screen
+
+    def type(self, messages, coup):
+        table, screen = self._table, self._screen
+        typed, voids, answers = screen.typed, screen.voids, [None]
+        for _ in range(PATIENCE):
+            if answers and screen.view and screen.view.fault != "journal":
+                if screen.typed > typed or (coup and (coup.settled_as or screen.voids > voids)):
+                    return
+                answers.clear()
+                words = [message.decode().strip() for message in messages]
+                table.machine.ask({"command": "deal", "words": words, "seq": screen.seq}, answers.append)
+                if coup:
+                    coup.reached_port, table.felt.knowable = True, coup.number
+                if answers == [True]:
+                    return
+            yield 250
+        table.witness.gave_up(f"the pad answers {answers}")
