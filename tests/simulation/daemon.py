@@ -42,7 +42,14 @@ class Disk:
 class _Writer(UnsyncedWriter):
     def __init__(self, path, disk):
         super().__init__(path)
-        self._disk, self.written = disk, []
+        self._disk, self._failures, self.written = disk, 0, []
+
+    def open(self):
+        """On a full disk the first two tries get as far as the append. Later ones fail here, which is quicker."""
+        self._failures = self._failures + 1 if self._disk.full else 0
+        if self._failures > 2:
+            raise Unusable("The disk is full.")
+        return super().open()
 
     def append(self, entries):
         disk = self._disk
