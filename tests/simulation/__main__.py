@@ -54,10 +54,16 @@ def main():
     parser = argparse.ArgumentParser("python -m tests.simulation", description=__doc__)
     parser.add_argument("command", nargs="?", choices=(*EVERYTHING, "play"))
     parser.add_argument("script", nargs="?", type=parse, help="for play: as a breach prints it")
-    parser.add_argument("--first", type=int, default=0, help="the first seed, to split a run or take it up again")
+    parser.add_argument(
+        "--first", type=int, default=0, help="the first seed, to split a run or take it up again"
+    )
     parser.add_argument("--count", type=int, help="how many seeds")
-    parser.add_argument("--every-card", action="store_true", help="for pairs: each act is a position of its own")
-    parser.add_argument("--readers", nargs="+", choices=scripts.READERS, default=scripts.READERS, help="for holds")
+    parser.add_argument(
+        "--every-card", action="store_true", help="for pairs: each act is a position of its own"
+    )
+    parser.add_argument(
+        "--readers", nargs="+", choices=scripts.READERS, default=scripts.READERS, help="for holds"
+    )
     asked = parser.parse_args()
     if asked.command == "play":
         story, breach = story_of(asked.script or parser.error("Give the script, in quotes."))

@@ -6,7 +6,7 @@ This is the only file of the simulation that imports the product, but for teeth.
 import json
 import logging
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from controller.daemon.commands import parse
@@ -36,13 +36,14 @@ Feed = Walk
 class Disk:
     full: bool = False
     takes_one_more: bool = False
+    written: list = field(default_factory=list)  # entries that the witness has yet to read
     feed: Feed | None = None  # a reader of the event feed, which outlives the daemon
 
 
 class _Writer(UnsyncedWriter):
     def __init__(self, path, disk):
         super().__init__(path)
-        self._disk, self._failures, self.written = disk, 0, []
+        self._disk, self._failures = disk, 0
 
     def open(self):
         """On a full disk the first two tries get as far as the append. Later ones fail here, which is quicker."""
@@ -55,7 +56,7 @@ class _Writer(UnsyncedWriter):
         disk = self._disk
         if not disk.full or disk.takes_one_more:
             super().append(entries)
-            self.written += entries
+            disk.written += entries
         if disk.full:
             disk.takes_one_more = False
             raise Unusable("The disk is full.")
@@ -84,7 +85,7 @@ class Daemon:
         self._writer, self._lamps, self._status = _Writer(path, disk), _Lamps(), StatusBoard("SIM", [])
         self._loop = Loop(self._writer, self._lamps, [self], self._status, lambda locked: None)
         self._loop.start(started, self._stamp())
-        self._listened, self._feed = False, disk.feed
+        self._listened, self._disk, self._feed = False, disk, disk.feed
 
     def stop(self):
         self._writer.close()
@@ -108,7 +109,7 @@ class Daemon:
 
     def news(self):
         """The records that it has written since it was last asked, and which coups opened with which stakes."""
-        written, self._writer.written = self._writer.written, []
+        written, self._disk.written = self._disk.written, []
         news = []
         for entry in written:
             if entry.input.startswith('["Typed"'):
@@ -116,7 +117,14 @@ class Daemon:
             if NEWS.search(entry.events):
                 news += [record | {"seq": entry.seq} for record in map(_news_of, entry.caused()) if record]
             for event in tell(self._feed, entry) if self._feed else ():
-                news.append({"type": "feed", "shoe": event.get("shoe"), "coup": event.get("coup"), "event": str(event)})
+                news.append(
+                    {
+                        "type": "feed",
+                        "shoe": event.get("shoe"),
+                        "coup": event.get("coup"),
+                        "event": str(event),
+                    }
+                )
         return news
 
     # What it hears
@@ -129,7 +137,9 @@ class Daemon:
     def port_opened(self):
         stamp, frame = self._stamp(), self._status.snapshot.last_frame
         if self._listener:
-            self._hear(stamp, self._listener.opened(stamp.uptime / 1000, frame.raw if frame else b"", waiting=False))
+            self._hear(
+                stamp, self._listener.opened(stamp.uptime / 1000, frame.raw if frame else b"", waiting=False)
+            )
         else:
             self._arrivals.append(Arrival(stamp, Connected(numbered=True)))
 

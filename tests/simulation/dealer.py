@@ -23,6 +23,7 @@ class Dealer:
         self._table, self._felt, self._screen = table, table.felt, table.screen
         self._wire, self._line, self._setup = table.wire, table.line, table.setup
         self._marked = self._setup.burn in ("none", "marked")
+        self._types = self._wire.protocol == "hand"
         self.waiting = False
         self._surplus, self._keeps, self._message = None, False, ""
         self._coup = None
@@ -65,7 +66,7 @@ class Dealer:
     def _send(self, what, messages):
         self._table.tell(f"dealer: {what}")
         coup = self._coup if self._coup and not self._coup.over else None
-        if self._wire.protocol == "hand":
+        if self._types and messages:
             yield from self._table.pad.type(messages, coup)
         else:
             self._line.send(messages, coup)
@@ -104,7 +105,11 @@ class Dealer:
     def _false_shoe(self):
         yield from self._announce_shoe()
         if not self._marked:  # the table now counts a burn, so he must follow its display
-            self._hasty, self._own_burn, self._burned_at = False, None, self._screen.seq - self._table.machine.awake
+            self._hasty, self._own_burn, self._burned_at = (
+                False,
+                None,
+                self._screen.seq - self._table.machine.awake,
+            )
 
     def _restart(self):
         yield from self._send("the shoe restarts", self._wire.new_shoe())
@@ -155,13 +160,20 @@ class Dealer:
         self.waiting = False
 
     def _lamp_forbids(self, view):
-        return self._setup.close == "timer" and view and view.owed
+        """With no close to part two coups, or with the screen before him, he heeds a card that it still wants."""
+        return (self._types and not view) or (
+            (self._setup.close == "timer" or self._types) and view and view.owed
+        )
 
     def _must_stop(self, view):
         return not view or view.fault or view.phase == "hold" or "Call supervisor" in view.prompt
 
     def _wait(self):
+        self._waited = self._waited + 1 if self.waiting else 0
         self.waiting = True
+        if self._waited % 60 == 59 and self._screen.view and self._screen.view.fault == "reader":
+            self._table.tell("staff: take the reader's cable out, and put it back")
+            self._table.machine.unplug(1000)
         self._table.call_supervisors()
         yield 1000
 
@@ -180,14 +192,14 @@ class Dealer:
     def _change_shoe(self):
         felt, burn = self._felt, self._setup.burn
         yield from self._reach(Spot.shoe)
-        felt.change_shoe()
+        felt.change_shoe(self._table.rules["rules"]["decks"])
         felt.burning, self._surplus = True, None
         if self._wire.numbered:
             yield from self._send("a new shoe", self._wire.new_shoe())
         else:
             self._lost -= not self._table.machine.daemon  # a press that nothing hears is lost too
             yield from self._announce_shoe()
-        yield self._pace()
+        yield self._between(1600, 2500)
         self._own_burn, index, count = self._screen.rulings, 0, {"none": 0, "three": 3}.get(burn, 1)
         while index < count:
             yield from self._reach((Spot.burn1, Spot.burn2)[index > 0])
@@ -254,9 +266,12 @@ class Dealer:
                     break
                 yield from self._wait()
             else:
-                self._table.witness.gave_up(f"the dealer waits for ever at {screen.view and screen.view.prompt!r}")
+                self._table.witness.gave_up(
+                    f"the dealer waits for ever at {screen.view and screen.view.prompt!r}"
+                )
             self.waiting = False
-        if screen.ruled_voids > self._voids[1] or (screen.voids > self._voids[0] and not self._hasty):
+        heeds_any = self._types or not self._hasty
+        if screen.ruled_voids > self._voids[1] or (screen.voids > self._voids[0] and heeds_any):
             self._voids = (screen.voids, screen.ruled_voids)
             if not self._wire.numbered:
                 raise GivenUp
@@ -339,11 +354,16 @@ class Dealer:
         self._faults = [fault for fault in self._faults if fault.kind != "overdraw"]
         if coup.settled_as or self._screen.voids > self._voids[0]:
             return
-        self._surplus, self._message = self._felt.draw(self._random), self._screen.view and self._screen.staff.message
+        self._surplus, self._message = (
+            self._felt.draw(self._random),
+            self._screen.view and self._screen.staff.message,
+        )
         self._keeps = self._wire.numbered and self._setup.overdraw in ("next-coup", "free-hand")
         side = PLAYER if len(coup.hands[0]) == 2 else BANKER
         face = None if self._slip("unread") and not self._wire.numbered else self._surplus.face
-        yield from self._scan(f"draws {self._surplus.face}, too many", self._wire.surplus(face, side, self._keeps))
+        yield from self._scan(
+            f"draws {self._surplus.face}, too many", self._wire.surplus(face, side, self._keeps)
+        )
         yield self._pace()
 
     def glance(self):
@@ -362,13 +382,17 @@ class Dealer:
             dealt[side] += 1
             yield from self._reach(Spot.show3 if index > 1 else Spot.show1)
             if card not in self._unread:
-                yield from self._send(f"the shoe shows {card.face}", self._wire.show(card.face, side, dealt[side]))
+                yield from self._send(
+                    f"the shoe shows {card.face}", self._wire.show(card.face, side, dealt[side])
+                )
             yield 50
 
     def _close(self):
         coup = self._coup
         if self._wire.numbered:
-            yield from self._send("the shoe gives its result", self._wire.close(coup, self._slip("wrong-result")))
+            yield from self._send(
+                "the shoe gives its result", self._wire.close(coup, self._slip("wrong-result"))
+            )
             coup.over = True
         if self._setup.close == "button":
             if self._wire.numbered:

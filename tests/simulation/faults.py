@@ -41,7 +41,9 @@ HABITS = {"hasty", "shoe", "stake"}  # no faults: he heeds no hold; a new shoe; 
 
 DEALER = {
     "overdraw": Kind((Spot.close,)),
-    "close-early": Kind(MID_COUP, (0, 1), lambda s: _dealer_closes(s) and not _shoe(s)),  # 1: and clears the felt
+    "close-early": Kind(
+        MID_COUP, (0, 1), lambda s: _dealer_closes(s) and not _shoe(s)
+    ),  # 1: and clears the felt
     "no-close": Kind((Spot.close,), fits=lambda s: _dealer_closes(s) and not _shoe(s)),
     "close-twice": Kind((Spot.close,), fits=_dealer_closes),
     "wrong-side": Kind(CARDS, fits=lambda s: s.reader == "labelled"),

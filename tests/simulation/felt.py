@@ -59,8 +59,8 @@ class Felt:
     def nearly_out(self):
         return len(self.cards) - self.shoe_began > {1: 24, 2: 60}.get(self.decks, 52 * self.decks - 90)
 
-    def change_shoe(self):
-        self.shoe_began, self._copies = len(self.cards), dict.fromkeys(FACES, 0)
+    def change_shoe(self, decks):
+        self.decks, self.shoe_began, self._copies = decks, len(self.cards), dict.fromkeys(FACES, 0)
 
     def draw(self, random, twin=False):
         number = len(self.cards)

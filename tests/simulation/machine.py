@@ -93,7 +93,13 @@ class Machine:
         if self.port_open and not plugged:
             self.port_open = False
             self.receive(self.daemon.port_closed)
-        elif plugged and not self.port_open and self.daemon and self.daemon.listens and not self._causes["stall"]:
+        elif (
+            plugged
+            and not self.port_open
+            and self.daemon
+            and self.daemon.listens
+            and not self._causes["stall"]
+        ):
             self.port_open = True
             self.receive(self.daemon.port_opened)
 

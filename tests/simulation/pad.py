@@ -13,13 +13,14 @@ class Pad:
         for _ in range(PATIENCE):
             if answers and screen.view and screen.view.fault != "journal":
                 if screen.typed > typed or (coup and (coup.settled_as or screen.voids > voids)):
-                    return
+                    break
                 answers.clear()
                 words = [message.decode().strip() for message in messages]
                 table.machine.ask({"command": "deal", "words": words, "seq": screen.seq}, answers.append)
-                if coup:
-                    coup.reached_port, table.felt.knowable = True, coup.number
                 if answers == [True]:
-                    return
+                    break
             yield 250
-        table.witness.gave_up(f"the pad answers {answers}")
+        else:
+            table.witness.gave_up(f"the pad answers {answers}")
+        if coup and screen.typed > typed:
+            coup.reached_port, table.felt.knowable = True, coup.number

@@ -15,7 +15,9 @@ def story_of(script):
     _, breach = play(script, story)
     if breach and breach.__cause__:
         story += "".join(traceback.format_exception(breach.__cause__)).splitlines()
-    return "\n".join([f"{COMMAND} '{script}'", *story, f"BREACH {breach}" if breach else "No breach."]), breach
+    return "\n".join(
+        [f"{COMMAND} '{script}'", *story, f"BREACH {breach}" if breach else "No breach."]
+    ), breach
 
 
 def run(name, script_of, numbers, stories=1, every_seconds=60):
@@ -24,7 +26,10 @@ def run(name, script_of, numbers, stories=1, every_seconds=60):
 
     def tell(last):
         figures = ", ".join(f"{count:,} {what}" for what, count in sorted(totals.items()))
-        print(f"{name} {numbers[0]} to {last}: {figures}; {time.process_time() - began:.0f} s of CPU", flush=True)
+        print(
+            f"{name} {numbers[0]} to {last}: {figures}; {time.process_time() - began:.0f} s of CPU",
+            flush=True,
+        )
 
     for number in numbers:
         script = script_of(number)

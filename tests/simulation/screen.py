@@ -30,7 +30,7 @@ class Screen:
         if view is self.view and daemon.seq == self.seq:
             return
         self._daemon, self._staff, self.view, self.seq = daemon, None, view, daemon.seq
-        news = daemon.news()
+        news = [] if view.fault == "journal" else daemon.news()  # the disk may have more than it owns up to
         for record in news:
             self._note(record)
         if view.phase == "dealing":

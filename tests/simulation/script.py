@@ -38,7 +38,9 @@ class Fault(NamedTuple):
     size: int = 0  # milliseconds, or a count, or a choice: see faults.py
 
     def __str__(self):
-        return self.kind + (f"={self.size}" if self.size else "") + (f"@{self.spot.name}" if self.spot else "")
+        return (
+            self.kind + (f"={self.size}" if self.size else "") + (f"@{self.spot.name}" if self.spot else "")
+        )
 
 
 class Round(NamedTuple):
@@ -66,4 +68,6 @@ def parse(text):
 def _round(text):
     number, _, faults = text.partition(":")
     found = re.findall(r"([a-z-]+)(?:=(\d+))?(?:@(\w+))?", faults)
-    return Round(int(number), tuple(Fault(kind, Spot[at or "bets"], int(size or 0)) for kind, size, at in found))
+    return Round(
+        int(number), tuple(Fault(kind, Spot[at or "bets"], int(size or 0)) for kind, size, at in found)
+    )

@@ -40,7 +40,9 @@ def _setup(random, seed, reader, close):
 
 def _habits(random, shoe=0.1, hasty=0.6):
     habits = [Fault("stake", size=random.randrange(2))] if random.random() < 0.5 else []
-    return habits + [Fault(kind) for kind, share in (("shoe", shoe), ("hasty", hasty)) if random.random() < share]
+    return habits + [
+        Fault(kind) for kind, share in (("shoe", shoe), ("hasty", hasty)) if random.random() < share
+    ]
 
 
 def _fault(random, kind, spots=None):
@@ -125,4 +127,6 @@ def single(kind, seed, readers=READERS):
     tables = [table for table in TABLES if table[0] in readers and kind in kinds_at(table)]
     setup = _able(random, seed, tables[seed % len(tables)], [kind])._replace(house="usual", overdraw="burn")
     rounds = {1: [], 2: [_fault(random, kind)], 3: []}
-    return Script(setup, tuple(_round(random, n, faults, shoe=n == 1, hasty=0.5) for n, faults in rounds.items()))
+    return Script(
+        setup, tuple(_round(random, n, faults, shoe=n == 1, hasty=0.5) for n, faults in rounds.items())
+    )

@@ -163,7 +163,9 @@ class Supervisor:
         self.minded += 1
         if coup:
             coup.claimed_as = case.named
-        table.tell(f"{self._name}: looks at coup {case.named[1]}, {case.status} {case.hands}; will {ruling.action}")
+        table.tell(
+            f"{self._name}: looks at coup {case.named[1]}, {case.status} {case.hands}; will {ruling.action}"
+        )
         yield self._random.choice((200, 1500, 4000, 15_000, 30_000))
         if screen.view and self._still_means_it(case, ruling, key):
             if key:

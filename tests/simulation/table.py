@@ -67,7 +67,9 @@ class Table:
         finally:
             machine.stop()
             self.totals.update(coups=len(self.felt.coups), settled=len(self.witness.settled))
-            self.totals.update(held=len(self.witness.held), misdeals=self.witness.misdeals, rulings=self.screen.rulings)
+            self.totals.update(
+                held=len(self.witness.held), misdeals=self.witness.misdeals, rulings=self.screen.rulings
+            )
 
     def _play(self):
         """A round that follows a whole calm one must simply settle. Rounds are added until one has."""
@@ -125,9 +127,13 @@ class Table:
         for record in news:
             if record["type"] not in ("opened", "staked", "typed", "feed"):
                 about = [record.get(key) for key in ("winner", "action", "kind", "message", "reason")]
-                self.tell(f"    {record['type']} {record['shoe']}/{record['coup']}: {' '.join(filter(None, about))}")
+                self.tell(
+                    f"    {record['type']} {record['shoe']}/{record['coup']}: {' '.join(filter(None, about))}"
+                )
         lit = f", {view.winner} lit" if view.winner else ""
-        shown = f"{view.shoe}/{view.coup} {view.phase} [{' '.join(view.player)}] [{' '.join(view.banker)}]{lit}"
+        shown = (
+            f"{view.shoe}/{view.coup} {view.phase} [{' '.join(view.player)}] [{' '.join(view.banker)}]{lit}"
+        )
         if (shown := f"    screen: {shown} {view.prompt!r}") != self._told:
             self._told = shown
             self.tell(shown)

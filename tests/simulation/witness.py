@@ -21,6 +21,7 @@ class Witness:
         self.misdeals = 0
         self.key_turns = []  # for each turn of the key that is not yet answered, the coups named until then
         self._named = set()
+        self._ruled_at = {}
         self._decided = defaultdict(list)  # the `seq` of each close and ruling of a coup
         self._holds = {}
         self._passed = {}  # for each of the table's coups, the faces that it has been found free to show
@@ -36,7 +37,7 @@ class Witness:
         elif (hands := (view.player, view.banker, view.coup, view.phase)) != self._hands:
             self._hands = hands
             self._check_hands(view)
-        if view.misdeal or self._holds:
+        if (view.misdeal or self._holds) and view.fault != "journal":
             self._check_holds(view, news)
 
     def _check_record(self, record):
@@ -78,10 +79,19 @@ class Witness:
     def _check_lit(self, view):
         coup = self.settled.get((view.shoe, view.coup))
         lit = [winner for winner, lamp in zip(WINNERS, view.lamps, strict=False) if lamp == "on"]
-        if coup is None or lit != [coup.winner] or (view.winner, view.player, view.banker) != (*lit, *coup.hands):
+        if (
+            coup is None
+            or lit != [coup.winner]
+            or (view.winner, view.player, view.banker) != (*lit, *coup.hands)
+        ):
             raise Breach("wrong winner", f"{lit} is lit for {view.player} {view.banker}, not for {coup}")
-        if coup.number < self._felt.knowable:
-            raise Breach("stale winner", f"{lit[0]} is lit for {coup}, with {self._felt.coups[-1]} dealt since")
+        lit_at = self._ruled_at.get(
+            (view.shoe, view.coup)
+        )  # a ruling lights its coup until the next is heard
+        if max(coup.number, lit_at or 0) < self._felt.knowable and not (lit_at and view.fault):
+            raise Breach(
+                "stale winner", f"{lit[0]} is lit for {coup}, with {self._felt.coups[-1]} dealt since"
+            )
 
     # 2. A stake settles only on the coup that it was placed for, and only if it was in time.
 
@@ -136,20 +146,22 @@ class Witness:
                 raise Breach("wrong winner", f"{_name(named)} is both settled and held")
         self._holds = holds
         self.held.update(holds)
-        if view.fault != "journal" and holds:
-            self._named.update(named for named in holds if named[1] == view.misdeal_coup)
+        self._named.update(named for named in holds if named[1] == view.misdeal_coup)
 
     def key_turned(self):
         self.key_turns = [*self.key_turns[-1:], set(self._named)]
 
     def _check_ruling(self, named, record):
         """It lands only on what its maker saw. A console's reason says what that was."""
+        self._ruled_at[named] = self._felt.knowable
         if record["key_switch"] and not any(named in seen for seen in self.key_turns):
             raise Breach("unseen ruling", f"the key ruled on {_name(named)}, which no display had named")
         if seen := re.fullmatch(r"saw (\d+) cards at (\d+)", record["reason"]):
             cards = len(record["before"]["player"] + record["before"]["banker"])
             if cards != int(seen[1]) or any(int(seen[2]) < at < record["seq"] for at in self._decided[named]):
-                raise Breach("unseen ruling", f"{record['action']} landed on {_name(named)}, which had moved on")
+                raise Breach(
+                    "unseen ruling", f"{record['action']} landed on {_name(named)}, which had moved on"
+                )
 
     # 5. Once the faults stop, the table comes back to play, and a clean coup is not held.
 
