@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from controller.daemon.inbox import Arrival
 from controller.game import events as ev
-from controller.game.inputs import Button, Connected, Gap, Input, Pressed, Ruling, Stake, Typed
+from controller.game.inputs import Action, Button, Connected, Gap, Input, Pressed, Ruling, Stake, Typed
 from controller.game.misdeals.catalogue import Remedy
 from controller.game.play.attention import attention
 from controller.game.play.state import State
@@ -85,7 +85,7 @@ def _last_seq(journal: Journal) -> int:
 def _for_ruling(ruling: Ruling, state: State, journal: Journal) -> Ruling:
     if (seq := ruling.seq) is not None and seq != _last_seq(journal):
         since = (each for each in passages(journal, ruling.shoe) if each.entry.seq > seq)
-        if seq > _last_seq(journal) or any(_moves(each, ruling.shoe, ruling.coup) for each in since):
+        if seq > _last_seq(journal) or any(_moves(each, ruling) for each in since):
             raise Refused(
                 f"Shoe {ruling.shoe} coup {ruling.coup} has changed since you looked, so nothing was ruled. "
                 "Look at it again."
@@ -97,18 +97,18 @@ def _for_ruling(ruling: Ruling, state: State, journal: Journal) -> Ruling:
     return replace(ruling, past=past.kept() if past and past.closed and not at_hand else None)
 
 
-def _moves(passage: Passage, shoe: int, number: int) -> bool:
-    """That entry gave the coup a card, a close, a hold or a ruling."""
+def _moves(passage: Passage, ruling: Ruling) -> bool:
+    """That entry gave the coup a card, a close, a hold or a ruling; or a stake, which a key-in would settle."""
+    named = (ruling.shoe, ruling.coup)
     for event in passage.events:
         if isinstance(event, ev.Misdeal) and event.remedy is Remedy.NOTICE:
             continue
-        if isinstance(event, ev.Misdeal | ev.Escalated | ev.Ruled) and (event.shoe, event.coup) == (
-            shoe,
-            number,
-        ):
+        if isinstance(event, ev.Misdeal | ev.Escalated | ev.Ruled) and (event.shoe, event.coup) == named:
             return True
-    before, after = passage.before.find(shoe, number), passage.after.find(shoe, number)
+    before, after = passage.before.find(*named), passage.after.find(*named)
     if before is None or after is None:
         return bool(after and after.draws)
+    if ruling.action is Action.KEY_IN and before.bets != after.bets:
+        return True
     facts = ("status", "draws", "strays", "closed_at", "verdict")
     return any(getattr(before, fact) != getattr(after, fact) for fact in facts)

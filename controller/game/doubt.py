@@ -36,6 +36,7 @@ class Cause(StrEnum):
     INTERRUPTED = "interrupted"  # what broke off the coup may have been no change of shoe
     KEPT = "kept"  # the dealer may or may not be keeping a card for this coup
     BURN = "burn"  # the next cards may be burns
+    MID_BURN = "mid_burn"  # what was ended as a coup may have been a burn, which the dealer has not finished
 
 
 class Doubt(NamedTuple):

@@ -13,6 +13,10 @@ from controller.game.play.shoe import count_in, make_room, new_shoe, note_tag
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
 
+ANSWERED_BY_A_BURN = (
+    Cause.MID_DEAL, Cause.MID_BURN, Cause.TAIL, Cause.SHORT, Cause.INTERRUPTED, Cause.ENDED, Cause.KEPT,
+)  # fmt: skip
+
 
 def burn(turn: Turn, burned: Burn) -> None:
     """One that the reader or a person says is a burn."""
@@ -36,7 +40,7 @@ def burn_card(turn: Turn, card: Card | None) -> None:
     make_room(turn)
     state = turn.state
     first_of_shoe = state.shoe.announced and not state.cards_out
-    turns_up = first_of_shoe and state.shoe.burn_owed and state.rules.burn is None
+    turns_up = first_of_shoe and state.burns_unmarked and state.shoe.burn_owed and state.rules.burn is None
     turn.emit(ev.Burned(card))
     if state.coup.status is Status.OPEN:
         _burned_in_mid_coup(turn)
@@ -49,7 +53,7 @@ def burn_card(turn: Turn, card: Card | None) -> None:
         flag(turn, turn.coup, Kind.UNREADABLE, what, cause=Cause.BURN)
         turn.emit(ev.Veiled())
     elif turn.state.doubts and _opening_burn_is_whole(turn.state):
-        answer(turn, Cause.MID_DEAL, Cause.INTERRUPTED, Cause.ENDED, Cause.KEPT)
+        answer(turn, *ANSWERED_BY_A_BURN)
 
 
 def _opening_burn_is_whole(state: State) -> bool:
@@ -75,7 +79,10 @@ def check_burn(turn: Turn, concealed: bool) -> None:
     state = turn.state
     shoe, due = state.shoe, state.burn_due
     if state.coup.number > 1:
-        burned, known = shoe.burned, shoe.burned < (due or 0)
+        end_lost = (
+            Kind.LOST_FRAMES in state.coups[-1].flags
+        )  # then the burn may have been counted in that coup
+        burned, known = shoe.burned, shoe.burned < (due or 0) and not end_lost
     else:
         burned = shoe.out.size
         # Unannounced, a lone burn is routine; and a concealing shoe marks its burn's start, so that was missed.

@@ -18,6 +18,7 @@ from controller.game.play.turn import Turn
 
 AT_ONCE = {
     Cause.BURN: "Burned cards may have been taken for this coup's, or its own for burns, so none is shown.",
+    Cause.MID_BURN: "The last coup may have been a burn, and these cards the rest of it, so none is shown.",
     Cause.MID_DEAL: "The reader came back only just before this card, so the coup may have begun unseen.",
     Cause.GAP: "Messages were lost before this card, so the coup may have begun unseen.",
     Cause.INTERRUPTED: "The last coup was broken off, with no whole burn since. These cards may be its rest.",
@@ -25,6 +26,7 @@ AT_ONCE = {
 }
 """Nothing that the coup's own cards do can answer these."""
 
+MAY_BE_BURNS = (Cause.BURN, Cause.MID_BURN)
 TAIL = "Its first cards may be the last of another coup."
 
 
@@ -51,7 +53,7 @@ def hold_for_place(turn: Turn) -> None:
     for doubt in turn.coup.doubts:
         first = not any(draw.number == 0 for draw in turn.coup.draws[turn.coup.carried :])
         if first and doubt.cause in AT_ONCE and not doubt.kind:
-            if doubt.cause is Cause.BURN:
+            if doubt.cause in MAY_BE_BURNS:
                 turn.emit(ev.Veiled())
             hold(turn, turn.coup, Kind.LOST_FRAMES, AT_ONCE[doubt.cause], cause=doubt.cause)
 
@@ -114,3 +116,5 @@ def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
         doubt_place(turn, Cause.SHORT if signalled else Cause.TAIL)
         if not signalled and not turn.state.by_hand:
             turn.emit(ev.Doubted(Cause.ENDED, tuple(coup.cards)))
+    if coup.veiled and not signalled and turn.state.burns_unmarked:
+        doubt_place(turn, Cause.MID_BURN)

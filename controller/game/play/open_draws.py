@@ -49,7 +49,7 @@ def card_read(turn: Turn, read: CardRead) -> None:
     if read.tag:
         note_tag(turn, read.tag, index)
 
-    if turn.state.cards_left <= 0 and turn.coup.layout.owed:
+    if turn.state.cards_left <= 0 and turn.coup.layout.owed and not _awaits_an_antenna(turn.coup):
         flag_short_shoe(turn)
         close_and_decide(turn)
     elif turn.coup.rules.close is Close.RULES and in_order(turn.coup):
@@ -86,6 +86,12 @@ def _lay(turn: Turn, read: CardRead) -> int | None:
             hold(turn, coup, Kind.WRONG_SIDE, what, cards_of(coup))
     turn.emit(ev.Dealt(read.card, read.side, read.number, turn.state.by_hand))
     return len(turn.coup.draws) - 1
+
+
+def _awaits_an_antenna(coup: Coup) -> bool:
+    """Its card is counted as out already."""
+    unread = {doubt.card for doubt in coup.doubts if doubt.cause is Cause.UNREAD}
+    return any(draw.card is None and index not in unread for index, draw in enumerate(coup.draws))
 
 
 def in_order(coup: Coup) -> bool:

@@ -39,8 +39,9 @@ def new_shoe(turn: Turn, why: str = "The shoe restarted", restart: bool = False)
 def expect_opening_burn(turn: Turn) -> None:
     """At a shoe's start, by the rules now in force: how many of the next cards are burns that will not say so."""
     state = turn.state
-    if state.shoe.announced and not state.cards_out and state.coup.number == 1:
-        owed = (state.burn_due or 1) if state.burns_unmarked else 0
+    if not state.cards_out and state.coup.number == 1:
+        due = (state.burn_due or 1) if state.shoe.announced else state.rules.burn_each_coup
+        owed = due if state.burns_unmarked else 0
         if owed != state.shoe.burn_owed:
             turn.emit(ev.BurnOwed(owed))
 
@@ -107,6 +108,8 @@ def make_room(turn: Turn) -> None:
 
 def note_tag(turn: Turn, tag: str, index: int | None = None) -> None:
     if tag in turn.state.shoe.tags:
+        if any((doubt.cause, doubt.card) == (Cause.COPY, index) for doubt in turn.coup.doubts):
+            return  # one card has one record
         what = "That very card has been out of this shoe already."
         flag(turn, turn.coup, Kind.IMPOSSIBLE_CARD, what, cards_of(turn.coup), cause=Cause.TAG, card=index)
     elif tag:

@@ -82,7 +82,7 @@ class State(NamedTuple):
         shoe = self.shoe
         if self.coup.status is not Status.NEXT:
             return False
-        begun = self.coup.number > 1 or shoe.burned > 0
+        begun = (self.coup.number > 1 or shoe.burned > 0) and not self.burns_unmarked
         return shoe.burn_owed > 0 or (begun and shoe.burned < (self.burn_due or 0))
 
     @property

@@ -18,10 +18,9 @@ from controller.game.play.state import State
 from controller.game.play.turn import Turn
 from controller.game.rules import Close
 
-BETTING_SECONDS = (
-    10  # no coup begins sooner after the last, so only a pause this long can hide the start of one
-)
-WARY_SECONDS = 5  # the first four cards of a coup come faster than this
+BETTING_SECONDS = 10  # no coup begins sooner after the last, so only a pause this long can hide its start
+WARY_SECONDS = 5  # the first four cards of a coup come faster than this, and so do a burn's
+ANSWERED_BY_SILENCE = (Cause.MID_DEAL, Cause.MID_BURN, Cause.ENDED)
 
 
 class Wait(NamedTuple):
@@ -39,7 +38,7 @@ def waits(state: State) -> dict[Timer, Wait]:
     if state.doubted(Cause.STALL):
         wanted[Timer.WAKING] = Wait(BETTING_SECONDS)
     if coup.status is Status.NEXT:
-        if state.doubted(Cause.MID_DEAL) or state.doubted(Cause.ENDED):
+        if state.doubts and any(map(state.doubted, ANSWERED_BY_SILENCE)):
             wanted[Timer.WARY] = Wait(WARY_SECONDS, coup.number)
         return wanted
     progress = (coup.shoe, coup.number, coup.draws, coup.strays, coup.verdict)
@@ -75,7 +74,7 @@ def elapsed(turn: Turn, timer: Timer) -> None:
         case Timer.SHOW:
             lose(turn, "The shoe stopped while it was showing the cards.", certain=False)
         case Timer.WARY:
-            answer(turn, Cause.MID_DEAL, Cause.ENDED)
+            answer(turn, *ANSWERED_BY_SILENCE)
         case Timer.PACE:
             what = "A long pause came among the first four cards, so they may be from two coups."
             hold(turn, coup, Kind.LOST_FRAMES, what, cards_of(coup), cause=Cause.SPLICE)

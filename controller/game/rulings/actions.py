@@ -12,7 +12,7 @@ from controller.game.play.burns import burn_card
 from controller.game.play.by_hand import hand_back, take_over
 from controller.game.play.closing import close_and_decide, void
 from controller.game.play.coup import Coup
-from controller.game.play.doubts import doubt_place
+from controller.game.play.doubts import MAY_BE_BURNS, doubt_place
 from controller.game.play.reasons import name_of, standing
 from controller.game.play.shoe import change_shoe
 from controller.game.play.state import State
@@ -119,7 +119,7 @@ def _accept(turn: Turn, coup: Coup) -> None:
         _close_for_the_dealer(turn, coup)
     elif coup.status is Status.VOID or nothing_shown:
         turn.emit(ev.Edited(coup.shoe, coup.number, coup.draws, ()))
-    elif coup.veiled and coup.doubted(Cause.BURN):
+    elif coup.veiled and any(map(coup.doubted, MAY_BE_BURNS)):
         raise Refused(
             f"{name_of(coup)} may hold burned cards, so they cannot be compared. Key it in, or void it."
         )
@@ -142,7 +142,7 @@ def _accept(turn: Turn, coup: Coup) -> None:
 def _close_for_the_dealer(turn: Turn, coup: Coup) -> None:
     if coup.status is not Status.OPEN or not coup.whole:
         raise Refused(f"{name_of(coup)} is {standing(coup)}: there is nothing to accept.")
-    close_and_decide(turn)
+    close_and_decide(turn, signalled=True)
     if coup.awaits_verdict:
         doubt_place(turn, Cause.REST)
 

@@ -119,3 +119,19 @@ def test_a_step_that_has_been_done_leaves_the_message():
 def test_results_with_no_cards_cannot_grow_one_shoe_without_end():
     table = house("angel-eye", close=Close.READER).deal("-P G=tie " * 300)
     assert (table.state.shoe.number, len(table.records("held"))) == (2, 300)
+
+
+def test_a_whole_burn_shows_that_the_next_cards_are_no_tail():
+    table = house().deal("2C 3D SHOE BURN:AC BURN:4D 9S 2H").put(inp.Elapsed(inp.Timer.PACE))
+    assert table.deal("KD 3C END").winners == ["player"]
+
+
+def test_a_burn_that_goes_on_after_it_was_voided_as_a_coup_stays_secret():
+    table = house(burn_marked=False).deal("SHOE ? 4D 9C").rule("void", 1, 1).deal("5H")
+    assert held(table) and table.view.player == ("??",)
+    table = house(burn_marked=False).deal("SHOE ? 4D 9C").rule("void", 1, 1).elapse("wary")
+    assert table.deal(PLAYER).winners == ["player"]
+
+
+def test_the_display_asks_for_no_unmarked_burn_that_the_table_would_take_for_a_card():
+    assert house(burn_marked=False).rule("burn", 1, 1).deal("5H").view.prompt == "Deal coup 1"
