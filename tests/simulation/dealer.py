@@ -235,9 +235,8 @@ class Dealer:
 
     def _deal(self):
         yield from self._reach(Spot.card1)
-        if self._burned_at is not None or self._lamp_forbids(self._screen.view):
-            yield from self._await_table()
-        elif self._screen.view and "Burn a card" in self._screen.view.prompt:
+        view = self._screen.view
+        if self._burned_at is not None or self._lamp_forbids(view) or (view and "Burn a card" in view.prompt):
             yield from self._await_table()
         kept = self._surplus if self._keeps else None
         self._surplus, self._keeps, self._own_burn, self._unread = None, False, None, []
