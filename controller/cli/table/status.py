@@ -28,7 +28,7 @@ def _lines(status: dict[str, Any]) -> Iterator[str]:
         ("Cards", "dealt by hand" * status["by_hand"]),
         ("Journal", status["journal_problem"]),
         ("Clock", None if status["clock_synced"] else "not synchronised"),
-        *((name.title(), trouble) for name, trouble in status["displays"].items()),
+        *(("Fault", f"{name}: {trouble}") for name, trouble in status["displays"].items() if trouble),
         ("Dealer", status["dealer"]),
         ("Pack", status["pack"] + f" (next shoe: {status['next_pack']})" * bool(status["next_pack"])),
         ("Shoe", shoe + (f", last coup {status['last_coup']}" if status["last_coup"] else "")),
