@@ -12,15 +12,15 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from controller.board.coups import coup_routes
+from controller.board.coups import Coups, coup_routes
 from controller.board.event_feed import feed_routes
 from controller.board.feed import Feed
-from controller.daemon.client import Declined, ask
+from controller.board.pad import Pad
 from controller.game.inputs import Action
 from controller.settings.board import Board
 from controller.web.guards import Body, file_route, guarded, read_body, static_routes
 from controller.web.signin import SignIns
-from controller.web.supervisors import Supervisors
+from controller.web.supervisors import Dealers, Supervisors
 
 STATIC = Path(__file__).parent / "static"
 
@@ -40,6 +40,8 @@ class RulingBody(Body):
     player: list[str] | None = None
     banker: list[str] | None = None
     revision: int | None = None
+    seq: int | None = None
+    again: bool | None = None
 
 
 class BetBody(Body):
@@ -79,6 +81,7 @@ def board_app(
     """
     feed = Feed(socket, settings.languages, time_zone)
     sign_ins = SignIns(Supervisors(settings.supervisors), settings.sign_in_minutes)
+    coups = Coups(journal)
 
     @asynccontextmanager
     async def following(app: Starlette) -> AsyncIterator[None]:
@@ -89,12 +92,14 @@ def board_app(
     routes = [
         file_route("/", STATIC / "scoreboard.html"),
         file_route("/console", STATIC / "console.html"),
+        file_route("/pad", STATIC / "pad.html"),
         *static_routes(STATIC),
         *sign_ins.routes,
         *feed_routes(journal, settings.feed_tokens),
         *_state_routes(feed, sign_ins),
-        *_command_routes(socket, sign_ins),
-        *coup_routes(journal, sign_ins),
+        *_command_routes(feed, sign_ins),
+        *coup_routes(coups, sign_ins),
+        *Pad(feed, coups, Dealers.beside(settings.supervisors), settings.sign_in_minutes).routes,
         *(_mistake_routes(mistakes, felt, sign_ins) if mistakes else []),
     ]
     return guarded(routes, settings.hosts, following)
@@ -128,17 +133,13 @@ def _state_routes(feed: Feed, sign_ins: SignIns) -> list[Route]:
     ]
 
 
-def _command_routes(socket: Path, sign_ins: SignIns) -> list[Route]:
+def _command_routes(feed: Feed, sign_ins: SignIns) -> list[Route]:
     def relay(url: str, command: str, model: type[Body]) -> Route:
         async def endpoint(request: Request) -> Response:
             name = sign_ins.require(request)
             body = (await read_body(request, model)).model_dump(mode="json", exclude_none=True)
             signature = {"by": name} if model is RulingBody else {}
-            try:
-                answer = await asyncio.to_thread(ask, socket, {"command": command, **body, **signature})
-            except Declined as refusal:
-                raise HTTPException(409, str(refusal)) from None
-            return JSONResponse(answer)
+            return JSONResponse(await feed.command(command, **body, **signature))
 
         return Route(url, endpoint, methods=["POST"])
 

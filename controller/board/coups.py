@@ -1,7 +1,8 @@
 """Past coups, read from the journal so that no question about them troubles the daemon."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
@@ -13,27 +14,40 @@ from controller.game.play.coup import Coup
 from controller.journal.history import coups_of
 from controller.journal.store import Journal
 from controller.reports.lines import line_of
-from controller.reports.story import NoSuchCoup, story
+from controller.reports.story import NoSuchCoup, Story, story
 from controller.web.signin import SignIns
 
 
-def coup_routes(path: Path, sign_ins: SignIns) -> list[Route]:
-    reading = asyncio.Semaphore(2)  # the other threads stay free for rulings
+class Coups:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._reading = asyncio.Semaphore(2)  # the other threads stay free for rulings
 
-    def route(url: str, tell: Callable[..., object]) -> Route:
-        def read(numbers: dict[str, int]) -> object:
-            with Journal.read(path) as journal:
-                return tell(journal, **numbers)
+    async def shoe(self, shoe: int) -> Story:
+        return await self._read(lambda journal: _shoe(journal, shoe))
 
+    async def story(self, shoe: int, coup: int) -> Story:
+        return await self._read(lambda journal: _story(journal, shoe, coup))
+
+    async def _read(self, tell: Callable[[Journal], Story]) -> Story:
+        def read() -> Story:
+            with Journal.read(self._path) as journal:
+                return tell(journal)
+
+        async with self._reading:
+            return await asyncio.to_thread(read)
+
+
+def coup_routes(coups: Coups, sign_ins: SignIns) -> list[Route]:
+    def route(url: str, tell: Callable[..., Awaitable[Story]]) -> Route:
         async def endpoint(request: Request) -> Response:
             sign_ins.require(request)
             numbers = {name: _number(name, text) for name, text in request.path_params.items()}
-            async with reading:
-                return JSONResponse(await asyncio.to_thread(read, numbers))
+            return JSONResponse(await tell(**numbers))
 
         return Route(url, endpoint)
 
-    return [route("/api/coups/{shoe}", _shoe), route("/api/coups/{shoe}/{coup}", _story)]
+    return [route("/api/coups/{shoe}", coups.shoe), route("/api/coups/{shoe}/{coup}", coups.story)]
 
 
 def _number(name: str, text: str) -> int:
@@ -42,7 +56,7 @@ def _number(name: str, text: str) -> int:
     return int(text)
 
 
-def _shoe(journal: Journal, shoe: int) -> object:
+def _shoe(journal: Journal, shoe: int) -> Story:
     if not (coups := coups_of(journal, shoe)):
         raise HTTPException(404, f"There is no shoe {shoe}.")
     return {"coups": [_listed(coup) for coup in coups.values() if coup.closed]}
@@ -62,9 +76,27 @@ def _listed(coup: Coup) -> object:
     }
 
 
-def _story(journal: Journal, shoe: int, coup: int) -> object:
+def _story(journal: Journal, shoe: int, coup: int) -> Story:
     try:
         told = story(journal, shoe, coup)
     except NoSuchCoup as missing:
         raise HTTPException(404, str(missing)) from None
-    return told | {"records": [record | {"text": line_of(record)} for record in told["records"]]}
+    return told | {
+        "records": [record | {"text": line_of(record)} for record in told["records"]],
+        "payouts": _against_what_was_paid(told),
+        "tableau": asdict(coups_of(journal, shoe)[coup].rules.tableau),
+    }
+
+
+def _against_what_was_paid(told: Story) -> list[Story]:
+    """Chips move at a coup's first decision. However many corrections follow, that is what the boxes hold."""
+    first: list[Story] = next((record["payouts"] for record in told["records"] if "payouts" in record), [])
+    paid = {(payout["box"], payout["wager"]): payout["net"] for payout in first}
+    return [
+        payout
+        | {
+            "paid": (before := paid.get((payout["box"], payout["wager"]), 0)),
+            "hand_over": payout["net"] - before,
+        }
+        for payout in told["payouts"]
+    ]

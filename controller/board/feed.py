@@ -6,12 +6,16 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from controller.daemon.client import connect
+from starlette.exceptions import HTTPException
+
+from controller.daemon.client import Declined, ask, connect
 from controller.game.baccarat import roads
 from controller.game.baccarat.roads import Score
-from controller.game.cards import Winner
+from controller.game.baccarat.wagers import PayTable
+from controller.game.cards import UNSEEN, Winner
 from controller.game.misdeals.catalogue import CATALOGUE
 from controller.problem import Problem
+from controller.reports.wagers import wager_names
 from controller.web.streams import Broadcast
 
 log = logging.getLogger(__name__)
@@ -21,7 +25,8 @@ Json = dict[str, Any]
 SILENCE_SECONDS = 2.0  # the daemon speaks every second
 RETRY_SECONDS = 0.5
 LONGEST_LINE = 4_000_000
-MOST_PUBLIC_STREAMS, MOST_STAFF_STREAMS = 256, 32  # together well under the server's limit on connections
+# Together well under the server's limit on connections:
+MOST_PUBLIC_STREAMS, MOST_STAFF_STREAMS, MOST_PAD_STREAMS = 256, 32, 8
 
 
 class Feed:
@@ -38,7 +43,15 @@ class Feed:
         self._roads = _roads([])
         self.public_stream = Broadcast(MOST_PUBLIC_STREAMS)
         self.staff_stream = Broadcast(MOST_STAFF_STREAMS)
+        self.pad_stream = Broadcast(MOST_PAD_STREAMS)
         self._lose()
+
+    async def command(self, command: str, **fields: object) -> Json:
+        """The table's answer. Its refusal is a 409."""
+        try:
+            return await asyncio.to_thread(ask, self._socket, {"command": command, **fields})
+        except Declined as refusal:
+            raise HTTPException(409, str(refusal)) from None
 
     async def follow(self) -> None:
         told = ""
@@ -76,17 +89,39 @@ class Feed:
         if not self.public["live"]:
             log.info("Following table %s.", view["table"])
         shared = {"live": True, "name": health["name"], **view}
-        self._publish(shared | {"roads": self._roads}, shared | {"staff": staff, "health": health})
+        self._publish(
+            public=shared | {"roads": self._roads},
+            staff=shared | {"staff": staff, "health": health, "wager_names": _wager_names(view["pays"])},
+            pad=shared | _for_the_dealer(view, staff) | {"seq": health["seq"]},
+        )
 
     def _lose(self) -> None:
         lost = {"live": False, "error": "The table is not answering."}
-        self._publish(lost, lost)
+        self._publish(lost, lost, lost)
 
-    def _publish(self, public: Json, staff: Json) -> None:
+    def _publish(self, public: Json, staff: Json, pad: Json) -> None:
         self.public = public | {"languages": self._languages}
-        self.staff = staff | self._words
+        self.staff: Json = staff | self._words
+        self.pad = pad
         self.public_stream.publish(self.public)
         self.staff_stream.publish(self.staff)
+        self.pad_stream.publish(self.pad)
+
+
+def _for_the_dealer(view: Json, staff: Json) -> Json:
+    """The players can see the pad, so it explains nothing while a card is face down."""
+    return {
+        "message": "" if UNSEEN in view["player"] + view["banker"] else staff["message"],
+        "can_take_back": staff["can_take_back"],
+        "payouts": staff["payouts"] if view["coup"] == staff["current_coup"] - 1 else [],
+    }
+
+
+def _wager_names(pays: Json) -> dict[str, str]:
+    built_in = PayTable(
+        tie=pays["tie"], pairs=pays["pairs"], dragon_7=pays["dragon_7"], panda_8=pays["panda_8"]
+    )
+    return wager_names(built_in) | {wager["key"]: wager["name"] for wager in pays["wagers"]}
 
 
 def _roads(scores: list[Score]) -> Json:

@@ -1,46 +1,20 @@
 """From the pty to the page, in a real browser."""
 
-import signal
-
 from controller.board.app import board_app
 from controller.settings.board import Board
 from controller.web.server import serving
 from controller.web.supervisors import Supervisors
-from tests.rigs.board import BANKER_WINS, PLAYER_WINS, table
+from tests.rigs.board import PLAYER_WINS, table
 from tests.rigs.browser import expect
 from tests.rigs.processes import Rig, until
+from tests.rigs.screens import each, open_console, sign_in, tap
 from tests.rigs.visitor import NAME, PIN
 
 MARKUP = '<img src=x onerror="document.title=1">'
 
 
-def each(page, selector, attribute):
-    return page.eval_on_selector_all(
-        selector, "(all, name) => all.map((e) => e.getAttribute(name))", attribute
-    )
-
-
 def expect_road(page, road, *marks):
     until(lambda: each(page, f"#{road} g", "data-mark") == list(marks))
-
-
-def sign_in(console, pin=PIN):
-    console.get_by_label("Name").fill(NAME)
-    console.get_by_label("PIN or password").fill(pin)
-    tap(console, "Sign in")
-
-
-def open_console(page, rig):
-    console = page.context.new_page()
-    console.goto(f"{rig.url}/console")
-    sign_in(console)
-    expect(console.locator("#who")).to_have_text(NAME)
-    return console
-
-
-def tap(console, *names):
-    for name in names:
-        console.get_by_role("button", name=name, exact=True).click()
 
 
 def test_a_coup_a_misdeal_a_ruling_a_correction_and_a_restart(page, tmp_path):
@@ -60,16 +34,16 @@ def test_a_coup_a_misdeal_a_ruling_a_correction_and_a_restart(page, tmp_path):
 
         console = page.context.new_page()
         console.goto(f"{rig.url}/console")
-        sign_in(console, "000000")
+        sign_in(console, pin="000000")
         expect(console.locator("#sign-in-error")).to_have_text("Wrong name or PIN.")
         sign_in(console)
-        expect(console.locator("#stakes tr").last.locator("td")).to_have_text(
+        expect(console.locator("#payouts tr").last.locator("td")).to_have_text(
             ["3", "Banker", "100.00", "5.00", "+95.00"]
         )
 
         rig.send("8S ? KD 3C END")
         expect(call).to_contain_text("One moment, please")
-        expect(console.locator(".hold h2")).to_have_text("Shoe 1, coup 2: Unreadable")
+        expect(console.locator(".hold h2")).to_have_text("Shoe 1, coup 2: Card not read")
         tap(console, "Enter the card", "2 of hearts")
         console.get_by_label("Reason").fill(MARKUP)
         tap(console, "Confirm")
@@ -79,7 +53,7 @@ def test_a_coup_a_misdeal_a_ruling_a_correction_and_a_restart(page, tmp_path):
         console.locator("#coups button", has_text="Player wins 8 to 5").click()
         expect(console.locator("#story")).to_contain_text(MARKUP)
         expect(console.locator("#story")).to_contain_text(NAME)
-        expect(console.locator("#story")).to_contain_text("Unreadable: The second card could not be read.")
+        expect(console.locator("#story")).to_contain_text("The second card could not be read.")
         tap(console, "Correct a card", "B1", "6 of hearts", "Confirm")
         expect_road(page, "big_road", "banker 0,0", "banker 0,1")
         expect(page.locator("[data-count=banker] b")).to_have_text("2")
@@ -108,7 +82,7 @@ def test_a_ruling_is_two_taps_and_a_dead_readers_coup_is_keyed_in(page, tmp_path
         rig.wait_view(coup=1, winner="player")
 
         rig.send("2S 9H ? KC END")
-        expect(console.locator(".hold")).to_contain_text("coup 2: Unreadable")
+        expect(console.locator(".hold")).to_contain_text("coup 2: Card not read")
         tap(console, "Void", "Confirm")
         rig.wait_view(coup=2, phase="void")
         console.locator("#coups button", has_text="Void").click()
@@ -118,37 +92,13 @@ def test_a_ruling_is_two_taps_and_a_dead_readers_coup_is_keyed_in(page, tmp_path
         rig.pty.unplug()
         expect(console.locator("#health")).to_contain_text("✗ Disconnected")
         tap(console, "Key in the coup", "A of spades", "7 of clubs", "2 of hearts", "K of clubs", "Confirm")
-        expect(console.locator("#ruling [role=alert]")).to_contain_text("Player draws on 3")
+        expect(console.locator("#sheet [role=alert]")).to_contain_text("Pick the card for P3 first.")
         tap(console, "10 of diamonds", "Confirm")
         rig.wait_view(coup=3, player=["AS", "2H", "TD"], winner="banker")
 
         assert rig.cli("supervisor", "remove", NAME).returncode == 0
         expect(console.locator("#sign-in-error")).to_have_text("Your sign-in has ended.")
         expect(console.locator("#console")).to_be_hidden()
-
-
-def test_the_scoreboard_fits_in_every_language_and_notices_a_hung_board(page, tmp_path):
-    house = '[payouts]\nvariant = "ez"\npairs = 11\n[limits]\nmaximum = 100_000_000\ncurrency = "HKD"'
-    with table(tmp_path, house) as rig:
-        rig.send(f"{BANKER_WINS} CUT")
-        wins = {"en,zh": "Banker wins庄赢", "ru,it": "Победа БанкираVince il Banco", "xx": "Banker wins庄赢"}
-        for languages, words in wins.items():
-            page.goto(f"{rig.url}/?lang={languages}")
-            expect(page.locator("#call")).to_have_text(words)
-            for width, height in ((1920, 1080), (1080, 1920)):
-                page.set_viewport_size({"width": width, "height": height})
-                assert page.evaluate(SPILLED) == []
-
-        rig.board.send_signal(signal.SIGSTOP)
-        expect(page.locator("#lost")).to_contain_text("Not live")
-        expect(page.locator("#call")).to_be_hidden()
-        rig.board.send_signal(signal.SIGCONT)
-        expect(page.locator("#call")).to_be_visible()
-
-
-SPILLED = """[...document.querySelectorAll("#board, header, aside, section")]
-    .filter((box) => box.scrollWidth > box.clientWidth + 2 || box.scrollHeight > box.clientHeight + 2)
-    .map((box) => box.id || box.tagName)"""
 
 
 def test_a_demos_visitor_can_cause_a_misdeal_and_is_told_the_unread_card(page, tmp_path):
@@ -160,4 +110,4 @@ def test_a_demos_visitor_can_cause_a_misdeal_and_is_told_the_unread_card(page, t
         with serving(app, settings) as rig.url:
             console = open_console(page, rig)
             tap(console, "Unreadable", "Enter the card")
-            expect(console.locator("#ruling")).to_contain_text("Demo: the unread card is 2H.")
+            expect(console.locator("#sheet")).to_contain_text("Demo: the unread card is 2H.")

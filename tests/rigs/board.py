@@ -8,24 +8,37 @@ import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
-from controller.web.supervisors import Supervisors
+from controller.web.supervisors import Dealers, Supervisors
 from tests.rigs.processes import SHOECTL, Rig, until
-from tests.rigs.visitor import NAME, PIN, Visitor
+from tests.rigs.visitor import DEALER, DEALER_PIN, NAME, PIN, Visitor
 
 ANY_PORT = '[board]\nlisten = "127.0.0.1:0"\n'
 BANKER_WINS = "2S 9H 3D KC END"  # a natural 9, to 5
 PLAYER_WINS = "8S 2H KD 3C END"  # a natural 8, to 5
 
 
+@cache
+def _rosters():
+    """Hashing a PIN is slow on purpose, so it is done once."""
+    with TemporaryDirectory() as folder:
+        Supervisors(path := Path(folder, "supervisors.json")).add(NAME, PIN)
+        Dealers.beside(path).add(DEALER, DEALER_PIN)
+        return {file.name: file.read_bytes() for file in Path(folder).iterdir()}
+
+
 @contextmanager
-def table(folder, more="", name="Baccarat 7"):
+def table(folder, more="", name="Baccarat 7", protocol="text", time_zone="UTC"):
     """Gives the rig, with the `board`'s process and its `url`."""
-    Supervisors(folder / "supervisors.json").add(NAME, PIN)
-    rig = Rig(folder, more=f"{more}\n{ANY_PORT}")
-    rig.config.write_text(rig.config.read_text().replace("[table]\n", f"[table]\nname = '{name}'\n"))
+    for file, data in _rosters().items():
+        (folder / file).write_bytes(data)
+    rig = Rig(folder, protocol, f"{more}\n{ANY_PORT}")
+    own = f"[table]\nname = '{name}'\ntime_zone = '{time_zone}'\n"
+    rig.config.write_text(rig.config.read_text().replace("[table]\n", own))
     with running_board(rig.config) as (rig.board, rig.url), rig:
         until(lambda: Visitor(rig.url).get("/healthz").status == 200)
         yield rig

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import contextmanager
 
 import pytest
 
@@ -33,8 +34,8 @@ def browser():
         launched.close()
 
 
-@pytest.fixture
-def page(browser):
+@contextmanager
+def watched_page(browser):
     """Fails the test if any page of its context throws, breaks its security policy or asks another host."""
     faults = []
     context = browser.new_context(viewport={"width": 1280, "height": 800})
@@ -44,3 +45,9 @@ def page(browser):
     yield context.new_page()
     context.close()
     assert faults == []
+
+
+@pytest.fixture
+def page(browser):
+    with watched_page(browser) as watched:
+        yield watched

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 NAME, PIN = "S-104", "493817"
+DEALER, DEALER_PIN = "D-17", "205561"
 
 
 class Answer(NamedTuple):

@@ -10,8 +10,15 @@ const SUITS = {
   D: ["diamonds", "M0-25Q8-11 20 0 8 11 0 25-8 11-20 0-8-11 0-25Z"],
   C: ["clubs", "M-7-4A11 11 0 1 1 7-4 11 11 0 1 1 2 10c1 8 3 12 7 14H-9c4-2 6-6 7-14A11 11 0 1 1-7-4Z"],
 };
+const SIGNS = { S: "♠", H: "♥", D: "♦", C: "♣" };
 
+export const RANKS = [..."A23456789TJQK"];
+export const DECK = Object.keys(SUITS).flatMap((suit) => RANKS.map((rank) => rank + suit));
+export const SUIT_NAMES = Object.fromEntries(Object.entries(SUITS).map(([suit, [name]]) => [suit, name]));
+
+export const suitSign = (suit) => svg("svg", { viewBox: "-26 -26 52 52" }, svg("path", { d: SUITS[suit][1] }));
 export const rankOf = (code) => code[0].replace("T", "10");
+export const labelOf = (code) => `${rankOf(code)}${SIGNS[code[1]]}\ufe0e`;
 export const nameOf = (code) => (code === UNSEEN ? "unseen card" : `${rankOf(code)} of ${SUITS[code[1]][0]}`);
 
 /** A third card lies sideways, as on the table, but its face stays upright: a 6 on its side could be a 9. */

@@ -1,17 +1,16 @@
 // The supervisor's console: a function of the staff state, behind a sign-in.
 
-import { hands, outcome, sentence } from "./coup.js";
+import { hands, outcome, sentence, titleOf } from "./coup.js";
 import { $, html, redraw } from "./dom.js";
+import { openDuty, openStake } from "./forms.js";
 import { showHistory } from "./history.js";
+import { learnHouse, misdealName, timeOf } from "./house.js";
 import { call } from "./live.js";
-import { announce, openDuty, rulingButton, showDemoFelt, withdrawStale } from "./ruling.js";
+import { rulingButton, showDemoFelt, withdrawStale } from "./ruling.js";
+import { announce, setSheetLive } from "./sheet.js";
 import { behindSignIn } from "./signin.js";
-import { payoutTable, stakeTable } from "./stakes.js";
-
-const HOUSE_RULES = {
-  hold: "The coup has no winner until you rule.",
-  void: "The coup is void, unless you key in its cards.",
-};
+import { stakeTable } from "./stakes.js";
+import { followStory, holdButtons, openStory } from "./story.js";
 
 /** A real table has no such route, so there this asks once. */
 async function followDemo(stillIn) {
@@ -26,79 +25,89 @@ async function followDemo(stillIn) {
 function show(state) {
   $("lost").hidden = state.live;
   $("live").hidden = $("place").hidden = !state.live;
-  if (!state.live) return ["ruling", "story"].forEach((id) => $(id).close());
+  setSheetLive(state.live);
+  if (!state.live) return $("story").close();
 
-  const { staff, health, limits, shoe } = state;
+  const { staff, health, limits, shoe, wager_names } = state;
+  learnHouse(state);
+  $("live").dataset.seq = health.seq;
   $("name").textContent = state.name || state.table;
   $("place").textContent = `Shoe ${shoe} · coup ${state.coup}`;
   $("step").className = state.fault || state.misdeal ? "alarm" : "";
-  const message = staff.holds.reduce((rest, hold) => rest.replace(hold.message, ""), staff.message).trim();
-  redraw($("step"), [state.prompt, message], ([prompt]) => [html("h2", {}, prompt), message && html("p", {}, message)]);
+  redraw($("step"), [state.prompt, staff.remarks], ([prompt, remarks]) => [html("h2", {}, prompt), remarks.map((text) => html("p", {}, text))]);
   redraw($("holds"), staff.holds, (holds) => holds.map(held));
-  $("felt").hidden = staff.holds.some((hold) => hold.shoe === shoe && hold.coup === state.coup);
+  $("felt").hidden = isHeld(staff, shoe, state.coup);
   const { player, banker, player_total, banker_total, winner } = state;
   redraw($("felt"), { coup: state.coup, player, banker, player_total, banker_total, winner, free: state.free_hand }, felt);
-  redraw($("table-rulings"), tableRulings(state), ([coup, actions]) => [
-    html("h2", {}, `Rulings at coup ${coup.coup}`),
-    html("div", { class: "buttons" }, actions.map((action) => rulingButton(action, coup, action === "clear"))),
+  redraw($("table-rulings"), [...tableRulings(state), staff.holds.length > 0], rulingsPanel);
+  redraw($("stakes"), [shoe, staff.current_coup, staff.bets, limits, wager_names, begun(state)], ([, coup, bets]) => [
+    stakeTable(`Stakes on coup ${coup}`, bets, { ...limits, wager_names }),
+    html("button", { disabled: begun(state), onclick: () => openStake(shoe, coup, limits, wager_names) }, `Stake on coup ${coup}`),
   ]);
-  redraw($("stakes"), [staff.bets, staff.payouts, staff.current_coup, limits], ([bets, payouts]) => [
-    stakeTable(`Stakes on coup ${staff.current_coup}`, bets, limits),
-    payoutTable(`Payouts of coup ${staff.current_coup - 1}`, payouts, limits),
-  ]);
-  redraw($("health"), [checks(health, staff), { dealer: staff.dealer, pack: staff.pack }], healthPanel);
+  redraw($("checks"), checks(state), (parts) =>
+    parts.map(([name, well, text]) => [html("dt", {}, name), html("dd", { class: well ? "well" : "unwell" }, well ? "✓ " : "✗ ", text)]));
+  const { dealer, pack, next_pack } = staff;
+  $("duty").onclick = () => openDuty(staff);
+  redraw($("duty"), [dealer, pack, next_pack], () =>
+    [`Dealer: ${dealer || "not set"} · Pack: ${pack || "not set"}`, next_pack && ` · Next pack: ${next_pack}`]);
   showHistory(state);
+  followStory(state);
   withdrawStale(staff.holds);
 }
 
+const isHeld = (staff, shoe, coup) => staff.holds.some((hold) => hold.shoe === shoe && hold.coup === coup);
+
+const begun = ({ coup, staff, player, banker }) => coup === staff.current_coup && player.length + banker.length > 0;
+
 const held = (hold) =>
   html("section", { class: "hold" },
-    html("h2", {}, `Shoe ${hold.shoe}, coup ${hold.coup}: ${hold.kinds.map(sentence).join(", ")}`),
-    hold.message.split(/Misdeal, coup \d+: /).map((part) => part && html("p", {}, part)),
-    hands({ ...hold.accepted, ...hold }),
-    html("p", {}, html("b", {}, "House rule: "), HOUSE_RULES[hold.remedy] ?? sentence(hold.remedy),
-      hold.remedy === "hold" && ` ${hold.advice}`),
-    html("div", { class: "buttons" },
-      hold.actions
-        .filter((action) => action !== "void" || hold.status !== "void") // confirming it does the same
-        .map((action, n) => rulingButton(action, hold, n === 0))));
+    html("h2", {}, `${titleOf(hold)}: ${hold.kinds.map(misdealName).join(", ")}`),
+    hold.messages.map((text) => html("p", {}, text)),
+    hold.player.length + hold.banker.length > 0 && hands({ ...hold.accepted, ...hold }),
+    html("p", {}, html("b", {}, hold.remedy === "void" ? "House rule: void. " : "No winner until you rule. "), hold.advice),
+    hold.actions.includes("accept") && html("p", { class: "accepting" }, html("b", {}, "If you accept: "), hold.accepting),
+    html("div", { class: "buttons" }, holdButtons(hold), html("button", { onclick: () => openStory(hold) }, "Card by card")));
 
 const felt = (coup) => [
   html("h2", {}, `Coup ${coup.coup}`, coup.free && ", a free hand", coup.winner && `: ${outcome(coup)}`),
   hands(coup),
 ];
 
-/** The coup being dealt, or the next, and the rulings that need no hold. */
-function tableRulings({ staff, health, ...view }) {
-  const coup = { shoe: view.shoe, coup: staff.current_coup };
-  const onFelt = view.coup === staff.current_coup;
-  const dealing = onFelt && view.phase === "dealing";
-  const actions = [staff.unshuffled && "clear"];
-  if (dealing || (health.reader !== "connected" && !(onFelt && view.phase === "hold"))) actions.push("key-in", "void");
-  if (dealing) Object.assign(coup, { player: view.player, banker: view.banker });
-  if (!dealing && !(onFelt && view.phase === "hold")) actions.push("burn", "free-hand");
-  return [coup, [...actions, "new-shoe"].filter(Boolean)];
+/** The coup being dealt, or the next, and the rulings that need no hold. A reader can be dead and look alive. */
+function tableRulings(state) {
+  const { shoe, staff, player, banker } = state;
+  const coup = { shoe, coup: staff.current_coup, ...(begun(state) && { player, banker }) };
+  const actions = [
+    staff.unshuffled && "clear",
+    !isHeld(staff, shoe, coup.coup) && ["key-in", "void"],
+    !begun(state) && ["burn", "free-hand"],
+    "new-shoe",
+    !staff.no_reader && (state.by_hand ? "by-reader" : "by-hand"),
+    "note",
+  ];
+  return [coup, actions.flat().filter(Boolean)];
+}
+
+/** Beside a hold's own Void and Key in, these two must say that they are for another coup. */
+function rulingsPanel([coup, actions, besideHolds]) {
+  const labels = besideHolds ? { void: `Void coup ${coup.coup}`, "key-in": `Key in coup ${coup.coup}` } : {};
+  const buttons = actions.map((action) => rulingButton(action, coup, { primary: action === "clear", label: labels[action] }));
+  return [html("h2", {}, `Rulings at coup ${coup.coup}`), html("div", { class: "buttons" }, buttons)];
 }
 
 /** Each part's name, whether it is well, and what to say of it. */
-function checks(health, staff) {
-  const heard = health.last_heard && `last heard ${new Date(health.last_heard).toLocaleTimeString("en-GB")}`;
+function checks({ health, staff, by_hand }) {
+  const heard = health.last_heard && `last heard ${timeOf(health.last_heard)}`;
   const connected = health.reader === "connected";
   return [
-    ["Reader", connected, [sentence(health.reader), connected ? heard : health.reader_problem].filter(Boolean).join(", ")],
+    by_hand && ["Cards", true, "By hand, on the dealer's pad"],
+    !staff.no_reader && ["Reader", connected, [sentence(health.reader), connected ? heard : health.reader_problem].filter(Boolean).join(", ")],
     ["Journal", !health.journal_problem, health.journal_problem ?? "Recording"],
     ...Object.entries(health.displays).map(([name, trouble]) => [name === "lcd" ? "LCD" : sentence(name), !trouble, trouble ?? "No fault seen"]),
     ["Clock", health.clock_synced, health.clock_synced ? "Synchronised" : "Not synchronised"],
     ["Shoe", !staff.unshuffled, `${staff.cards_out} cards out${staff.partial ? ", burn not seen" : ""}`],
-  ];
+  ].filter(Boolean);
 }
-
-const healthPanel = ([parts, duty]) => [
-  html("dl", {}, parts.map(([name, well, text]) => [
-    html("dt", {}, name), html("dd", { class: well ? "well" : "unwell" }, well ? "✓ " : "✗ ", text),
-  ])),
-  html("button", { onclick: () => openDuty(duty) }, `Dealer: ${duty.dealer || "not set"} · Pack: ${duty.pack || "not set"}`),
-];
 
 function demonstration(mistakes) {
   const err = (mistake) =>

@@ -1,25 +1,36 @@
-// The shoe's past coups, and the story of each.
+// A shoe's past coups, and the payouts of the last.
 
-import { UNSEEN, nameOf } from "./cards.js";
-import { hands, outcome, sentence } from "./coup.js";
-import { $, html, put, redraw } from "./dom.js";
+import { standing } from "./coup.js";
+import { $, html, redraw } from "./dom.js";
+import { misdealName } from "./house.js";
 import { call } from "./live.js";
-import { announce, rulingButton } from "./ruling.js";
-import { payoutTable, stakeTable } from "./stakes.js";
-
-const PREAMBLE = /^Shoe \d+ coup \d+: (\[\w+\] )?(\w+, coup \d+: )?/; // the heading says it already
+import { refreshOutcome } from "./outcome.js";
+import { payoutTable } from "./stakes.js";
+import { openStory } from "./story.js";
 
 let current = 0; // the shoe in play
 let earlier = null; // a shoe that the supervisor has turned back to
 let seen;
-let asked = 0;
+let [asked, askedPayouts] = [0, 0];
 
-/** Asks the journal again after each new entry, except for each card of a coup being dealt. */
-export function showHistory({ shoe, coup, phase, scores, staff, health }) {
-  const key = JSON.stringify(phase === "dealing" ? [shoe, coup, scores, staff.holds] : health.seq);
+/** Asks the journal again after each new entry, except for a card that is only one more in a coup being dealt. */
+export function showHistory({ shoe, coup, phase, player, banker, scores, staff, health }) {
+  const cards = player.length + banker.length;
+  const justACard = phase === "dealing" && seen?.cards !== cards && seen?.seq === health.seq - 1;
+  const now = { seq: health.seq, cards, settled: JSON.stringify([shoe, coup, scores, staff.holds, staff.payouts]) };
   current = shoe;
-  if (key !== seen) load();
-  seen = key;
+  if (now.seq !== seen?.seq && !(justACard && now.settled === seen.settled)) {
+    load();
+    loadPayouts(staff.payouts.length > 0 && `/api/coups/${shoe}/${staff.current_coup - 1}`);
+    refreshOutcome();
+  }
+  seen = now;
+}
+
+async function loadPayouts(path) {
+  const turn = ++askedPayouts;
+  const story = path && (await call("GET", path).catch(() => (seen = undefined)));
+  if (turn === askedPayouts) redraw($("payouts"), story, () => story && payoutTable(story));
 }
 
 async function load() {
@@ -28,64 +39,34 @@ async function load() {
   const { coups = [], error } = await call("GET", `/api/coups/${shoe}`).catch((refusal) => ({ error: refusal.message }));
   if (turn !== asked) return;
   if (error) seen = undefined;
-  redraw($("shoes"), [shoe, current], () => [html("h2", {}, `Coups of shoe ${shoe}`), turnTo(shoe - 1, "Earlier"), turnTo(shoe + 1, "Later")]);
+  redraw($("shoes"), [shoe, current], () => shoes(shoe));
   const scrolled = $("coups").scrollTop;
   redraw($("coups"), [coups, error], () =>
     coups.length ? coups.map(entry).reverse() : html("li", { role: error && "alert" }, error ?? "None yet."));
   $("coups").scrollTop = scrolled;
 }
 
-function turnTo(shoe, label) {
-  const onclick = () => {
-    earlier = shoe < current ? shoe : null;
-    load();
-  };
-  return html("button", { disabled: shoe < 1 || shoe > current, onclick }, label);
+function turnTo(shoe) {
+  earlier = shoe < current ? shoe : null;
+  load();
 }
 
-const standing = (coup) => (coup.winner ? outcome(coup) : sentence(coup.status));
+function shoes(shoe) {
+  const number = html("input", { type: "number", value: shoe, min: 1, max: current, required: true, "aria-label": "Shoe" });
+  const step = (to, label) => html("button", { type: "button", disabled: to < 1 || to > current, onclick: () => turnTo(to) }, label);
+  const onsubmit = (event) => {
+    event.preventDefault();
+    turnTo(number.valueAsNumber);
+  };
+  return [
+    html("h2", {}, `Coups of shoe ${shoe}`),
+    html("form", { onsubmit }, step(shoe - 1, "Earlier"), step(shoe + 1, "Later"), number, html("button", {}, "Go")),
+  ];
+}
 
 function entry(coup) {
-  const notes = [...coup.misdeals.map(sentence), coup.free_hand && "Free hand", coup.revision > 1 && "Revised"];
+  const notes = [...new Set(coup.misdeals.map(misdealName)), coup.free_hand && "Free hand", coup.revision > 1 && "Revised"];
   return html("li", {},
     html("button", { class: coup.winner, onclick: () => openStory(coup) },
       html("b", {}, coup.coup), standing(coup), html("small", {}, notes.filter(Boolean).join(", "))));
-}
-
-async function openStory({ shoe, coup }) {
-  try {
-    put($("story"), told(await call("GET", `/api/coups/${shoe}/${coup}`))).showModal();
-  } catch (refusal) {
-    announce(refusal.message);
-  }
-}
-
-const moment = (time, text, ...small) =>
-  html("li", {},
-    html("time", {}, time && new Date(time).toLocaleTimeString("en-GB")),
-    html("p", {}, text, html("small", {}, small.filter(Boolean).join(" "))));
-
-function draw({ time, card, withheld, place, surplus, rule, note }, n) {
-  const whose = place ? `${place[0] === "P" ? "Player" : "Banker"}'s card ${place[1]}` : surplus ? "Surplus card" : "Card";
-  const face = withheld ? "withheld" : card === UNSEEN ? "value not known" : nameOf(card);
-  return moment(time, `${whose}: ${face}`, n >= 4 && rule, note);
-}
-
-const recorded = ({ time, text, kind }) => moment(time, text.replace(PREAMBLE, kind ? `${sentence(kind)}: ` : ""));
-
-function told(story) {
-  const actions = { settled: ["correct", "key-in", "void"], void: ["key-in"] }[story.status] ?? [];
-  const staffing = [story.dealer && `Dealer ${story.dealer}.`, story.pack && `Pack ${story.pack}.`];
-  const remarks = [story.last_rule, ...staffing, !story.clock_synced && "The clock was not synchronised, so times may be wrong."];
-  return html("article", {},
-    html("h2", { tabindex: -1, autofocus: true }, `Shoe ${story.shoe}, coup ${story.coup}: ${standing(story)}`),
-    hands(story),
-    html("ol", {}, story.cards.map(draw)),
-    html("p", {}, remarks.filter(Boolean).join(" ")),
-    html("ol", {}, story.records.map(recorded)),
-    payoutTable("Payouts", story.payouts, story) || stakeTable("Stakes", story.bets, story),
-    html("details", {}, html("summary", {}, "What the table heard"),
-      html("ol", {}, story.frames.map((frame) => moment(frame.time, frame.what, frame.raw)))),
-    html("footer", {}, actions.map((action) => rulingButton(action, story)),
-      html("button", { class: "primary", onclick: () => $("story").close() }, "Close")));
 }

@@ -4,3 +4,12 @@ export function money(minor, { decimals }, language = "en", exact = false) {
   const format = new Intl.NumberFormat(language, { minimumFractionDigits: digits, maximumFractionDigits: digits });
   return format.format(`${minor}e-${decimals}`); // as text, so no float comes into it
 }
+
+/** The minor units of an amount that is typed as the console shows them. Throws if it could be read two ways. */
+export function minorUnits(text, { decimals }) {
+  const [, whole, part = ""] = text.normalize("NFKC").trim().match(/^(\d+|[1-9]\d{0,2}(?:[, ]\d{3})+)(?:\.(\d*))?$/) ?? [];
+  if (!whole || part.length > decimals) {
+    throw new Error(`Write the stake like ${money(1250 * 10 ** decimals, { decimals }, "en", true)}.`);
+  }
+  return Number(whole.replaceAll(/[, ]/g, "") + part.padEnd(decimals, "0"));
+}

@@ -25,9 +25,9 @@ export const MARKS = {
   big_road: (ring, letter) => [
     ring.winner && svg("circle", { class: `ring ${ring.winner}`, r: 15 }),
     ring.ties > 0 && svg("path", { class: "tie-line tie", d: "M-16 16 16-16" }),
-    ring.winner && svg("text", { class: `in-ring ${ring.winner}` }, letter(ring.winner)),
-    ring.ties > 1 && svg("circle", { class: "solid tie", cx: 12, cy: -12, r: 8 }),
-    ring.ties > 1 && svg("text", { class: "on-solid ties", x: 12, y: -12 }, ring.ties),
+    ring.winner && svg("text", { class: `in-ring ${ring.winner}`, ...(ring.ties > 1 && { x: -3, y: 4 }) }, letter(ring.winner)),
+    ring.ties > 1 && svg("circle", { class: "solid tie", cx: 11.5, cy: -11.5, r: 8.5 }),
+    ring.ties > 1 && svg("text", { class: "on-solid ties", x: 11.5, y: -11.5 }, ring.ties),
     pairs(ring),
   ],
   big_eye_boy: ({ colour }) => outline(colour, "hollow"),

@@ -4,21 +4,43 @@ import { sentence } from "./coup.js";
 import { html } from "./dom.js";
 import { money } from "./money.js";
 
-/** Nothing if there are no rows. `more` maps further headings to fields. */
-export function stakeTable(title, rows, limits, more = {}) {
-  const columns = { Stake: "stake", ...more };
-  const amount = (row, field) =>
-    (row[field] > 0 && ["net", "change"].includes(field) ? "+" : "") + money(row[field], limits, "en", true);
-  const line = (tag, cells) => html("tr", {}, cells.map((text) => html(tag, {}, text)));
-  return rows.length > 0 && [
-    html("h2", {}, title, limits.currency && ` (${limits.currency})`),
-    html("table", {},
-      line("th", ["Box", "Wager", ...Object.keys(columns)]),
-      rows.map((row) => line("td", [row.box, sentence(row.wager), ...Object.values(columns).map((field) => amount(row, field))]))),
-  ];
+const SIGNED = ["net", "paid", "hand_over", "change"];
+
+/** `columns` maps headings to fields. A table that is too wide for its place stacks each row instead. */
+function moneyTable(rows, columns, terms) {
+  const amount = (row, field) => (row[field] > 0 && SIGNED.includes(field) ? "+" : "") + money(row[field], terms, "en", true);
+  const table = html("table", {},
+    html("tr", {}, ["Box", "Wager", ...Object.keys(columns)].map((heading) => html("th", {}, heading))),
+    rows.map((row) =>
+      html("tr", {}, html("td", { "data-label": "Box" }, row.box), html("td", {}, terms.wager_names[row.wager] ?? sentence(row.wager)),
+        Object.entries(columns).map(([heading, field]) => html("td", { "data-label": heading }, amount(row, field))))));
+  const ruler = html("div");
+  new ResizeObserver(() => {
+    table.classList.remove("stacked");
+    table.classList.toggle("stacked", table.offsetWidth > ruler.offsetWidth);
+  }).observe(ruler);
+  return html("div", { class: "money" }, ruler, table);
 }
 
-export function payoutTable(title, payouts, limits) {
-  const corrected = payouts.some((payout) => payout.change !== payout.net);
-  return stakeTable(title, payouts, limits, { Commission: "commission", Net: "net", ...(corrected && { "To adjust": "change" }) });
+const heading = (title, { currency }) => html("h3", {}, title, currency && ` (${currency})`);
+
+/** Nothing if there are no bets. `terms` has the `decimals`, `currency` and `wager_names`. */
+export const stakeTable = (title, bets, terms) => bets.length > 0 && [heading(title, terms), moneyTable(bets, { Stake: "stake" }, terms)];
+
+/** Nothing if the coup paid nothing. Once it has been decided again, what counts is the gap to what was paid. */
+export function payoutTable(coup) {
+  const { payouts, revision } = coup;
+  const named = `coup ${coup.coup}`;
+  if (!payouts.length) return false;
+  if (revision <= 1) {
+    if (coup.status === "void") return stakeTable(`Stakes to return on ${named}`, payouts, coup);
+    return [heading(`Payouts of ${named}`, coup), moneyTable(payouts, { Stake: "stake", Commission: "commission", Net: "net" }, coup)];
+  }
+  return [
+    heading(`Payouts of ${named}, revised`, coup),
+    moneyTable(payouts, { Stake: "stake", Paid: "paid", Due: "net", "Hand over": "hand_over" }, coup),
+    html("p", { class: "quiet" }, "Paid is what the first decision gave. Hand over a plus, and collect a minus."),
+    revision > 2 && html("details", {}, html("summary", {}, "If the correction before this was settled already"),
+      moneyTable(payouts, { "Hand over only": "change" }, coup)),
+  ];
 }

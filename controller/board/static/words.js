@@ -1,6 +1,8 @@
 // The scoreboard's words, in the order of LANGUAGES.
 
-export const LANGUAGES = ["en", "zh", "ru", "it"];
+import { html } from "./dom.js";
+
+const LANGUAGES = ["en", "zh", "ru", "it"];
 
 const WORDS = {
   player: ["Player", "闲家", "Игрок", "Punto"],
@@ -21,6 +23,12 @@ const WORDS = {
   banker_on_6: ["Banker wins on 6", "庄六点赢", "Банкир с 6 очками", "Banco vince con 6"],
   banker_on_7: ["Banker 3-card 7", "庄三张七点", "Банкир: 7 из 3 карт", "Banco: 7 in 3 carte"],
   push: ["Push", "退注", "Возврат", "Rimborso"],
+  pair_when: ["First two cards of one rank", "首两张牌面相同", "Первые две одного ранга", "Prime due di pari rango"],
+  dragon_7_when: ["Banker wins with a 3-card 7", "庄三张七点赢", "Победа Банкира: 7 из 3 карт", "Banco vince con 7 in 3 carte"],
+  panda_8_when: ["Player wins with a 3-card 8", "闲三张八点赢", "Победа Игрока: 8 из 3 карт", "Punto vince con 8 in 3 carte"],
+  and: [", ", "，", ", ", ", "],
+  or: [" or ", "或", " или ", " o "],
+  otherwise: ["any other coup", "其他结果", "любой другой исход", "ogni altro colpo"],
   shoe: ["Shoe", "靴", "Шуз", "Sabot"],
   coup: ["Coup", "局", "Раздача", "Colpo"],
   pays: ["Pays", "赔率", "Выплаты", "Pagamenti"],
@@ -46,4 +54,48 @@ const WORDS = {
   reconnecting: ["Reconnecting to the table", "正在重新连接", "Подключение к столу", "Riconnessione al tavolo"],
 };
 
+// What a side wager may turn on. # stands for the numbers.
+const FACTS = {
+  margin: ["margin #", "点差#", "разница #", "scarto #"],
+  cards: ["# cards in all", "共#张牌", "всего карт:\u00a0#", "# carte in tutto"],
+  player_total: ["Player totals #", "闲#点", "очков у Игрока:\u00a0#", "Punto fa #"],
+  banker_total: ["Banker totals #", "庄#点", "очков у Банкира:\u00a0#", "Banco fa #"],
+  player_cards: ["Player has # cards", "闲#张牌", "карт у Игрока:\u00a0#", "Punto ha # carte"],
+  banker_cards: ["Banker has # cards", "庄#张牌", "карт у Банкира:\u00a0#", "Banco ha # carte"],
+  winner_player: WORDS.player_wins,
+  winner_banker: WORDS.banker_wins,
+  winner_tie: WORDS.tie_wins,
+  natural_true: ["natural", "天牌", "натуральная", "naturale"],
+  natural_false: ["no natural", "无天牌", "без натуральной", "senza naturale"],
+  player_pair_true: WORDS.player_pair,
+  banker_pair_true: WORDS.banker_pair,
+  player_pair_false: ["no Player pair", "闲无对", "без пары Игрока", "senza coppia Punto"],
+  banker_pair_false: ["no Banker pair", "庄无对", "без пары Банкира", "senza coppia Banco"],
+  player_suited_true: ["Player's first two suited", "闲首两张同花", "первые две Игрока одной масти", "prime due del Punto di un seme"],
+  banker_suited_true: ["Banker's first two suited", "庄首两张同花", "первые две Банкира одной масти", "prime due del Banco di un seme"],
+  player_suited_false: ["Player's first two unsuited", "闲首两张不同花", "первые две Игрока разных мастей", "prime due del Punto di semi diversi"],
+  banker_suited_false: ["Banker's first two unsuited", "庄首两张不同花", "первые две Банкира разных мастей", "prime due del Banco di semi diversi"],
+};
+
+export let languages = ["en"];
+
+/** The address's `lang` overrides the table's languages, for this screen. */
+export function chooseLanguages(tables) {
+  const asked = (new URLSearchParams(location.search).get("lang") ?? "").toLowerCase().split(",");
+  const chosen = asked.filter((language) => LANGUAGES.includes(language)).slice(0, 2);
+  languages = [...new Set(chosen.length ? chosen : (tables ?? languages))];
+  document.documentElement.lang = languages[0];
+}
+
 export const word = (key, language) => WORDS[key][LANGUAGES.indexOf(language)];
+
+export const inEach = (words) => html("span", { class: "say" }, languages.map((lang) => html("span", { lang }, words(lang))));
+
+export const say = (key) => inEach((language) => word(key, language));
+
+export function condition({ fact, among }, language) {
+  const [column, or] = [LANGUAGES.indexOf(language), word("or", language)];
+  if (!FACTS[fact]) return among.map((value) => FACTS[`${fact}_${value}`][column]).join(or);
+  const run = among.length > 2 && among.at(-1) - among[0] === among.length - 1;
+  return FACTS[fact][column].replace("#", run ? `${among[0]}–${among.at(-1)}` : among.join(or));
+}

@@ -21,6 +21,24 @@ export const svg = (tag, attributes = {}, ...children) =>
 
 export const $ = (id) => document.getElementById(id);
 
+const DOUBLE_TAP_MS = 400;
+
+/** An element that has just come under a finger ignores the second tap of a double tap. */
+export function shield(element) {
+  element.style.pointerEvents = "none";
+  setTimeout(() => (element.style.pointerEvents = ""), DOUBLE_TAP_MS);
+}
+
+/** `act`, except that the second tap of a double tap on the same `what` is dropped. */
+export function once(act) {
+  let [last, at] = [undefined, -Infinity];
+  return (what) => {
+    if (what === last && performance.now() - at < DOUBLE_TAP_MS) return;
+    [last, at] = [what, performance.now()];
+    act(what);
+  };
+}
+
 const drawn = new WeakMap();
 
 /** Rebuilds an element only if `data` has changed, so that no button is replaced under a finger. */

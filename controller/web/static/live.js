@@ -44,14 +44,14 @@ export function follow(url, show, lost) {
 }
 
 /** Resolves to the answer. Rejects with the server's sentence, and its `status`. */
-export async function call(method, url, body) {
+export async function call(method, url, body, patience = 15000) {
   let response, answer;
   try {
     response = await fetch(url, {
       method,
       headers: { "content-type": "application/json" },
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(15000),
+      signal: AbortSignal.timeout(patience),
     });
     answer = await response.json();
   } catch {

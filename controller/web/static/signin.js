@@ -1,19 +1,23 @@
-// A page that follows one stream from behind a sign-in: the console, and the pit view.
+// A page that follows one stream from behind a sign-in: the console, the pad and the pit view.
 
 import { $ } from "./dom.js";
 import { call, follow } from "./live.js";
 
 let unfollow = null;
+let putAside = null; // the dialogs that were open when a sign-in ended, and whose they were
 
 /**
  * Shows the sign-in form or else `page`, and follows `url` while signed in. `lost()` is called whenever the last
  * state is no longer live, `say(words)` when signing out fails, and `entered(stillIn)` after each sign-in.
+ * `door` is the route that signs in.
  */
-export function behindSignIn({ page, url, show, lost, say, entered }) {
+export function behindSignIn({ page, url, show, lost, say, entered, door = "/api/sign-in" }) {
   function signedIn(name) {
     $("sign-in").hidden = true;
     page.hidden = false;
     $("who").textContent = name;
+    if (putAside?.name === name) putAside.dialogs.forEach((dialog) => dialog.showModal());
+    putAside = null;
     const stream = (unfollow = follow(url, show, dropped));
     entered?.(() => stream === unfollow);
   }
@@ -21,6 +25,8 @@ export function behindSignIn({ page, url, show, lost, say, entered }) {
   function signedOut(why = "") {
     unfollow?.();
     unfollow = null;
+    putAside = { name: $("who").textContent, dialogs: [...page.querySelectorAll("dialog:modal")] };
+    putAside.dialogs.forEach((dialog) => dialog.close());
     page.hidden = true;
     $("sign-in").hidden = false;
     $("sign-in-error").textContent = why;
@@ -30,7 +36,7 @@ export function behindSignIn({ page, url, show, lost, say, entered }) {
   async function dropped() {
     lost();
     const asking = unfollow;
-    const answer = await call("GET", "/api/sign-in").catch(() => null);
+    const answer = await call("GET", door).catch(() => null);
     if (answer && !answer.name && asking === unfollow) signedOut("Your sign-in has ended.");
   }
 
@@ -40,7 +46,7 @@ export function behindSignIn({ page, url, show, lost, say, entered }) {
     const button = event.target.querySelector("button");
     button.disabled = true;
     try {
-      signedIn((await call("POST", "/api/sign-in", { name: who.value, pin: pin.value })).name);
+      signedIn((await call("POST", door, { name: who.value, pin: pin.value })).name);
     } catch (refusal) {
       $("sign-in-error").textContent = refusal.message;
       pin.focus();
@@ -50,7 +56,7 @@ export function behindSignIn({ page, url, show, lost, say, entered }) {
   };
 
   $("sign-out").onclick = () =>
-    call("DELETE", "/api/sign-in").then(() => location.reload(), (refusal) => say(`Not signed out. ${refusal.message}`));
+    call("DELETE", door).then(() => location.reload(), (refusal) => say(`Not signed out. ${refusal.message}`));
 
-  call("GET", "/api/sign-in").then(({ name }) => (name ? signedIn(name) : signedOut()), (refusal) => signedOut(refusal.message));
+  call("GET", door).then(({ name }) => (name ? signedIn(name) : signedOut()), (refusal) => signedOut(refusal.message));
 }

@@ -1,0 +1,182 @@
+"""The dealer's pad, in a real browser, and what its sign-in may not do."""
+
+import os
+import re
+from random import Random
+
+import pytest
+
+from tests.rigs.board import BANKER_WINS, table
+from tests.rigs.browser import expect
+from tests.rigs.legible import resize
+from tests.rigs.processes import until
+from tests.rigs.screens import SUITS, button, hands, open_console, open_pad, rows, tap, type_cards
+from tests.rigs.visitor import DEALER, DEALER_PIN, NAME, PIN, Visitor, next_event
+
+DECKS = int(os.environ.get("PAD_DECKS", "1"))  # 8 takes some minutes
+
+
+def points(*hand):
+    return sum("A23456789".find(card[0]) + 1 for card in hand) % 10
+
+
+def next_coup(shoe):
+    """Takes a coup from the shoe by the card on the table, with none of the product's code."""
+    cards = [shoe.pop() for _ in range(4)]
+    player, banker = cards[0::2], cards[1::2]
+    if max(points(*player), points(*banker)) < 8:
+        draws_on = 5
+        if points(*player) <= 5:
+            player.append(shoe.pop())
+            draws_on = (3, 3, 4, 4, 5, 5, 6, 6, 2, 3)[points(player[2])]
+        if points(*banker) <= draws_on:
+            banker.append(shoe.pop())
+    gap = points(*player) - points(*banker)
+    winner = "player" if gap > 0 else "banker" if gap else "tie"
+    return [*cards, *player[2:], *banker[2:]], {"player": player, "banker": banker, "winner": winner}
+
+
+def lose_one_answer(pad):
+    """The table gets the next word, but the connection drops before the answer."""
+
+    def drop(route):
+        route.fetch()
+        route.abort()
+
+    pad.route("**/api/pad/deal", drop, times=1)
+
+
+@pytest.mark.timeout(180 * DECKS)
+def test_a_whole_shoe_is_dealt_on_a_phone_and_a_tablet(page, tmp_path):
+    shoe = [rank + suit for rank in "A23456789TJQK" for suit in SUITS] * DECKS
+    Random(3).shuffle(shoe)
+    with table(tmp_path, f"[rules]\ndecks = {DECKS}", protocol="hand") as rig:
+        pad = open_pad(page, rig)
+        resize(pad, "phone")
+        step = pad.locator("#step h2")
+        assert rig.status()["staff"]["dealer"] == DEALER
+
+        tap(pad, "New shoe", "Confirm")
+        expect(step).to_have_text("Burn a card")
+        type_cards(pad, turned_up := shoe.pop())
+        for _ in range(points(turned_up) or 10):
+            shoe.pop()
+            pad.wait_for_timeout(400)  # any sooner is a double tap
+            tap(pad, "Face down")
+        expect(step).to_have_text("Deal coup 1")
+        expect(pad.locator("#hint")).to_contain_text(f"{52 * DECKS - len(shoe)} burned")
+
+        dealt, last = [], False
+        while not last:
+            if last := len(shoe) < 20:
+                tap(pad, "Cut card", "Confirm")
+            cards, truth = next_coup(shoe)
+            dealt.append(truth)
+            match len(dealt):
+                case 1:
+                    rig.ask(
+                        "stake",
+                        bets=[{"box": n, "wager": truth["winner"], "stake": 2000} for n in range(1, 7)],
+                    )
+                    tap(pad, shoe[0][0].replace("T", "10"))
+                    button(pad, SUITS[shoe[0][1]]).dblclick()
+                    until(lambda: hands(pad, "#felt") == [[shoe[0]], []])
+                    button(pad, "Take back").dblclick()
+                    until(lambda: hands(pad, "#felt") == [[], []])
+                case 2:
+                    lose_one_answer(pad)
+                case 3:
+                    type_cards(pad, " ".join(cards[:-1]))
+                    tap(pad, "Result")
+                    expect(step).to_contain_text("Closed early")
+                    cards = cards[-1:]
+            type_cards(pad, " ".join(cards))
+            button(pad, "Result").dblclick()
+            expect(step).to_contain_text(truth["winner"].title())
+            if len(dealt) == 1:
+                net = {"player": "+20.00", "banker": "+19.00", "tie": "+160.00"}[truth["winner"]]
+                assert [row[-1] for row in rows(pad, "#payouts")] == [net] * 6
+                expect(pad.locator("#payouts tr").last).to_be_in_viewport()
+                tap(pad, "Paid")
+            resize(pad, "tablet" if len(dealt) % 2 else "phone")
+        expect(step).to_contain_text("Change the shoe")
+
+        records = rig.export()
+    coups = [record for record in records if record["type"] == "coup"]
+    assert [{key: coup[key] for key in dealt[0]} for coup in coups] == dealt
+    assert {(coup["source"], coup["dealer"]) for coup in coups} == {("hand", DEALER)}
+    assert [(record["coup"], record.get("kind")) for record in records if record not in coups] == [
+        (3, "underdraw")
+    ]
+
+
+def test_a_shoe_that_falls_silent_in_mid_coup_is_dealt_on_by_hand_and_taken_back(page, tmp_path):
+    with table(tmp_path, "[rules]\nburn = 0") as rig:
+        console, pad = open_console(page, rig), open_pad(page, rig)
+        rig.send(f"{BANKER_WINS} 8S 2H")
+        until(lambda: hands(pad, "#felt") == [["8S"], ["2H"]])
+        expect(pad.locator("#keys")).to_be_hidden()
+
+        tap(console, "Deal by hand", "Confirm")
+        type_cards(pad, "KD 3C")
+        tap(pad, "Result")
+        expect(pad.locator("#step h2")).to_contain_text("Player wins")
+        rig.send("9C")  # the shoe wakes, and is not played
+        type_cards(pad, "4S 4H 4D 4C")
+        tap(pad, "Result")
+
+        expect(console.locator("#table-rulings h2")).to_have_text("Rulings at coup 4")
+        tap(console, "Back to the reader", "Confirm")
+        expect(pad.locator("#keys")).to_be_hidden()
+        rig.send(BANKER_WINS)
+        expect(console.locator("#felt h2")).to_have_text("Coup 4: Banker wins 9 to 5")
+        assert [(coup["coup"], coup["winner"], coup["source"]) for coup in rig.export("coup")] == [
+            (1, "banker", "reader"),
+            (2, "player", "hand"),
+            (3, "tie", "hand"),
+            (4, "banker", "reader"),
+        ]
+
+
+def test_a_dealer_can_only_deal_and_only_by_hand_and_sees_no_face_down_card(tmp_path):
+    with table(tmp_path, '[coup]\nreveal = "on-close"') as rig:
+        dealer, before = Visitor(rig.url), rig.status()
+
+        def deal(word, seq=None):
+            return dealer.post("/api/pad/deal", {"word": word, "seq": seq or rig.status()["health"]["seq"]})
+
+        assert {
+            deal("9S").status,
+            dealer.get("/api/pad/events").status,
+            dealer.get("/api/pad/payouts").status,
+        } == {401}
+        assert dealer.sign_in(DEALER, DEALER_PIN).status == 401
+        assert dealer.post("/api/pad/sign-in", {"name": NAME, "pin": PIN}).status == 401
+        assert dealer.post("/api/pad/sign-in", {"name": DEALER, "pin": DEALER_PIN}).status == 200
+
+        by_hand = {"action": "by-hand", "shoe": 1, "coup": 1, "reason": "Reader down"}
+        changes = {"/api/rulings": by_hand, "/api/stakes": {"bets": []}, "/api/duty": {"pack": "P"}}
+        for cookie in (dealer.cookie, f"shoectl-{dealer.port}={dealer.cookie.partition('=')[2]}"):
+            assert {dealer.post(path, body, cookie=cookie).status for path, body in changes.items()} == {401}
+            for path in ("/api/staff/state", "/api/staff/events", "/api/coups/1", "/api/coups/1/1"):
+                assert dealer.get(path, cookie=cookie).status == 401
+        assert {deal(word).status for word in ("9S", "END", "CUT", "SHOE", "BURN:?", "UNDO")} == {409}
+        assert rig.status() == before
+
+        rig.rule("by-hand", 1, 1)
+        until(lambda: dealer.get("/api/state").json["by_hand"])
+        seq = rig.status()["health"]["seq"]
+        answers = [deal(word, seq) for word in ("9S", "9S", "2H", "9S")]
+        assert [answer.status for answer in answers] == [200, 200, 409, 200]
+        assert [deal(word).status for word in ("2H", "KD", "3C")] == [200] * 3
+        public = until(lambda: len((state := dealer.get("/api/state").json)["banker"]) == 2 and state)
+        with dealer.open("GET", "/api/pad/events") as stream:
+            shown = next_event(stream)
+        assert {key: shown[key] for key in shown.keys() - public.keys() - {"seq"}} == {
+            "message": "",
+            "can_take_back": True,
+            "payouts": [],
+        }
+        assert not re.search(r"'[2-9TJQKA][SHDC]'", str(shown))
+        assert rig.status()["staff"]["dealer"] == DEALER
+        assert rig.status()["staff"]["cards_out"] == 4

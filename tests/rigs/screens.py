@@ -1,0 +1,68 @@
+"""The console and the pad, worked as their users work them."""
+
+from tests.rigs.browser import expect
+from tests.rigs.visitor import DEALER, DEALER_PIN, NAME, PIN
+
+SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
+_ON_TOP = "#sheet[open], body:not(:has(#sheet[open])) #story[open], body:not(:has(dialog[open]))"
+
+
+def each(page, selector, attribute):
+    return page.eval_on_selector_all(
+        selector, "(all, name) => all.map((e) => e.getAttribute(name))", attribute
+    )
+
+
+def button(page, name):
+    """In the dialog that is on top, if one is open."""
+    return page.locator(_ON_TOP).get_by_role("button", name=name, exact=True)
+
+
+def tap(page, *names):
+    for name in names:
+        button(page, name).click()
+
+
+def sign_in(page, name=NAME, pin=PIN):
+    page.get_by_label("Name").fill(name)
+    page.get_by_label("PIN or password").fill(pin)
+    tap(page, "Sign in")
+
+
+def _open(page, url, name, pin):
+    """In a new tab, which is signed in already if another one is."""
+    tab = page.context.new_page()
+    tab.goto(url)
+    tab.locator("#sign-in:visible, #live:visible").wait_for()
+    if tab.locator("#sign-in").is_visible():
+        sign_in(tab, name, pin)
+    expect(tab.locator("#live")).to_be_visible()
+    return tab
+
+
+def open_console(page, rig, name=NAME):
+    return _open(page, f"{rig.url}/console", name, PIN)
+
+
+def open_pad(page, rig, name=DEALER):
+    return _open(page, f"{rig.url}/pad", name, DEALER_PIN)
+
+
+def pick(console, cards):
+    """From the deck of a ruling's sheet."""
+    tap(console, *(f"{card[0].replace('T', '10')} of {SUITS[card[1]]}" for card in cards.split()))
+
+
+def type_cards(pad, cards):
+    for card in cards.split():
+        tap(pad, card[0].replace("T", "10"), SUITS[card[1]])
+
+
+def hands(page, within):
+    return [each(page, f"{within} .{side} .card", "data-card") for side in ("player", "banker")]
+
+
+def rows(page, within):
+    """Each row of the first table there, without its headings."""
+    cells = "(table) => [...table.rows].slice(1).map((row) => [...row.cells].map((cell) => cell.textContent))"
+    return page.locator(f"{within} table").first.evaluate(cells)
