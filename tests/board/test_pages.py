@@ -104,10 +104,14 @@ def test_a_ruling_is_two_taps_and_a_dead_readers_coup_is_keyed_in(page, tmp_path
 def test_a_demos_visitor_can_cause_a_misdeal_and_is_told_the_unread_card(page, tmp_path):
     settings = Board(listen="127.0.0.1:0", supervisors=tmp_path / "supervisors.json")
     Supervisors(settings.supervisors).add(NAME, PIN)
-    with Rig(tmp_path) as rig:
-        mistakes = {"unreadable": lambda: rig.send("8S ? KD 3C END")}
+    with Rig(tmp_path, more='[coup]\nreveal = "on-close"') as rig:
+        mistakes = {"unreadable": lambda: rig.send("8S ? KD 3C")}
         app = board_app(settings, rig.socket, rig.journal, mistakes, lambda: "the unread card is 2H.")
         with serving(app, settings) as rig.url:
             console = open_console(page, rig)
             tap(console, "Unreadable", "Enter the card")
             expect(console.locator("#sheet")).to_contain_text("Demo: the unread card is 2H.")
+            tap(console, "2 of hearts", "Confirm")  # face down, so only the table knows which card it is
+            rig.wait_view(misdeal=None)
+            rig.send("END")
+            rig.wait_view(banker=["2H", "3C"], winner="player")

@@ -57,7 +57,7 @@ function show(state) {
 
 const isHeld = (staff, shoe, coup) => staff.holds.some((hold) => hold.shoe === shoe && hold.coup === coup);
 
-const begun = ({ coup, staff, player, banker }) => coup === staff.current_coup && player.length + banker.length > 0;
+const begun = ({ coup, phase, staff, player }) => coup === staff.current_coup && (phase === "dealing" || player.length > 0);
 
 const held = (hold) =>
   html("section", { class: "hold" },

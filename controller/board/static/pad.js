@@ -46,7 +46,7 @@ async function type(word, seq = state.seq) {
     burned = word.startsWith("BURN:") ? burned + 1 : 0;
     burning = burnDue;
   } catch (refusal) {
-    refused = refusal.message;
+    refused = refusal.status === 401 ? "Your sign-in ended. See whether your last card is on the table." : refusal.message;
   }
   sending = null;
   showKeys();

@@ -25,7 +25,7 @@ export function burnPicker() {
   return { element: put(element, deck(pick)), read: () => [{ card: burned }] };
 }
 
-export function coupPicker(action, coup, { tableau, status }) {
+export function coupPicker(action, coup, { tableau, status, face_down }) {
   const cardAt = (place) => coup[place[0] === "P" ? "player" : "banker"]?.[place[1] - 1];
   const dealt = PLACES.filter(cardAt);
   const recorded = dealt.map(cardAt);
@@ -36,16 +36,19 @@ export function coupPicker(action, coup, { tableau, status }) {
   const firstUnknown = () => places().findIndex((_, n) => !known(cards[n]));
   const handOf = (letter) => places().flatMap((place, n) => (place[0] === letter && cards[n]) || []);
   const whole = () => firstUnknown() < 0 && `${placesFor(tableau, cards)}` === `${places()}`;
-  let chosen = action === "correct" ? -1 : firstUnknown();
+  const leads = action === "key-in" || (action === "enter" && !face_down); // face down, every card looks unread
+  let chosen = leads ? firstUnknown() : -1;
+  let unplaced; // an entered card needs no place if the table has only one that is unread
 
   const pick = once((code) => {
-    cards[chosen] = code;
-    if (action === "key-in" || (action === "enter" && firstUnknown() >= 0)) chosen = firstUnknown();
+    if (chosen < 0) unplaced = code;
+    else cards[chosen] = code;
+    if (action === "key-in" || (leads && firstUnknown() >= 0)) chosen = firstUnknown();
     draw();
   });
 
   function choose(index) {
-    chosen = index;
+    [chosen, unplaced] = [index, undefined];
     draw();
   }
 
@@ -62,6 +65,7 @@ export function coupPicker(action, coup, { tableau, status }) {
   }
 
   function preview() {
+    if (action === "enter" && chosen < 0) return unplaced ? `The unread card is ${labelOf(unplaced)}.` : "Pick the unread card.";
     if (!whole()) return chosen < 0 ? "Tap a card to change it." : `Pick the card for ${places()[chosen]}.`;
     const result = outcome({ player_total: total(handOf("P")), banker_total: total(handOf("B")) });
     const spare = cards.slice(places().length).filter(known);
@@ -74,7 +78,7 @@ export function coupPicker(action, coup, { tableau, status }) {
         hand(side, total(handOf(letter)), [1, 2, 3].map((n) => slot(letter + n))))),
       html("div", { class: "preview" }, html("p", { role: "status" }, preview()),
         action === "key-in" && html("button", { type: "button", disabled: !cards.length, onclick: clear }, "Start again")),
-      deck(pick, null, chosen < 0));
+      deck(pick, unplaced, chosen < 0 && action !== "enter"));
   }
 
   function read() {
@@ -83,6 +87,7 @@ export function coupPicker(action, coup, { tableau, status }) {
       if (!whole()) throw new Error(`Pick the card for ${places()[firstUnknown()]} first.`);
       return keyedIn;
     }
+    if (unplaced) return [{ card: unplaced }];
     const changes = dealt.flatMap((place, n) => (cards[n] === recorded[n] ? [] : { place, card: cards[n] }));
     if (!changes.length) throw new Error("Pick the card first.");
     // The table knows which card is unread, even where the rules cannot yet say whose it is.

@@ -44,7 +44,7 @@ let paged;
 function showTerms() {
   const { pays, limits, side_wins: wins } = state;
   draw("limits", limits, limitTable);
-  draw("pays", [pays, wins], () => payTable(pays, wins));
+  draw("pays", [pays, limits, wins], () => payTable(pays, limits, wins));
   draw("sides", [pays.wagers, wins], () => sideWagers(pays.wagers, wins));
   const layout = JSON.stringify([languages, pays, limits, wins, innerWidth, innerHeight, $("felt").offsetTop]);
   if (layout !== paged) ["pays", "sides"].forEach((id) => paginate($(id)));

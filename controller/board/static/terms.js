@@ -11,7 +11,7 @@ const row = (label, value, paid = false) => html("p", { class: paid ? "row paid"
 const toOne = (odds) => `${odds.toLocaleString(languages[0], { maximumFractionDigits: 6 })} : 1`;
 
 /** `wins` are the side wagers that the coup on the felt pays. */
-export function payTable(pays, wins) {
+export function payTable(pays, limits, wins) {
   const [kept, of = 1] = pays.commission.split("/");
   const sides = { tie: pays.tie, pair: pays.pairs, dragon_7: pays.dragon_7, panda_8: pays.panda_8 };
   const side = ([key, odds]) =>
@@ -20,6 +20,8 @@ export function payTable(pays, wins) {
     html("h2", {}, say("pays")),
     row(say("player"), toOne(1)),
     row(say("banker"), toOne(pays.variant === "standard" ? (of - kept) / of : 1)),
+    pays.variant === "standard" && pays.commission_step > 1 &&
+      row(html("small", {}, say("commission_step")), money(pays.commission_step, limits, languages[0])),
     pays.variant === "no-commission" && row(say("banker_on_6"), "1 : 2"),
     pays.variant === "ez" && row(say("banker_on_7"), say("push")),
     Object.entries(sides).map(side));

@@ -22,6 +22,7 @@ const WORDS = {
   panda_8: ["Panda 8", "熊猫八", "Панда 8", "Panda 8"],
   banker_on_6: ["Banker wins on 6", "庄六点赢", "Банкир с 6 очками", "Banco vince con 6"],
   banker_on_7: ["Banker 3-card 7", "庄三张七点", "Банкир: 7 из 3 карт", "Banco: 7 in 3 carte"],
+  commission_step: ["Commission rounds up to", "佣金进位至", "Комиссия округляется вверх до", "Commissione arrotondata in su a"],
   push: ["Push", "退注", "Возврат", "Rimborso"],
   pair_when: ["First two cards of one rank", "首两张牌面相同", "Первые две одного ранга", "Prime due di pari rango"],
   dragon_7_when: ["Banker wins with a 3-card 7", "庄三张七点赢", "Победа Банкира: 7 из 3 карт", "Banco vince con 7 in 3 carte"],
