@@ -15,16 +15,28 @@ from pathlib import Path
 from random import Random
 from threading import Event, Thread
 
+from controller.journal.store import Journal
 from drivers.simulated.dealer import Dealer
 from tests.rigs.feed import DIRECT, TOKEN, consumed, free_port, from_the_manual
 from tests.rigs.processes import SHOECTL, Process, Rig, until
 
 LONGEST_LIFE = 0.15  # seconds, from its start or from its first event
+LONGEST_LEAD = 60  # entries
+
+
+def _lead(rig):
+    """How many entries the consumer is behind."""
+    (read,) = consumed(rig.folder, "ifnull(max(id + 0), 0)") or [0]
+    with Journal.read(rig.journal) as journal:
+        return journal.head().seq - read
 
 
 def _deal(rig, seed, dealt, done):
     dealer = Dealer("angel-eye", seed, rate=0.05, mistakes=["overdraw"])
     while not done.is_set():
+        if _lead(rig) > LONGEST_LEAD:  # so that it is killed both while it catches up and while it follows
+            time.sleep(0.05)
+            continue
         deal = dealer.deal()
         dealt.append((list(deal.truth.player), list(deal.truth.banker), deal.truth.winner))
         for message in deal.messages:
