@@ -74,6 +74,7 @@ def test_any_play(tmp_path, protocol, seed):
         report = Report(Calendar())
         for placed in records(journal):
             report.add(placed)
-        assert report.records["ruling"] == len(journal.select("WHERE rules_on IS NOT NULL")) > 0
+        rulings = report.records["ruling"] + report.records["note"]
+        assert rulings == len(journal.select("WHERE rules_on IS NOT NULL")) > 0
         assert sum(each.win for wagers in report.takings().values() for each in wagers.values()) == win
         assert "Rulings" in page(report, "", "")
