@@ -10,6 +10,7 @@ from controller.game.baccarat.tableau import Tableau
 from controller.game.cards import UNSEEN, Card
 from controller.game.coup import Status
 from controller.game.doubt import Cause
+from controller.game.misdeals.catalogue import Remedy
 from controller.game.play.by_hand import WORDS
 from controller.game.play.coup import Coup
 from controller.game.play.reasons import reason
@@ -130,10 +131,13 @@ def _secret_from(past: _Past) -> int | None:
         return 0
     if not coup.closed:
         return len(coup.layout.sides)
+    carried = following is not None and following.carried
+    told_to_keep = not coup.concealed and coup.surplus_remedy in (Remedy.NEXT_COUP, Remedy.FREE_HAND)
+    turned_up = following is not None and carried and following.closed and not following.secret
+    if (carried or told_to_keep) and not turned_up:  # as it was dealt, whatever has been ruled since
+        return min(len(m.after.layout.sides) for m in past.moments if m.after.closed or m.after.surplus)
     if past.shoe_over or following is None or following.closed:
         return None
-    if following.carried:  # as the coup was closed, whatever has been ruled since
-        return min(len(m.after.layout.sides) for m in past.moments if m.after.closed)
     if coup.status is Status.HELD and coup.layout.complete:
         return len(coup.layout.sides)
     return None
@@ -178,7 +182,11 @@ def _rulings_on(past: _Past, index: int, hidden: bool) -> Iterator[str]:
     for _, ruling, _, before, after, _ in past.moments:
         old, new = (coup.cards[index] if index < len(coup.draws) else None for coup in (before, after))
         if isinstance(ruling, inp.Ruling) and old != new:
-            yield f"Corrected from {old} by {ruling.by}." if old and not hidden else f"Given by {ruling.by}."
+            yield (
+                f"Corrected from {old} by {ruling.by}."
+                if old and not (hidden or before.veiled)
+                else f"Given by {ruling.by}."
+            )
 
 
 def _fate(past: _Past, last: bool) -> str:

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -117,3 +118,25 @@ def test_the_frame_that_ends_a_coup_does_not_give_away_the_next_ones_card(tmp_pa
         table.deal("P1 B1 P2 B2 P1=AD -B1=2H P1=3S")
         last = story(table.journal, 1, 1)["frames"][-1]
     assert (last["raw"], "3S" in last["what"]) == ("", False)
+
+
+def test_a_key_in_does_not_tell_the_burns_that_it_replaced(tmp_path):
+    with Journalled(tmp_path / "journal.db", Rules(burn_marked=False)) as table:
+        table.deal("SHOE ? 4D 9C 2H 9S 7H KD QC END").rule("key-in", 1, 1, "9S KD", "7H QC")
+        assert [card for card in ("4D", "9C", "2H") if card in str(story(table.journal, 1, 1))] == []
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        lambda table: table.rule("key-in", 1, 1, "9S KD", "2H 3C"),
+        lambda table: table.rule("void", 1, 1),
+        lambda table: table.put(inp.Stalled()).deal("END"),
+        lambda table: table.deal("END SHOE"),
+        lambda table: table.deal("END").rule("void", 1, 2),
+    ],
+)
+def test_a_card_that_the_dealer_may_still_be_keeping_is_not_told(tmp_path, then):
+    with Journalled(tmp_path / "journal.db", Rules(remedies=Remedies(overdraw="next-coup"))) as table:
+        then(table.deal("9S 2H KD 3C 5D"))
+        assert not re.search("5D|35 44", str(story(table.journal, 1, 1)))
