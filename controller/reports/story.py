@@ -48,6 +48,7 @@ class _Past(NamedTuple):
     moments: list[_Moment]
     following: Coup | None  # the next coup of its shoe
     shoe_over: bool
+    played_on: bool  # a coup of a later shoe has closed; until then the change of shoe may have been none
 
 
 def story(journal: Journal, shoe: int, coup: int) -> Story:
@@ -108,7 +109,9 @@ def _recall(journal: Journal, shoe: int, number: int) -> _Past:
         begun = state.coup.number - (state.coup.status is Status.NEXT)
         last = f"Its last is coup {begun}." if begun else "None has begun in it."
         raise NoSuchCoup(f"Shoe {shoe} has no coup {number}. {last}")
-    return _Past(state.table, coup, moments, state.find(shoe, number + 1), over)
+    later = """WHERE seq > (SELECT seq FROM entries WHERE opens = ?) AND events LIKE '%["Closed"]%' LIMIT 1"""
+    played_on = over and bool(journal.select(later, shoe + 1))
+    return _Past(state.table, coup, moments, state.find(shoe, number + 1), over, played_on)
 
 
 def _names(event: ev.Event, coup: Coup) -> bool:
@@ -133,7 +136,7 @@ def _secret_from(past: _Past) -> int | None:
         return len(coup.layout.sides)
     carried = following is not None and following.carried
     told_to_keep = not coup.concealed and coup.surplus_remedy in (Remedy.NEXT_COUP, Remedy.FREE_HAND)
-    turned_up = following is not None and carried and following.closed and not following.secret
+    turned_up = (following is not None and following.closed and not following.secret) or past.played_on
     if (carried or told_to_keep) and not turned_up:  # as it was dealt, whatever has been ruled since
         return min(len(m.after.layout.sides) for m in past.moments if m.after.closed or m.after.surplus)
     if past.shoe_over or following is None or following.closed:

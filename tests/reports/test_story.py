@@ -80,7 +80,7 @@ SHOWN = drawn_and_shown("9S 2H KD 3C")
     [
         ("text", Rules(face_down=True), "* 2H KD", "3C END"),
         ("text", Rules(), "9S 2H KD 3C *", "END"),
-        ("text", NEXT_COUP, "9S 2H KD 3C * END", "SHOE"),
+        ("text", NEXT_COUP, "9S 2H KD 3C * END", "SHOE 9D 2D KS 3H END"),
         ("text", NEXT_COUP, "9S 2H KD 3C * END 9D KS 3D", "END"),
         ("text", Rules(), "SHOE BURN:AS BURN:* 9S 2H KD 3C END BURN:* 9D 2D KS 3D END SHOE", None),
         ("text", Rules(burn_marked=False), "SHOE AS * 9S 2H KD 3C END", None),
