@@ -131,7 +131,8 @@ class Dealer:
         coup = self._draw(pack, made)
         report, ending = self.wire.report(coup)
         messages += report
-        if coup.surplus and self._house.overdraw == "burn-value" and not self.wire.referees:
+        burns_on = self._house.overdraw == "burn-value" and not self.wire.referees
+        if coup.surplus and burns_on:
             messages += self.wire.burn(pack.take(value(coup.surplus)), opening=False)
         truth = self._truth(pack, coup, ending)
 
@@ -140,7 +141,7 @@ class Dealer:
         self._erred = made is not None
         pack.counted &= made is not Mistake.LOST_FRAMES
         shows_later = self.wire.referees and made in (Mistake.UNDERDRAW, Mistake.LOST_FRAMES)
-        self._loose_end = coup.kept or shows_later
+        self._loose_end = coup.kept or shows_later or bool(coup.surplus and burns_on)
         if made is Mistake.INTERRUPTED and not coup.quit:
             messages += self.wire.new_shoe()
             self._announced = True
@@ -181,7 +182,8 @@ class Dealer:
         return pack, messages + self.wire.burn(pack.take(turned_up + burned)), made
 
     def _choose(self, pack: Pack) -> Mistake | None:
-        if pack.unshuffled:
+        # With no burn, a shoe's first coup may be the rest of a broken one: that is doubt enough.
+        if pack.unshuffled or (self._erred and not pack.coups and self._house.burn == 0):
             return None
         if pack.cut:
             # Those that move cards about go first: the others depend on how the cards then lie.
@@ -253,14 +255,15 @@ class Dealer:
         pack.coups += 1
         count = min(self._owed(pack.cards), len(pack.cards))
         at = 0
+        unreported = int(pack.carried and not self.wire.referees)  # it was read as the last coup's surplus
         match mistake:
             case Mistake.UNDERDRAW:
                 at = self._random.randrange(4, count)
                 count = at if self.wire.referees else count
             case Mistake.INTERRUPTED:
-                count = self._random.randrange(1, count)
+                count = self._random.randrange(1 + unreported, count)
             case Mistake.STALLED:
-                at = max(self._random.randrange(3), pack.carried and not self.wire.referees)
+                at = max(self._random.randrange(3), unreported)
                 # A pause among the first four could join two coups, where a table has any cause to fear that.
                 if self._erred or (self.wire.referees and not self.wire.conceals):
                     at = 3
