@@ -58,6 +58,8 @@ class Soak(Journalled):
             if isinstance(reading, inp.Gap):
                 if self.uptime - self.recorder.last_frame.uptime > RECENT_MS and not self.state.coup.whole:
                     self.long_silence.add((self.state.coup.shoe, self.state.coup.number))
+            elif isinstance(reading, inp.CardRead) and self.state.shoe.burn_owed:
+                continue  # like a marked burn, it leaves the last result on the felt
             elif isinstance(reading, inp.CardRead | inp.Drawn | inp.Shown | inp.StrayKept | inp.ShoeResult):
                 self.on_felt = self.dealing
         events, self.events = super().hear(heard).events, []
