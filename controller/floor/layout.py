@@ -3,9 +3,10 @@
 import json
 import sqlite3
 
+from controller.floor.reading import INCIDENTS
+
 APPLICATION_ID = 0x53504954  # "SPIT"
 SHOE, COUP, TYPE = (f"json_extract(record, '$.{key}')" for key in ("shoe", "coup", "type"))
-INCIDENTS = ("misdeal", "ruling", "late_stake")
 
 FIRST = f"""
 BEGIN;

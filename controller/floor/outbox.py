@@ -55,6 +55,10 @@ class Outbox:
         `with_ages`: it also knows when each coup that is still held went wrong.
         """
         with suppress(OSError):  # which reading it will explain
+            if not path.exists():
+                raise Problem(
+                    f"There is no journal at {path} yet. If the table is running, check journal.path."
+                )
             if not path.stat().st_size:  # a new table locks its file before it writes to it
                 raise _not_begun(path)
         before = seq

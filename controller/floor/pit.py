@@ -106,14 +106,11 @@ class Pit:
                 if not self._store.has(name, link):
                     self._changed(name, head, previous)
                 return
-            afresh = (
-                records[0].get("shoe") == 1 and begins <= head.seq
-            )  # an archive takes the first shoe away
+            # An archive takes the first shoe away.
+            afresh = records[0].get("shoe") == 1 and begins <= head.seq
             if previous is None and not afresh:
-                last, first = (
-                    self._store.coup_of(name, head),
-                    (records[0].get("shoe"), records[0].get("coup")),
-                )
+                last = self._store.coup_of(name, head)
+                first = records[0].get("shoe"), records[0].get("coup")
                 self._alarm(
                     name, "archived", f"Its journal now begins after entry {head.seq}, the last that the pit has. "
                     f"Any records between that and entry {link.seq} are only in the table's archive.",

@@ -10,7 +10,8 @@ from controller.game.coup import Status
 from controller.game.inputs import Action
 from controller.game.misdeals.catalogue import Kind
 
-TYPES = ("coup", "void", "held", "misdeal", "ruling", "late_stake")
+CLOSES, INCIDENTS = ("coup", "void", "held"), ("misdeal", "ruling", "late_stake")
+TYPES = CLOSES + INCIDENTS
 
 
 class Hands(BaseModel):

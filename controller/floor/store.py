@@ -8,14 +8,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
 
-from controller.floor.layout import COUP, INCIDENTS, SHOE, TYPE, bring_up_to_date
+from controller.floor.layout import COUP, SHOE, TYPE, bring_up_to_date
 from controller.floor.messages import Link, Status
-from controller.floor.reading import TYPES, Received
+from controller.floor.reading import CLOSES, INCIDENTS, TYPES, Received
 from controller.problem import Problem
 
 KEY = "table_id, seq, part, id"
 ONE = "table_id = ? AND seq = ? AND part = ? AND id = ?"
 EVERY = f"records LEFT JOIN gone USING ({KEY})"  # `alarm` is null for a record of the present history
+BY_COUP = f"records INDEXED BY coups LEFT JOIN gone USING ({KEY})"
 ALARM = ("number", "table", "kind", "message", "since", "went", "by", "acknowledged")
 ALARMS = "SELECT number, table_id, kind, message, raised, went, acknowledged_by, acknowledged FROM alarms"
 
@@ -91,21 +92,27 @@ class Store:
         )
         return rows[0] if rows else (None, None)
 
-    def mark_gone(self, table: str, after: tuple[int, int], alarm: int) -> list[tuple[int, int]]:
-        """The present history's records past that place. Gives their coups."""
+    def mark_gone(self, table: str, after: tuple[int, int], alarm: int) -> dict[tuple[int, int], bool]:
+        """The present history's records past that place. Gives their coups, and whether each still has a close."""
         self._all(
             f"INSERT OR IGNORE INTO gone SELECT {KEY}, ? FROM records WHERE table_id = ? AND (seq, part) > (?, ?)",
             *(alarm, table, *after),
         )
         where = f"table_id = ? AND alarm = ? AND {TYPE} IN {TYPES}"
-        return self._all(
-            f"SELECT DISTINCT {SHOE}, {COUP} FROM gone JOIN records USING ({KEY}) WHERE {where}", table, alarm
+        theirs = (
+            f"SELECT DISTINCT {SHOE} shoe, {COUP} coup FROM gone JOIN records USING ({KEY}) WHERE {where}"
         )
+        close = (
+            f"SELECT 1 FROM {BY_COUP} WHERE table_id = ? AND {SHOE} = shoe AND {COUP} = coup "
+            f"AND alarm IS NULL AND {TYPE} IN {CLOSES}"
+        )
+        rows = self._all(f"SELECT shoe, coup, EXISTS ({close}) FROM ({theirs})", table, table, alarm)
+        return {(shoe, coup): bool(closed) for shoe, coup, closed in rows}
 
     def coup(self, table: str, shoe: int, coup: int, gone: int | None = None) -> list[Received]:
         """Its records in order: of the present history, or of the one that alarm `gone` told of."""
         rows = self._all(
-            f"SELECT record FROM records INDEXED BY coups LEFT JOIN gone USING ({KEY}) "
+            f"SELECT record FROM {BY_COUP} "
             f"WHERE table_id = ? AND {SHOE} = ? AND {COUP} = ? AND alarm IS ? AND {TYPE} IN {TYPES} ORDER BY seq, part",
             *(table, shoe, coup, gone),
         )

@@ -1,6 +1,6 @@
 """Stored records in the words that surveillance reads. It is given only what a table has sent, sealed or not."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 from functools import lru_cache
 from itertools import groupby
@@ -8,7 +8,8 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from controller.floor.messages import OpenMisdeal
-from controller.floor.reading import Hands, Received
+from controller.floor.reading import CLOSES, Hands, Received
+from controller.game.baccarat.wagers import name_of
 from controller.game.coup import Status
 from controller.game.misdeals.catalogue import CATALOGUE, Listing
 from controller.reports.lines import counted
@@ -28,6 +29,7 @@ _RULINGS = {
     "by-hand": "Dealing by hand",
     "by-reader": "Back to the reader",
 }
+_UNCLOSED = {"": "not closed", "open": "not closed", "next": "not begun"}
 _SOURCES = {"hand": "Dealt by hand", "key-in": "Keyed in"}
 
 
@@ -51,7 +53,7 @@ def _when(record: Received, zone: tzinfo) -> str:
 
 
 def _words(name: str) -> str:
-    return name.replace("_", " ").replace("-", " ").capitalize()
+    return name_of(name.replace("-", " "))
 
 
 def _kind_name(kind: str) -> str:
@@ -59,13 +61,9 @@ def _kind_name(kind: str) -> str:
 
 
 def _outcome(hands: Hands) -> str:
-    if hands.winner:
-        return (
-            f"{_words(hands.winner)} wins" if hands.winner in ("player", "banker") else _words(hands.winner)
-        )
-    return {"": "Not closed", "open": "Not closed", "next": "Not begun"}.get(hands.status) or _words(
-        hands.status
-    )
+    if hands.winner in ("player", "banker"):
+        return f"{hands.winner.title()} wins"
+    return _words(hands.winner or _UNCLOSED.get(hands.status, hands.status))
 
 
 def _hands(hands: Hands) -> Json:
@@ -91,9 +89,14 @@ def standing(records: Sequence[Received]) -> Json:
                 now = Hands(status=Status.VOID, player=now.player, banker=now.banker)
             case "ruling" if record.before != record.after:
                 now = record.after
-                if record.before.status in (Status.SETTLED, Status.VOID):
-                    mark = f"Changed by a ruling. It was: {_outcome(record.before)}"
-                mark = mark or "Decided by a ruling"
+                if record.before.status not in (Status.SETTLED, Status.VOID):
+                    mark = mark or "Decided by a ruling"
+                elif (was := _outcome(record.before)) != _outcome(now):
+                    mark = f"Changed by a ruling. It was: {was}"
+                else:
+                    mark = mark or "Its cards were changed by a ruling"
+            case "ruling" if not now.status and record.after.status not in _UNCLOSED:
+                now = record.after  # the pit lacks the close, or has it in another history
     closed = now.status in (Status.SETTLED, Status.VOID)
     return _hands(now) | {"dealer": dealer, "notes": list(filter(None, notes)), "ruled": mark * closed}
 
@@ -119,7 +122,7 @@ def incident(record: Received, zone: tzinfo) -> Json:
 
 
 def coup_story(records: Sequence[Received], zone: tzinfo) -> Json:
-    closes = [record for record in records if record.type in ("coup", "held", "void")]
+    closes = [record for record in records if record.type in CLOSES]
     first = (closes or records)[0]
     return standing(records) | {
         "shoe": first.shoe,
@@ -144,13 +147,24 @@ def open_misdeal(misdeal: OpenMisdeal, records: Sequence[Received], zone: tzinfo
     }
 
 
-def coups_gone(coups: Collection[tuple[int, int]]) -> str:
-    if not coups:
-        return "No coup that the pit had is gone."
+def coups_gone(still_closed: Mapping[tuple[int, int], bool]) -> str:
+    """Each coup that has lost a record, and whether the journal still has a close for it."""
+    gone = [coup for coup, closed in still_closed.items() if not closed]
+    told = (
+        f"Gone: {counted(len(gone), 'coup')} ({_runs(gone)})."
+        if gone
+        else "No coup that the pit had is gone."
+    )
+    if cut := [coup for coup, closed in still_closed.items() if closed]:
+        told += f" Still there, but without a later ruling or other record: {_runs(cut)}."
+    return told
+
+
+def _runs(coups: Iterable[tuple[int, int]]) -> str:
     runs = []
     for (shoe, _), run in groupby(enumerate(sorted(coups)), lambda at: (at[1][0], at[1][1] - at[0])):
         first, *rest = (coup for _, (_, coup) in run)
         runs.append(f"shoe {shoe}, coups {first} to {rest[-1]}" if rest else f"shoe {shoe}, coup {first}")
     if len(runs) > MOST_RUNS:
         runs[MOST_RUNS // 2 : -MOST_RUNS // 2] = ["…"]
-    return f"Records of {counted(len(coups), 'coup')} are gone: {'; '.join(runs)}."
+    return "; ".join(runs)

@@ -151,7 +151,7 @@ def test_a_double_click_acknowledges_one_alarm_which_is_then_listed(tmp_path, br
                 desk.outbox = desk.outbox.at(desk.path, table, 0)
                 report(broker, desk)
     alarms = page.locator("#alarms li")
-    expect(alarms).to_contain_text(["Records of 3 coups are gone: shoe 1, coups 1 to 3."] * 2)
+    expect(alarms).to_contain_text(["Gone: 3 coups (shoe 1, coups 1 to 3)."] * 2)
     expect(page.locator("#tables .tags")).to_have_text(["Alarm", "Alarm"])
 
     button = page.get_by_role("button", name="Acknowledge").first

@@ -110,7 +110,7 @@ def test_a_new_journal_that_has_outgrown_the_old_is_not_taken_for_an_archived_on
     with Desk(tmp_path / "new.db") as new:
         messages = new.deal("TS TH TD TC QS QH END").news()
     watch.records(*messages, *messages)
-    assert (watch.alarms, went(watch)) == (["history"], ["Records of 1 coup are gone: shoe 1, coup 1."])
+    assert (watch.alarms, went(watch)) == (["history"], ["Gone: 1 coup (shoe 1, coup 1)."])
 
 
 def test_two_tables_with_one_id_raise_an_alarm_but_a_restart_does_not(watch, desk):
@@ -235,10 +235,35 @@ def test_each_restore_has_its_own_alarm_which_names_the_coups_that_went(watch, d
             watch.now += 5
             watch.status(backup)
     assert went(watch) == [
-        "Records of 3 coups are gone: shoe 1, coups 4 to 5; shoe 2, coup 1.",
-        "Records of 2 coups are gone: shoe 1, coups 2 to 3.",
+        "Gone: 3 coups (shoe 1, coups 4 to 5; shoe 2, coup 1).",
+        "Gone: 2 coups (shoe 1, coups 2 to 3).",
     ]
     assert (listed(watch, "coups"), len(listed(watch, "gone")), watch.asks()) == ([(1, 1)], 5, [])
+
+
+def test_a_coup_that_lost_only_its_note_is_not_said_to_be_gone(watch, desk):
+    watch.follow(desk.deal(COUP))
+    backup = desk.status()
+    desk.deal(COUP).rule("note", 1, 1, reason="Disputed")
+    watch.follow(desk)
+    for _ in range(3):
+        watch.now += 5
+        watch.status(backup)
+    assert went(watch) == [
+        "Gone: 1 coup (shoe 1, coup 2). Still there, but without a later ruling or other record: shoe 1, coup 1."
+    ]
+    (note,) = watch.floor["recent"]
+    assert (note["gone"], note["outcome"], note["player"]) == (True, "Player wins", ("9S", "KD"))
+
+
+def test_a_ruling_that_leaves_the_winner_is_not_said_to_have_changed_it(watch, desk):
+    watch.follow(desk.deal(COUP))
+    marks = []
+    for card in ("2D", "6D", "6H"):
+        desk.rule("correct", 1, 1, place="B1", card=card)
+        watch.follow(desk)
+        marks += watch.floor["tables"][0]["ruled"]
+    assert marks == ["Its cards were changed by a ruling", *["Changed by a ruling. It was: Player wins"] * 2]
 
 
 @pytest.mark.parametrize("restarted", [False, True])
@@ -250,7 +275,7 @@ def test_coups_dealt_after_a_restore_are_not_mixed_with_those_that_went(watch, d
     assert went(watch) == [None]
     watch = Watch(watch.store) if restarted else watch
     watch.records(*messages)
-    assert went(watch) == ["Records of 2 coups are gone: shoe 1, coups 2 to 3."]
+    assert went(watch) == ["Gone: 2 coups (shoe 1, coups 2 to 3)."]
     sheet = watch.overview.table("B07")
     assert [(each["winner"], each["incidents"]) for each in sheet["coups"]] == [
         ("banker", []),

@@ -74,7 +74,7 @@ def test_a_late_pit_gets_the_whole_journal_and_notices_when_it_is_restored(tmp_p
     config, journal = tmp_path / "table.toml", tmp_path / "journal.db"
     config.write_text(f'table.id = "B07"\n{floor_section(broker)}')
     with Subscriber(tmp_path, broker) as sub, uplink(config) as link:
-        link.wait_for("There is no journal")
+        link.wait_for("There is no journal at .* yet")
         build(tmp_path / "first.db", 450, "text", rate=0.1)
         build(tmp_path / "backup.db", 5, "text", seed=2)
         first = journal_records(tmp_path / "first.db", "B07")
