@@ -1,8 +1,9 @@
 """The journal's records as finally ruled, a shoe at a time."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from controller.game import events as ev
@@ -105,18 +106,23 @@ def _shoe(journal: Journal, shoe: int, until: int) -> list[Placed]:
     if reconfigured:
         own = {number: coup.rules for number, coup in coups_of(journal, shoe).items()}
         told = [each._replace(rules=own.get(each.record["coup"], rules)) for each in told]
-    rulings = [each.record for each in told if each.record["type"] == "ruling"]
-    return [_completed(each, rulings) for each in told]
+    return list(_completed(told))
 
 
-def _completed(placed: Placed, rulings: list[RulingRecord]) -> Placed:
-    """With what only the shoe's rulings can tell."""
-    record = placed.record
-    own = [ruling for ruling in rulings if ruling["coup"] == record["coup"]]
-    if record["type"] == "coup" and not record.get("rules"):  # stored in format 1
-        record["rules"] = placed.rules.fingerprint
-        record["source"] = "key-in" if any(ruling["action"] == Action.KEY_IN for ruling in own) else "reader"
-    elif record["type"] == "void":
-        voiding = [r for r in own if r["after"]["status"] == Status.VOID and r["action"] in _VOIDING]
-        return placed._replace(ruling=voiding[-1] if voiding else None)
-    return placed
+def _completed(told: list[Placed]) -> Iterator[Placed]:
+    """With what only the shoe's rules and rulings can tell."""
+    rulings: defaultdict[int, list[RulingRecord]] = defaultdict(list)
+    for record, *_ in told:
+        if record["type"] == "ruling":
+            rulings[record["coup"]].append(record)
+    for rules, run in groupby(told, lambda placed: placed.rules):
+        fingerprint = rules.fingerprint  # too slow to ask for at every coup
+        for placed in run:
+            record, own = placed.record, rulings[placed.record["coup"]]
+            if record["type"] == "coup" and not record.get("rules"):  # stored in format 1
+                record["rules"] = fingerprint
+                record["source"] = "key-in" if any(r["action"] == Action.KEY_IN for r in own) else "reader"
+            elif record["type"] == "void":
+                voiding = [r for r in own if r["after"]["status"] == Status.VOID and r["action"] in _VOIDING]
+                placed = placed._replace(ruling=voiding[-1] if voiding else None)
+            yield placed

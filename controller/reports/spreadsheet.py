@@ -87,6 +87,7 @@ def _decimal(fraction: str, comma: bool) -> str:
     return digits.replace(".", ",") if comma else digits
 
 
+@lru_cache(maxsize=64)  # the table, the dealer and the pack are in every row
 def _as_text(text: str, other_separator: str) -> str:
     """A spreadsheet that is set to the other separator would start a new cell there."""
     text = re.sub(f"(?<={other_separator})(?={_FORMULA})", "'", text)
