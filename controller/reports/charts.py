@@ -7,8 +7,9 @@ from html import escape
 from math import ceil, floor, log10
 from typing import NamedTuple
 
+from controller.game.baccarat.wagers import name_of
 from controller.reports.figures import OUTCOMES, Report
-from controller.reports.grids import label, usual_range
+from controller.reports.grids import usual_range
 from controller.reports.lines import misdeal_name
 
 WIDTH, HEIGHT = 340, 184  # two abreast on A4, at full size
@@ -45,7 +46,7 @@ def charts(report: Report) -> Iterator[tuple[str, Iterator[str]]]:
 
 def _results(report: Report) -> Iterator[str]:
     most = max(max(report.outcomes[outcome], usual_range(report, outcome)[1]) for outcome in OUTCOMES)
-    bars = [_Bar(label(name), report.outcomes[name], name) for name in OUTCOMES]
+    bars = [_Bar(name_of(name), report.outcomes[name], name) for name in OUTCOMES]
     yield from _rows(bars, most)
     along = _scale(bars, most)
     for at, outcome in enumerate(OUTCOMES):

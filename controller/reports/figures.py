@@ -76,9 +76,8 @@ class Report:
         self.changes: list[Happening] = []
         self.interruptions: list[Happening] = []
         self.shifts: defaultdict[str, Shift] = defaultdict(Shift)
-        self.handed_back: defaultdict[Currency, Counter[str]] = defaultdict(
-            Counter
-        )  # stakes, by what they were on
+        # Stakes, by what they were on.
+        self.handed_back: defaultdict[Currency, Counter[str]] = defaultdict(Counter)
         self.running_win = [0]  # after every `stride` settled coups
         self.stride = 1
         self._win = 0
@@ -172,7 +171,7 @@ class Report:
     @property
     def wagers(self) -> dict[str, str]:
         """The latest name of each wager that was on offer, by its key."""
-        return {key: name for rules in self._spells for key, name in wager_names(rules.pays).items()}
+        return wager_names(*(rules.pays for rules in self._spells))
 
     def coups_by_rules(self) -> dict[Rules, int]:
         return {rules: spell.coups for rules, spell in self._spells.items()}

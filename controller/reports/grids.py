@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import ceil, floor
 from typing import NamedTuple
 
-from controller.game.baccarat.tableau import Tableau
 from controller.game.baccarat.wagers import name_of
 from controller.journal.entry import iso_time
 from controller.journal.export import Placed
@@ -26,10 +25,6 @@ class Grid(NamedTuple):
     note: str = ""
 
 
-def label(name: str) -> str:
-    return name.replace("_", " ").capitalize()
-
-
 def span(report: Report) -> str:
     """What the records cover."""
     if not report.shoes:
@@ -39,9 +34,9 @@ def span(report: Report) -> str:
     covers = f"{shoes}, from {_when(report, report.first)} to {_when(report, report.last)} ({report.calendar.zone})."
     if len(played := report.coups_by_rules()) == 1:
         (rules,) = played
-        covers += f" Settled under rules {rules.fingerprint}." + " The tableau is NOT the standard one." * (
-            rules.tableau != Tableau()
-        )
+        covers += f" Settled under rules {rules.fingerprint}."
+        if not rules.tableau.standard:
+            covers += " The tableau is NOT the standard one."
     if report.unsynced:
         covers += f" The clock was not synchronised for {report.unsynced:,} of the records."
     return covers
@@ -102,7 +97,7 @@ def _results(report: Report) -> Grid:
         seen, due = report.outcomes[outcome], float(report.expected(outcome).coups)
         usual = "{:,} to {:,}".format(*usual_range(report, outcome))
         rows.append(
-            (label(outcome), f"{seen:,}", f"{due:,.1f}", usual, f"{seen / coups:.2%}", f"{due / coups:.2%}")
+            (name_of(outcome), f"{seen:,}", f"{due:,.1f}", usual, f"{seen / coups:.2%}", f"{due / coups:.2%}")
         )
     note = "A fair game falls within the usual range about 19 times in 20."
     if report.corrected:
@@ -174,7 +169,7 @@ def _taken_back(report: Report) -> Grid:
 def _rules(report: Report) -> Grid:
     """One set alone is named in the heading."""
     rows = [
-        (rules.fingerprint, "Standard" if rules.tableau == Tableau() else "NOT standard", f"{coups:,}")
+        (rules.fingerprint, "Standard" if rules.tableau.standard else "NOT standard", f"{coups:,}")
         for rules, coups in report.coups_by_rules().items()
     ]
     return Grid(

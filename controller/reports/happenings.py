@@ -9,9 +9,9 @@ from controller.game import events as ev
 from controller.game import inputs as inp
 from controller.journal.entry import Entry
 from controller.journal.period import ALWAYS, Period
-from controller.journal.search import backwards, forwards, having
+from controller.journal.search import backwards, forwards, having, span_of
 from controller.journal.store import Journal
-from controller.reports.starts import STARTS, Change, first_coup, setup_before, setup_of
+from controller.reports.starts import STARTS, Change, FirstCoup, first_coup, lead_in, setup_before, setup_of
 
 _LINKS, _SPELLS = having(inp.Connected, inp.Disconnected), having(ev.Handed)
 _ANY = " OR ".join((STARTS, _LINKS, _SPELLS, having(inp.Recovered, ev.TakenBack)))
@@ -34,6 +34,7 @@ class Happening(NamedTuple):
     words: str
     dealer: str = ""  # who took a card back
     details: tuple[str, ...] = ()
+    coup: FirstCoup | None = None  # from which a change applies
 
     @property
     def lines(self) -> tuple[str, ...]:
@@ -61,18 +62,34 @@ def happenings(journal: Journal, span: range, period: Period = ALWAYS) -> Iterat
                 yield Happening(What.TAKEN_BACK, entry, words, event.dealer)
 
 
+def changes_for(journal: Journal, shoe: int | None, period: Period) -> Iterator[Happening]:
+    """Those made for this shoe before it was opened, as is usual: the controller is restarted between two shoes."""
+    for happening in happenings(journal, lead_in(journal, span_of(journal, shoe)), period):
+        if happening.what is What.CHANGE:
+            yield happening
+
+
 def _start(journal: Journal, entry: Entry) -> Iterator[Happening]:
     if (before := setup_before(journal, entry.seq)) is None:
         return
     change = Change(before, setup_of(entry))
     rebooted = before.version is not None and before.entry.boot != entry.boot
     yield Happening(What.RESTART, entry, f"The {'machine' if rebooted else 'controller'} restarted.")
-    coup = first_coup(journal, entry.seq) if change.of_software or change.of_rules else None
+    yield from changed(journal, change)
+
+
+def changed(journal: Journal, change: Change) -> Iterator[Happening]:
+    """The software first, then the rules."""
+    old, new = change
     if change.of_software:
-        yield Happening(What.CHANGE, entry, f"Software changed {coup}: {change.software_words()}.")
+        coup = first_coup(journal, new, ends=lambda later: later.of_software)
+        versions = " to ".join(setup.version or "a version that was not recorded" for setup in change)
+        yield Happening(What.CHANGE, new.entry, f"Software changed {coup}: {versions}.", coup=coup)
     if change.of_rules:
-        words = f"Rules changed {coup}: {change.rules_words()}."
-        yield Happening(What.CHANGE, entry, words, details=tuple(map(str, change.differences())))
+        coup = first_coup(journal, new, ends=lambda later: later.of_rules)
+        words = f"Rules changed {coup}: {old.rules.fingerprint} to {new.rules.fingerprint}."
+        details = tuple(map(str, change.differences()))
+        yield Happening(What.CHANGE, new.entry, words, details=details, coup=coup)
 
 
 def _is_fault(entry: Entry) -> bool:

@@ -5,23 +5,18 @@ from dataclasses import asdict
 from typing import NamedTuple
 
 from controller.game.baccarat.tableau import ANY, Tableau
-from controller.game.baccarat.wagers import Limits, PayTable, Variant, Wager
+from controller.game.baccarat.wagers import Limits, PayTable, Wager
 from controller.game.misdeals.catalogue import CATALOGUE, Remedy
 from controller.game.rules import Close, Rules
 from controller.reports.lines import counted
 from controller.reports.money import Currency, money
-from controller.reports.wagers import any_of, line_words, odds_words
+from controller.reports.wagers import any_of, banker_words, line_words, odds_words, wager_names
 
 _CLOSES = {
     Close.READER: "the reader's result or END",
     Close.BUTTON: "the dealer's button",
     Close.TIMER: "a quiet spell",
     Close.RULES: "its last owed card",
-}
-_VARIANTS = {
-    Variant.STANDARD: "1 to 1, less commission",
-    Variant.NO_COMMISSION: "1 to 1, but 1 to 2 on a 6",
-    Variant.EZ: "1 to 1, but a push on a three-card 7",
 }
 _REMEDIES = {
     Remedy.NOTICE: "it is recorded, and play goes on",
@@ -55,7 +50,7 @@ class Difference(NamedTuple):
 
 def sheet(rules: Rules) -> dict[str, list[Clause]]:
     """Everything in `Rules`, under headings."""
-    standard = "the standard tableau" if rules.tableau == Tableau() else "NOT the standard tableau"
+    standard = "the standard tableau" if rules.tableau.standard else "NOT the standard tableau"
     return {
         "The shoe": list(_shoe(rules)),
         f"Third cards, when neither hand is a natural: {standard}": list(_tableau(rules.tableau)),
@@ -125,7 +120,7 @@ def _coup(rules: Rules) -> Iterator[Clause]:
 
 def _payouts(pays: PayTable, currency: Currency) -> Iterator[Clause]:
     percent = float(pays.commission * 100)
-    yield Clause("payouts.variant", pays.variant, "Banker pays", _VARIANTS[pays.variant])
+    yield Clause("payouts.variant", pays.variant, "Banker pays", banker_words(pays))
     yield Clause("payouts.commission_percent", percent, "Commission", f"{percent:g}%" if percent else "none")
     step = pays.commission_step
     yield Clause("payouts.commission_step", step, "Commission is rounded up to", money(step, currency))
@@ -136,12 +131,12 @@ def _payouts(pays: PayTable, currency: Currency) -> Iterator[Clause]:
         (Wager.PANDA_8, pays.panda_8, "Panda 8"),
     ):
         yield Clause(f"payouts.{key}", to_one, subject, f"{to_one} to 1" if to_one else NOT_OFFERED)
+    names = wager_names(pays)
     for wager in pays.wagers:
         lines = [dict(line.when) | {"odds": str(line.odds)} for line in wager.lines]
         words = ", else ".join(f"{odds_words(line.odds)} [{line_words(line)}]" for line in wager.lines)
-        yield Clause(
-            f"wagers.{wager.key}", {"name": wager.name, "pays": lines}, wager.name, f'"{wager.name}", {words}'
-        )
+        value = {"name": wager.name, "pays": lines}
+        yield Clause(f"wagers.{wager.key}", value, names[wager.key], f'"{wager.name}", {words}')
 
 
 def _limits(limits: Limits, currency: Currency) -> Iterator[Clause]:

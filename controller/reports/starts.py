@@ -1,6 +1,6 @@
 """The history of a table's rules and software. Either can change only at a start, and each start records both."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from controller.game import events as ev
@@ -54,12 +54,6 @@ class Change(NamedTuple):
         old, new = (Clause("table.id", setup.table, "Table", setup.table) for setup in self)
         return [Difference(old, new)] * (old != new) + differences(self.old.rules, self.new.rules)
 
-    def rules_words(self) -> str:
-        return f"{self.old.rules.fingerprint} to {self.new.rules.fingerprint}"
-
-    def software_words(self) -> str:
-        return " to ".join(setup.version or "a version that was not recorded" for setup in self)
-
 
 def setup_of(entry: Entry) -> Setup:
     """From a start, or else from a shoe's opening."""
@@ -101,13 +95,27 @@ def house_wagers(journal: Journal, shoe: int | None = None) -> list[str]:
     return list({wager.key: None for entry in entries for wager in setup_of(entry).rules.pays.wagers})
 
 
-def first_coup(journal: Journal, seq: int) -> FirstCoup:
-    """The first to open after this entry. One that was open already keeps the rules that it opened under."""
-    span = span_of(journal)
-    later = first_of(journal, f"{_FIRST_CARDS} OR {having(ev.Configured)}", range(seq + 1, span.stop))
-    for event in later.caused() if later else ():
-        if isinstance(event, ev.Opened):
-            return FirstCoup(event.shoe, event.coup, dealt=True)
+def lead_in(journal: Journal, span: range) -> range:
+    """The entries since the last coup opened before these. A change made there applies first in `span`."""
+    earlier = range(span_of(journal).start, span.start)
+    opened = last_of(journal, _FIRST_CARDS, earlier)
+    return range(opened.seq + 1, span.start) if opened else earlier
+
+
+def first_coup(journal: Journal, start: Setup, ends: Callable[[Change], bool]) -> FirstCoup:
+    """The first to open after this start, unless a later one `ends` what it began.
+
+    One that was open already keeps the rules that it opened under.
+    """
+    span, later = span_of(journal), start.entry
+    while found := first_of(journal, f"{_FIRST_CARDS} OR {STARTS}", range(later.seq + 1, span.stop)):
+        later = found
+        for event in later.caused():
+            if isinstance(event, ev.Opened):
+                return FirstCoup(event.shoe, event.coup, dealt=True)
+        if ends(Change(start, setup_of(later))):
+            break
+    seq = start.entry.seq
     earlier = last_of(journal, f"{_FIRST_CARDS} OR {_OPENINGS}", range(span.start, seq + 1))
     for event in reversed(earlier.caused() if earlier else ()):
         if isinstance(event, ev.Opened | ev.ShoeOpened):

@@ -1,6 +1,7 @@
 """Wagers and their pay tables, in words."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -26,10 +27,19 @@ _TRUTHS = {  # if it is false, and if it is true
 }
 
 
-def wager_names(pays: PayTable) -> dict[str, str]:
-    """Of every wager on offer, by key."""
-    main: dict[str, str] = {key: name_of(key) for key in (Wager.PLAYER, Wager.BANKER)}
-    return main | {wager.key: wager.name for wager in pays.side_wagers}
+def wager_names(*pay_tables: PayTable) -> dict[str, str]:
+    """Of every wager on offer, by key; the latest, if it was renamed. No two are alike."""
+    names: dict[str, str] = {key: name_of(key) for key in (Wager.PLAYER, Wager.BANKER)}
+    return told_apart(names | {wager.key: wager.name for pays in pay_tables for wager in pays.side_wagers})
+
+
+def told_apart(names: Mapping[str, str]) -> dict[str, str]:
+    """A house's own wager that shares its name with another is given its key too."""
+    uses = Counter(name.casefold() for name in names.values())
+    return {
+        key: name if uses[name.casefold()] == 1 or key in list(Wager) else f"{name} ({key})"
+        for key, name in names.items()
+    }
 
 
 def odds_words(odds: Fraction) -> str:

@@ -11,6 +11,7 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli.main import build
+from controller.cli.setup.check import warnings
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
 from controller.game.baccarat.tableau import Tableau
@@ -19,6 +20,7 @@ from controller.game.misdeals.catalogue import Remedies
 from controller.game.rules import Close, Rules
 from controller.journal import search
 from controller.reports.house import differences
+from controller.settings.load import load
 from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, Journalled
 
 RIGGED = Rules(tableau=Tableau(player_draws=(0, 1, 2, 3, 4)), pays=PayTable(tie=20))
@@ -101,6 +103,46 @@ def test_a_change_dates_from_the_first_coup_that_opened_under_it(path):
         (2, 2, False),
         (2, 2, True),
     ]
+
+
+def test_software_and_rules_each_date_from_the_first_coup_that_they_dealt(path):
+    with Journalled(path) as table:
+        restart(restart(table.deal(PLAYER), Rules(8), "1.4"), RIGGED, "1.4").deal(TIE)
+        restart(restart(table, RIGGED, "1.5"), RIGGED, "1.4").deal(TIE)
+    assert [line.partition(":")[0] for line in log_of(path) if " changed " in line] == [
+        "Software changed from shoe 1 coup 2",
+        "Rules changed from shoe 1 coup 2 (no coup dealt under this change)",
+        "Rules changed from shoe 1 coup 2",
+        "Software changed from shoe 1 coup 3 (no coup dealt under this change)",
+        "Software changed from shoe 1 coup 3",
+    ]
+
+
+@pytest.mark.parametrize("command", ["log", "report"])
+def test_a_change_between_two_shoes_is_told_with_the_shoe_that_it_was_made_for(path, command):
+    with Journalled(path) as table:
+        restart(table.deal(PLAYER), RIGGED).deal("SHOE", TIE, "SHOE", TIE)
+    told = [run(command, "--journal", path, "--shoe", shoe) for shoe in (2, 3)]
+    assert ["Tie: was 8 to 1; now 20 to 1" in words for words in told] == [True, False]
+
+
+def test_wagers_of_one_name_are_told_apart(path):
+    config = path.with_name("table.toml")
+    config.write_text(
+        """[wagers]
+        bonus_p = { name = "Bonus", pays = [{ winner = "player", odds = 1 }] }
+        bonus_b = { name = "Bonus", pays = [{ winner = "banker", odds = 1 }] }"""
+    )
+    with Journalled(path, load(config).game_rules()) as table:
+        table.put(inp.Stake((Bet(1, "bonus_p", 100), Bet(1, "bonus_b", 300)))).deal(PLAYER)
+    for command, told in {
+        "report": "Bonus (bonus_b) 3.00 3.00",
+        "explain 1 1": "1.00 on Bonus (bonus_p), net +1.00",
+        "house": "Bonus (bonus_b) Banker wins",
+        "odds": "Bonus (bonus_p) 1 to 1",
+    }.items():
+        assert told in " ".join(run(*command.split(), "--config", config).split())
+    assert sum("shares its name" in warning for warning in warnings(load(config))) == 2
 
 
 def test_no_rule_can_change_unsaid():

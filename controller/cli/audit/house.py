@@ -16,24 +16,26 @@ from controller.cli.shared.options import (
 )
 from controller.cli.shared.terminal import print_table, print_text
 from controller.game.baccarat.odds import edges
-from controller.game.baccarat.tableau import Tableau
 from controller.game.baccarat.wagers import Wager
 from controller.game.rules import Rules
 from controller.journal.entry import iso_time
 from controller.journal.period import Calendar
 from controller.journal.store import Journal
 from controller.reports.grids import Grid
+from controller.reports.happenings import Happening, changed
 from controller.reports.house import Difference, clauses, differences, sheet
 from controller.reports.lines import stamp
-from controller.reports.starts import Change, FirstCoup, Setup, first_coup, setups
+from controller.reports.starts import Change, Setup, setups
 from controller.reports.wagers import banker_words, line_words, odds_words, wager_names
+
+IN_DOUBT = "Whatever the remedy, a coup is held if its cards or their places are in doubt."
 
 
 class House(NamedTuple):
     table: str
     rules: Rules
     starts: list[Setup]  # none if the table has never run
-    changes: list[tuple[Change, FirstCoup]]
+    changes: list[tuple[Change, list[Happening]]]
     waiting: list[Difference]  # in the config, for the next start
 
 
@@ -61,15 +63,13 @@ def _absent(path: Path) -> bool:
 def _as_run(journal: Journal, configured: House, compare: bool) -> House:
     if not (starts := list(setups(journal))):
         return configured
-    changes = [
-        change for change in map(Change._make, pairwise(starts)) if change.of_rules or change.of_software
-    ]
+    changes = map(Change._make, pairwise(starts))
     now = starts[-1]
     return House(
         now.table,
         now.rules,
         starts,
-        [(change, first_coup(journal, change.new.entry.seq)) for change in changes],
+        [(change, told) for change in changes if (told := list(changed(journal, change)))],
         differences(now.rules, configured.rules) if compare else [],
     )
 
@@ -87,7 +87,7 @@ def _print(house: House, calendar: Calendar) -> None:
         print_table(Grid(title, ("", "In force", "In the config", "Key"), "<<<<", rows))
     for title, section in sheet(house.rules).items():
         rows_of = [(each.subject, each.words) for each in section if not each.key.startswith("wagers.")]
-        print_table(Grid(title, (), "<<", rows_of))
+        print_table(Grid(title, (), "<<", rows_of, IN_DOUBT if title == "Misdeals" else ""))
     note = "A wager pays the first of its lines that holds. The edge is what the house keeps of each unit staked."
     print_table(Grid("Wagers", ("Wager", "When", "Pays", "Edge"), "<<<>", list(_wagers(house.rules)), note))
     if house.starts:
@@ -97,13 +97,14 @@ def _print(house: House, calendar: Calendar) -> None:
 
 
 def _wagers(rules: Rules) -> Iterator[tuple[str, ...]]:
+    names = wager_names(rules.pays)
     edge = {key: f"{float(share):.4%}" for key, share in edges(rules).items()}
     for key, pays in ((Wager.PLAYER, "1 to 1"), (Wager.BANKER, banker_words(rules.pays))):
         yield key.title(), f"{key.title()} wins", pays, edge[key]
         yield "", "A tie", "push", ""
     for wager in rules.pays.side_wagers:
         first, *others = [(line_words(line), odds_words(line.odds)) for line in wager.lines]
-        yield wager.name, *first, edge[wager.key]
+        yield names[wager.key], *first, edge[wager.key]
         yield from (("", *line, "") for line in others)
 
 
@@ -114,12 +115,10 @@ def _history(house: House, calendar: Calendar) -> Iterator[str]:
     first = house.starts[0]
     begins = f"The journal begins at shoe {first.entry.opens}, under rules {first.rules.fingerprint}."
     yield f"{when(first)} {begins} {_software(first)}"
-    for change, coup in house.changes:
-        if change.of_software:
-            yield f"{when(change.new)} Software changed {coup}: {change.software_words()}."
-        if change.of_rules:
-            yield f"{when(change.new)} Rules changed {coup}: {change.rules_words()}."
-            yield from (f"{' ' * len(when(first))}   {difference}" for difference in change.differences())
+    for change, told in house.changes:
+        for happening in told:
+            yield f"{when(change.new)} {happening.words}"
+            yield from (f"{' ' * len(when(first))}   {detail}" for detail in happening.details)
     if not house.changes:
         yield "Neither rules nor software have changed since."
 
@@ -135,7 +134,7 @@ def _for_programs(house: House) -> dict[str, object]:
         "fingerprint": house.rules.fingerprint,
         "version": house.starts[-1].version or None if house.starts else None,
         "source": "journal" if house.starts else "config",
-        "standard_tableau": house.rules.tableau == Tableau(),
+        "standard_tableau": house.rules.tableau.standard,
         "rules": {key: clause.value for key, clause in clauses(house.rules).items()},
         "wagers": {
             key: {"name": names[key], "edge": str(edge), "edge_percent": float(edge * 100)}
@@ -147,12 +146,12 @@ def _for_programs(house: House) -> dict[str, object]:
                 "time": iso_time(change.new.entry.time),
                 "clock_synced": bool(change.new.entry.synced),
                 "seq": change.new.entry.seq,
-                **coup._asdict(),
+                **(coup._asdict() if (coup := told[-1].coup) else {}),
                 "from": _setup(change.old),
                 "to": _setup(change.new),
                 "differences": list(map(_difference, change.differences())),
             }
-            for change, coup in house.changes
+            for change, told in house.changes
         ],
     }
 

@@ -2,6 +2,7 @@
 
 import sys
 from enum import StrEnum
+from itertools import chain
 from typing import Annotated
 
 import typer
@@ -14,7 +15,7 @@ from controller.journal.search import span_of
 from controller.journal.verify import Head
 from controller.reports.figures import Report
 from controller.reports.grids import Grid, headlines, span, tables
-from controller.reports.happenings import happenings
+from controller.reports.happenings import changes_for, happenings
 from controller.reports.page import page
 from controller.reports.starts import table_at
 
@@ -43,7 +44,8 @@ def command(
         head = source.head()
         for placed in records(source, shoe, period, progress):
             report.add(placed)
-        for happening in happenings(source, span_of(source, shoe), period):
+        during = happenings(source, span_of(source, shoe), period)
+        for happening in chain(changes_for(source, shoe, period), during):
             report.add_happening(happening)
         named = " and ".join(report.tables) or table_at(source, shoe, period) or settings.table.id
 

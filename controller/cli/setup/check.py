@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from controller.cli.shared.options import INSTALLED_CONFIG, ConfigOption, config_from
 from controller.game.baccarat.odds import edges
-from controller.game.baccarat.tableau import Tableau
 from controller.game.baccarat.wagers import Wager
 from controller.reports.lines import counted
-from controller.reports.wagers import refuse_dead_lines
+from controller.reports.wagers import refuse_dead_lines, wager_names
 from controller.settings.config import Config
 from controller.settings.reader import Reader
 from drivers.readers.codec import codec_for
@@ -43,12 +42,16 @@ def _reader_words(reader: Reader) -> str:
 def warnings(config: Config) -> Iterator[str]:
     """What is allowed, but seldom meant."""
     rules = config.game_rules()
-    if rules.tableau != Tableau():
+    if not rules.tableau.standard:
         yield "rules.tableau is not the standard tableau. Make sure that it is the one the house has approved."
     for wager, edge in edges(rules).items():
         if edge < 0:
             section = "payouts" if wager in list(Wager) else f"wagers.{wager}"
             yield f"the {wager} wager favours the player, by {float(-edge):.2%} of each stake. Check [{section}]."
+    names = wager_names(rules.pays)
+    for own in rules.pays.wagers:
+        if names[own.key] != own.name:
+            yield f"wagers.{own.key} shares its name, {own.name}, with another wager. Give it a name of its own."
     if rules.pays.commission and rules.pays.commission_step >= max(2, rules.limits.minimum):
         yield "payouts.commission_step takes the whole of a win at limits.minimum. Give both in minor units."
     if config.coup.close == "button" and config.buttons.result is None:

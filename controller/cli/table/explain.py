@@ -4,13 +4,13 @@ import json
 import shutil
 import textwrap
 from collections.abc import Iterator
-from decimal import Decimal
 
 from controller.cli.shared import reading
 from controller.cli.shared.options import ConfigOption, JournalOption, JsonOption, config_from
 from controller.cli.table.rule import CoupArgument, ShoeArgument
 from controller.journal.period import Calendar
 from controller.reports.lines import line_of
+from controller.reports.money import Currency, money
 from controller.reports.story import Story, story
 
 STANDING = {"next": "Not begun", "open": "Still being dealt", "held": "Held: no winner yet", "void": "Void"}
@@ -92,17 +92,20 @@ def _summary(coup: Story) -> str:
 
 
 def _stakes(told: Story) -> Iterator[str]:
-    def money(minor: int, sign: str = "") -> str:
-        return f"{Decimal(minor).scaleb(-told['decimals']):{sign}f} {told['currency']}".strip()
+    currency = Currency(told["currency"], told["decimals"])
+
+    def signed(minor: int) -> str:
+        return "+" * (minor > 0) + money(minor, currency)
 
     for bet in told["payouts"] or told["bets"]:
-        line = f"  Box {bet['box']}: {money(bet['stake'])} on {told['wager_names'].get(bet['wager'], bet['wager'])}"
+        wager = told["wager_names"].get(bet["wager"], bet["wager"])
+        line = f"  Box {bet['box']}: {money(bet['stake'], currency)} on {wager}"
         if "net" in bet:
-            line += f", net {money(bet['net'], '+')}"
+            line += f", net {signed(bet['net'])}"
             if bet["commission"]:
-                line += f" after commission of {money(bet['commission'])}"
+                line += f" after commission of {money(bet['commission'], currency)}"
             if bet["change"] not in (0, bet["net"]):
-                line += f"; the last ruling changed that by {money(bet['change'], '+')}"
+                line += f"; the last ruling changed that by {signed(bet['change'])}"
         yield line
 
 

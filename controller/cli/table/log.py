@@ -20,7 +20,7 @@ from controller.journal.records import Record, record_of, stamped
 from controller.journal.search import span_of
 from controller.journal.store import Journal
 from controller.problem import Problem
-from controller.reports.happenings import Happening, What, happenings
+from controller.reports.happenings import Happening, What, changes_for, happenings
 from controller.reports.lines import line_of, printable, stamp
 
 RECENT = 20
@@ -97,13 +97,12 @@ def command(
         else:
             chosen = (placed.record for placed in export.records(source, shoe, period))
             coups = _sift((r for r in chosen if r["seq"] <= until), wanted)
-        span = span_of(source, shoe)
+        span, before = span_of(source, shoe), changes_for(source, shoe, period)
         if last is not None and len(coups) > last:
             span = range(_place(coups[-last - 1]) + 1 if last else span.stop, span.stop)
-            coups = coups[len(coups) - last :]
-        others = filter(
-            wanted.keeps, happenings(source, range(span.start, min(span.stop, until + 1)), period)
-        )
+            coups, before = coups[len(coups) - last :], iter(())
+        during = happenings(source, range(span.start, min(span.stop, until + 1)), period)
+        others = filter(wanted.keeps, chain(before, during))
         streams: list[Iterable[Coup | Happening]] = [coups, others]
         told = list(merge(*streams, key=_place))
         if not told and not follow:

@@ -8,10 +8,9 @@ from controller.cli.shared.options import ConfigOption, JsonOption, config_from
 from controller.cli.shared.terminal import print_table
 from controller.game.baccarat.deals import deals
 from controller.game.baccarat.odds import Chances, chances, ways_to_win
-from controller.game.baccarat.tableau import Tableau
 from controller.game.baccarat.wagers import PayTable, Wager
 from controller.game.cards import Winner
-from controller.reports.grids import Grid, label
+from controller.reports.grids import Grid
 from controller.reports.lines import counted
 from controller.reports.wagers import banker_words, line_words, odds_words, wager_names
 
@@ -27,11 +26,9 @@ def command(config: ConfigOption = None, as_json: JsonOption = False) -> None:
         )
         return
 
-    tableau = (
-        "the standard tableau" if rules.tableau == Tableau() else "a tableau that is not the standard one"
-    )
+    tableau = "the standard tableau" if rules.tableau.standard else "a tableau that is not the standard one"
     winners = (Winner.BANKER, Winner.PLAYER, Winner.TIE)
-    results = [(label(winner), f"{ways[winner]:,}", f"{ways[winner] / total:.4%}") for winner in winners]
+    results = [(winner.title(), f"{ways[winner]:,}", f"{ways[winner] / total:.4%}") for winner in winners]
     title = f"{counted(rules.decks, 'deck')}, {tableau}"
     print_table(Grid(title, ("Result", "Deals", "Chance"), "<>>", [*results, ("All", f"{total:,}", "")]))
     names, terms = wager_names(rules.pays), dict(_terms(rules.pays))
@@ -48,7 +45,7 @@ def command(config: ConfigOption = None, as_json: JsonOption = False) -> None:
             (line_words(line), odds_words(line.odds), _percent(chance))
             for line, chance in zip(wager.lines, wagers[wager.key].lines, strict=True)
         ]
-        print_table(Grid(wager.name, ("The first line that holds", "Pays", "Chance"), "<>>", lines))
+        print_table(Grid(names[wager.key], ("The first line that holds", "Pays", "Chance"), "<>>", lines))
 
 
 def _exact(pays: PayTable, wagers: dict[str, Chances]) -> dict[str, dict[str, object]]:

@@ -21,3 +21,7 @@ class Tableau:
         (6, 7),  # 6
         (),  # 7
     )
+
+    @property
+    def standard(self) -> bool:
+        return self == Tableau()
