@@ -1,6 +1,5 @@
 """`reader.codes_file`: a sheet of a reader's codes and their cards, as people save one."""
 
-import codecs
 import csv
 import re
 import unicodedata
@@ -8,22 +7,24 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from controller.game.cards import parse_card
+from controller.game.cards import RANKS, SUITS, parse_card
+from controller.settings.sheets import columns, encoding_of
 
 LARGEST = 1024 * 1024
 TITLE_LINES = 50  # in which the header is looked for
 SEPARATORS = (",", ";", "\t", "|", "=", " ")
 WORDS = ("END", "SHOE", "CUT", "?")
+SUIT_NAMES = dict(zip(SUITS, ("spades", "hearts", "diamonds", "clubs"), strict=True))
 
 _RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king"
 _RANKS = {
-    **dict(zip(_RANK_NAMES.upper().split(), "A23456789TJQK", strict=True)),
-    **{str(number): rank for number, rank in enumerate("A23456789TJQK", 1)},
+    **dict(zip(_RANK_NAMES.upper().split(), RANKS, strict=True)),
+    **{str(number): rank for number, rank in enumerate(RANKS, 1)},
 }
-_SUITS = {name + plural: name[0] for name in ("SPADE", "HEART", "DIAMOND", "CLUB") for plural in ("", "S")}
-_HEADS = {  # where two columns could be one thing, the earlier pattern wins
+_SUITS = {form.upper(): suit for suit, name in SUIT_NAMES.items() for form in (name, name.removesuffix("s"))}
+_HEADS = {
     "code": (
-        r"(card|tag|rfid|nfc|chip)?(uid|epc|barcode|code)(hex|dec)?",
+        r"(card|tag|rfid|nfc|chip)?(uid|epc|barcode|code)(hex|dec|no|number|id)?",
         r"(card)?(rfid|nfc|tag|chip|serial)(tag|id|no|number)?",
         r"(card)?id",
     ),
@@ -31,6 +32,7 @@ _HEADS = {  # where two columns could be one thing, the earlier pattern wins
     "suit": (r"(card)?suite?",),
     "card": (r"(playing)?card(name)?|meaning|means", r"(card)?(value|face)", r"name"),
 }
+_COURT = re.compile(r"(?i)(jack|queen|king)( of \w+)?|[JQK][SHDC♠♥♦♣]?")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+|\d[.,]\d+E\d+")
 
 
@@ -77,13 +79,7 @@ def _lines(path: Path) -> list[str]:
         raise ValueError(f"{path} is a workbook. Save it as CSV, and name that file")
     if len(data) > LARGEST:
         raise ValueError(f"{path} is over {LARGEST // 1024} KB. Is this the right file?")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif data.count(0) > len(data) / 4:
-        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    else:
-        encoding = "utf-8-sig"
-    text = unicodedata.normalize("NFKC", data.decode(encoding, errors="replace"))
+    text = unicodedata.normalize("NFKC", data.decode(encoding_of(data), errors="replace"))
     return re.split(r"\r*\n|\r", re.sub("[\ufeff\u200b\x1a]", "", text))
 
 
@@ -109,6 +105,7 @@ def _layout(lines: list[str]) -> _Layout:
         (number, separator, cells)
         for number, line in enumerate(lines[:TITLE_LINES], 1)
         for separator in SEPARATORS
+        if separator in line
         for _, cells in _rows([line[:4096]], separator)
     ]
     for number, separator, cells in top:
@@ -126,12 +123,9 @@ def _layout(lines: list[str]) -> _Layout:
 
 def _by_header(number: int, separator: str, cells: list[str]) -> _Layout | None:
     heads = [re.sub(r"\(.*\)|[\W_]", "", cell).lower() for cell in cells]
-    found: dict[str, list[int]] = {}
-    for name, patterns in _HEADS.items():
-        matches = ([at for at, head in enumerate(heads) if re.fullmatch(each, head)] for each in patterns)
-        found[name] = next(filter(None, matches), [])
-    names = ("code", "rank", "suit") if found["rank"] and found["suit"] else ("code", "card")
-    if not all(found[name] for name in names) or (separator == " " and len(cells) > len(names) + 1):
+    found = columns(heads, _HEADS)
+    names = ("code", "rank", "suit") if "rank" in found and "suit" in found else ("code", "card")
+    if not all(name in found for name in names) or (separator == " " and len(cells) > len(names) + 1):
         return None
     for name in names:
         if len(found[name]) > 1:
@@ -157,6 +151,9 @@ def _codes(lines: list[str], layout: _Layout) -> dict[str, str]:
             raise ValueError(f"{where}: {what}. {fix}")
         if not code:
             raise ValueError(f"{where}: {meaning} has no code. Give it one, or remove the row")
+        if meaning[0] == "T" and (court := next(filter(_COURT.fullmatch, cells), code)).upper() != code:
+            fix = "Head the column of ranks Rank, and a column of points Points"
+            raise ValueError(f"{where}: {meant!r} is a ten, but the row also says {court!r}. {fix}")
         if _ROUNDED.fullmatch(code):
             fix = "Format that column as text, enter the codes again, and save it"
             raise ValueError(f"{where}: a spreadsheet has rounded the code to {code}. {fix}")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol, runtime_checkable
 
-from controller.game.inputs import Heard
+from controller.game.inputs import Burn, CardRead, Heard, Input
 from controller.problem import Problem
 from controller.settings.reader import Reader
 from drivers.readers.angel_eye import AngelEye
@@ -72,6 +72,11 @@ BUILT_IN: dict[str, Callable[[Reader], Codec]] = {
     "bee-tek": BeeTek,
     "text": Text,
 }
+
+
+def has_card(reading: Input) -> bool:
+    """A card that was read, by a reader that does not name places."""
+    return isinstance(reading, CardRead | Burn) and reading.card is not None
 
 
 def codec_for(reader: Reader) -> Codec:

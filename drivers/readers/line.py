@@ -3,6 +3,7 @@
 from functools import cache
 
 SPOILT = 0xFF  # stands for a byte whose parity is wrong; no text holds it
+PARITIES = {"7E1": "even", "7O1": "odd"}
 DOCTOR = "Stop the table and run `shoectl doctor`."
 
 
@@ -26,13 +27,18 @@ def legible(data: bytes) -> bool:
     return all(0x20 <= byte < 0x7F or byte in b"\0\x02\x03\t\r\n\x1b" for byte in data)
 
 
+def parity_in(data: bytes) -> str | None:
+    """The framing that makes text of bytes that are none as they stand."""
+    fitting = (framing for framing in PARITIES if legible(without_parity(data, framing)))
+    return None if legible(data) else next(fitting, None)
+
+
 def line_fault(data: bytes, framing: str) -> str:
     """The likely cause, if it is the line's. `data` has been through `without_parity`."""
     if legible(data):
         return ""
     if framing != "8N1":
         return f"Its parity is not {framing}, or the baud rate is wrong. {DOCTOR}"
-    for other, parity in (("7E1", "even"), ("7O1", "odd")):
-        if len(data) > 1 and legible(without_parity(data, other)):
-            return f'It seems to send 7 bits with {parity} parity. Set reader.framing = "{other}".'
+    if len(data) > 1 and (other := parity_in(data)):
+        return f'It seems to send 7 bits with {PARITIES[other]} parity. Set reader.framing = "{other}".'
     return f"The baud rate or the protocol is probably wrong. {DOCTOR}"

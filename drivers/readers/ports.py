@@ -20,6 +20,7 @@ LONGEST_READ = 1024  # bytes: more than a whole coup, and it keeps a flood to sm
 POLL_SECONDS = 0.05  # for a URL that gives nothing to wait on
 HANDOVER_SECONDS = 0.002  # for pyserial's own thread to pass on what such a URL has received
 WRITE_SECONDS = 0.2
+LOOK_SECONDS = 0.02  # the longest `wait` of a command that has more to attend to
 
 
 class Port(Protocol):

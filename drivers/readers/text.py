@@ -19,6 +19,7 @@ PLACES = {
     for letter, side in (("P", Side.PLAYER), ("B", Side.BANKER))
     for number in range(4)
 }
+LABEL = re.compile(rf"\A(?:BURN|{'|'.join(PLACES)}) *: *", re.IGNORECASE)  # may stand before any card or code
 UNREADABLE = CardRead(None)
 _OTHER_ENDS = {0x03: "ETX", 0x09: "a tab"}
 
@@ -127,6 +128,8 @@ class Text:
 
     def _meaning(self, word: str) -> Reading | None:
         label, colon, rest = word.upper().partition(":")
+        if self._reader.prefix and not label and parse_card(rest):  # the prefix "Card", in "Card:AS"
+            word = rest
         if self._code(word) or not (colon and (label == "BURN" or label in PLACES)):
             label, rest = "", word.upper()
         code = self._code(rest)

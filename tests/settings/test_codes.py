@@ -38,6 +38,8 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, sheet):
     ("sheet", "message"),
     [
         ("code,card\n1,AS\n2,AX\n", "line 3: 'AX' is not a card"),
+        ("UID,Card,Suit,Value\nJH,10,S,10\n2,K,S,10\n", "line 3: '10 S' is a ten, but the row also says 'K'"),
+        ("Barcode Number,Card Name\n1,AS\n2,\n", "line 3: '2' has no card"),
         ("code,card\n1,AS\n2\n", "line 3: '2' has no card"),
         ("code,card\n,AS\n", "line 2: AS has no code"),
         ("code,card\n7,AS\n\n7,2S\n", "line 4: '7' is 2S, but line 2 gave it to AS"),

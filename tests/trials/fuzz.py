@@ -43,7 +43,9 @@ sys.modules[Text.__module__].LONGEST_LINE, sys.modules[Text.__module__].KEPT_NOI
 PLAIN = Reader(protocol="text")
 SCANNERS = (
     PLAIN,
-    Reader(protocol="text", codes={"04 A1B2C3": "AS", "ok": "END"}, prefix="\x02", suffix="\x03", unique=True),
+    Reader(
+        protocol="text", codes={"04 A1B2C3": "AS", "ok": "END"}, prefix="\x02", suffix="\x03", unique=True
+    ),
     Reader(protocol="text", framing="7E1", prefix="UID:", suffix="!!", ignore=("Tag*",)),
 )
 FILE = os.memfd_create("input")
@@ -69,7 +71,9 @@ def framed(data):
     frames, seq = b"", 0
     for kind, a, b in zip(data[::3], data[1::3], data[2::3], strict=False):
         seq, letter = (seq + (kind > 239)) % 9 + 1, "DDDIICGPSEediRLD"[kind % 16]
-        frames += frame(seq, letter, *[a | 128, b | 128][: 0 if letter in "PSC" else 1 if letter in "GEeL" else 2])
+        frames += frame(
+            seq, letter, *[a | 128, b | 128][: 0 if letter in "PSC" else 1 if letter in "GEeL" else 2]
+        )
     return frames
 
 
@@ -131,7 +135,8 @@ def holds_up(felt):
     assert decode_events(encode_events(felt.events).encode().decode()) == felt.events
     for coup in felt.records("coup"):
         player, banker = (
-            sum(max(0, "_A23456789".find(card[0])) for card in coup[hand]) % 10 for hand in ("player", "banker")
+            sum(max(0, "_A23456789".find(card[0])) for card in coup[hand]) % 10
+            for hand in ("player", "banker")
         )
         assert coup["winner"] == ("player" if player > banker else "banker" if banker > player else "tie")
 
@@ -161,8 +166,17 @@ LOGS = [
     b"[ 1.500] b'9S\\r^M'\nClosed",
     "9S 2H\r\n".encode("utf-16"),
 ]
-SHEETS = ["player,banker,winner\n9S KD,2H 3C,p", 'P1;P2;B1;B2;shoe\n"9♠";KD;H2;?;4', "coup\tp\tb\n1\t9SKD\t2H-3C"]
-CODES = ["UID,Rank,Suit\n04 A1,A,hearts", '01;10h\n="02";end', "code\tcard\n1.2E+11\t♠A", "AS=1\n# x\nJoker=2"]
+SHEETS = [
+    "player,banker,winner\n9S KD,2H 3C,p",
+    'P1;P2;B1;B2;shoe\n"9♠";KD;H2;?;4',
+    "coup\tp\tb\n1\t9SKD\t2H-3C",
+]
+CODES = [
+    "UID,Rank,Suit\n04 A1,A,hearts",
+    '01;10h\n="02";end',
+    "code\tcard\n1.2E+11\t♠A",
+    "AS=1\n# x\nJoker=2",
+]
 CONFIGS = [
     '[reader]\nprotocol="text"\ncodes={a="AS"}',
     '[reader]\nframing="7E1"\nignore=["a*"]\nbaud=300',

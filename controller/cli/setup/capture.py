@@ -18,9 +18,7 @@ from controller.problem import Problem
 from drivers.readers.codec import codec_for
 from drivers.readers.line import line_end
 from drivers.readers.listener import Listener
-from drivers.readers.ports import PORT_ERRORS, open_port, why_not
-
-LOOK_SECONDS = 0.02
+from drivers.readers.ports import LOOK_SECONDS, PORT_ERRORS, open_port, why_not
 
 
 def command(

@@ -17,22 +17,21 @@ import typer
 from controller.cli.setup.doctor.deduce import NO_READ
 from controller.cli.shared.options import ConfigOption, config_from
 from controller.cli.shared.service import refuse_while_running
-from controller.game.cards import POINTS, RANKS, SUITS
+from controller.game.cards import POINTS, RANKS
 from controller.problem import Problem
-from controller.settings.codes import read_codes
+from controller.settings.codes import SUIT_NAMES, WORDS, read_codes
 from controller.settings.reader import Reader
 from drivers.readers.lines import Lines
-from drivers.readers.ports import PORT_ERRORS, Port, open_port, why_not
+from drivers.readers.ports import LOOK_SECONDS, PORT_ERRORS, Port, open_port, why_not
 from drivers.readers.recording.terminal import is_prose
+from drivers.readers.text import LABEL
 
 HEADER = ["code", "card"]
-LOOK_SECONDS = 0.02
 PATIENCE_SECONDS = 2.0  # for bytes to end in a line
 DOCTOR = "If that happens again, run `sudo shoectl doctor`."
 KEYS = "Type b and Enter to step back, or s and Enter to skip a card. Ctrl-C stops; run this again to go on."
 
 _RANK_NAMES = dict(zip(RANKS, ["ace", *map(str, range(2, 11)), "jack", "queen", "king"], strict=True))
-_SUIT_NAMES = dict(zip(SUITS, ["spades", "hearts", "diamonds", "clubs"], strict=True))
 
 
 def command(
@@ -164,7 +163,7 @@ class Lesson:
 
 
 def named(card: str) -> str:
-    return f"{_RANK_NAMES[card[0]]} of {_SUIT_NAMES[card[1]]}"
+    return f"{_RANK_NAMES[card[0]]} of {SUIT_NAMES[card[1]]}"
 
 
 def _learned_anywhere(path: Path | None) -> dict[str, str]:
@@ -238,7 +237,7 @@ def _happenings(port: Port, reader: Reader) -> Iterator[tuple[str, str]]:
                 yield "trouble", f"Bytes came, but no line end. {DOCTOR}"
                 continue
         for scan in scans:
-            code = lines.code(scan)
+            code = _unplaced(lines.code(scan))
             repeated = now - seen.get(code, float("-inf")) < reader.double_scan_seconds
             if code != "" and not repeated:
                 yield _judged(code)
@@ -246,10 +245,15 @@ def _happenings(port: Port, reader: Reader) -> Iterator[tuple[str, str]]:
         yield from (("typed", line) for line in keyboard.lines())
 
 
+def _unplaced(code: str | None) -> str | None:
+    """A tag is the same card on any antenna. But B1:22:33:44 is all one tag."""
+    return LABEL.sub("", code) if code and not re.fullmatch(r"B\d(:[0-9A-F]{2}){3,}", code) else code
+
+
 def _judged(code: str | None) -> tuple[str, str]:
     if code is None:
         return "trouble", f"That was noise. {DOCTOR}"
-    if NO_READ.fullmatch(code):
+    if NO_READ.fullmatch(code) or code in WORDS:
         return "trouble", f"The reader says {code[:40]!a}."
     if " " in code and is_prose(code) and not re.search(r"[0-9A-F]{3}\W*$", code):
         return (

@@ -1,5 +1,6 @@
 """A reader's output in a file: raw bytes, a hex dump, a terminal program's log or text, told apart by content."""
 
+import re
 from collections import deque
 from collections.abc import Iterator
 from enum import StrEnum
@@ -8,13 +9,15 @@ from itertools import islice
 from controller.game.inputs import Burn, CardRead, Connected, End, Gap, Heard, Input
 from controller.problem import Problem
 from controller.settings.reader import Reader
-from drivers.readers.codec import BUILT_IN, EndsOnSilence, codec_for
+from drivers.readers.codec import BUILT_IN, EndsOnSilence, codec_for, has_card
+from drivers.readers.line import legible
 from drivers.readers.lines import LONGEST_LINE
 from drivers.readers.recording.dump import Dump
 from drivers.readers.recording.reasons import (
     NO_HEADER,
     SAVED_AS_TEXT,
     frames_seen_in,
+    hex_within,
     parity_of,
     why_no_message,
     why_unknown,
@@ -27,6 +30,7 @@ from drivers.readers.repeats import Repeats
 SNIFFED = 1 << 20  # bytes in which a first frame is looked for
 SNIFFED_LINES = 20_000
 LONGEST_TAG = 10  # bytes: a longer row of hex is a dump's, and no tag's code
+LONGEST_FOOTER = 100  # lines
 TAGS_IN_RANGE = 6  # with no times to go by, a tag among the last so many is the same card again
 RAW = Piece(0, "")
 
@@ -66,7 +70,7 @@ class Recording:
         else:
             kinds = {type(reading) for reading in self.readings()}
             found, closes = bool(kinds & {CardRead, Burn}), End in kinds
-            if found and not self._is_typed and not any(map(_has_card, self.readings())):
+            if found and not self._is_typed and not any(map(has_card, self.readings())):
                 raise self._unreadable("holds no card that can be read. Give its reader's --config.")
             if found and CardRead not in kinds and self._reader.protocol == "bee-tek":
                 self._notes["burns"] = (
@@ -123,7 +127,7 @@ class Recording:
             head = self._head(tried)
             for framed in BUILT_IN:
                 if framed != "text" and protocol in (None, framed) and self._speaks(framed, head):
-                    return framed, tried
+                    return framed, form or self._clearest(framed, tried)
         if protocol not in (None, "text"):
             if form in (Format.RAW, Format.HEX):
                 return protocol, form
@@ -136,10 +140,15 @@ class Recording:
             return "text", Format.HEX
         return "text", Format.RAW if self._speaks("text", self._saved.head) else Format.TEXT
 
+    def _clearest(self, protocol: str, form: Format) -> Format:
+        """Among a Bee-Tek's raw bytes, a banner or a title would be an unread card."""
+        in_text = protocol == "bee-tek" and form is Format.RAW and self._reader.framing == "8N1"
+        return Format.TEXT if in_text and self._speaks(protocol, self._head(Format.TEXT)) else form
+
     def _speaks(self, protocol: str, data: bytes) -> bool:
         codec = codec_for(self._reader.model_copy(update={"protocol": protocol}))
         heard = (each for at in range(0, len(data), 4096) for each, _ in codec.feed(data[at : at + 4096]))
-        return any(codec.numbered or _has_card(reading) for reading in heard)
+        return any(codec.numbered or has_card(reading) for reading in heard)
 
     def _head(self, form: Format, pauses: bool = False) -> bytes:
         """With `pauses`, a line end stands for each timestamp, if the reader sends none."""
@@ -168,6 +177,10 @@ class Recording:
         elif len(rows) > 0.9 * len(unworded) and max(map(len, rows)) > LONGEST_TAG:
             no_card = "is hex, but its bytes make no frame and no card. Give its reader's --config."
             why = why_no_message(b"".join(rows)[:CHUNK]) or no_card
+        elif any(self._speaks(each, bytes.fromhex(" ".join(map(hex_within, texts)))) for each in BUILT_IN):
+            line = next((text for text in texts if hex_within(text) not in ("", text)), texts[0])
+            beside = quoted(line.replace(hex_within(line), "...", 1))
+            why = f"has its reader's bytes in hex, but also {beside}, which is no known stamp or mark. Remove that."
         else:
             why = parity_of(self._saved.head) or why_no_message(b"".join(map(unescaped, texts))[:CHUNK])
         return Problem(f"{self._saved.name} {why}") if why else None
@@ -183,7 +196,10 @@ class Recording:
             yield from ((RAW, chunk) for chunk in self._saved.chunks())
             return
         dump = Dump()
-        for piece in self._pieces(strict):
+        pieces = self._pieces(strict)
+        if strict and form is Format.TEXT and self._reader.protocol == "bee-tek":
+            pieces = self._between_titles(pieces)
+        for piece in pieces:
             if (data := dump.row(piece.text) if form is Format.HEX else unescaped(piece.spaced)) is not None:
                 yield piece, data
             elif strict and is_prose(piece.text):
@@ -192,6 +208,23 @@ class Recording:
                 fix = "Give two digits a byte, or start the line with # to make it a comment."
                 fix = "It stands for rows that were left out: dump with -v." if piece.text == "*" else fix
                 raise self._saved.problem(piece.line, f"{quoted(piece.text)} is not hex. {fix}")
+
+    def _between_titles(self, pieces: Iterator[Piece]) -> Iterator[Piece]:
+        """Less comments, titles and footers. Prose between two messages may be part of one, or stand for a card."""
+        begun, prose = False, deque[Piece](maxlen=LONGEST_FOOTER)
+        for piece in pieces:
+            if piece.text.startswith("# "):
+                yield piece._replace(spaced="")
+            elif re.search(r"[<>\[]", piece.text) and not is_prose(piece.text):
+                yield from (*prose, piece)
+                begun = True
+                prose.clear()
+            elif begun:
+                prose.append(piece)
+            else:
+                self._left_out(piece)
+        if prose:
+            self._left_out(prose[0])
 
     def _decoded(self) -> Iterator[tuple[Piece, list[Heard]]]:
         codec, idle, last = codec_for(self._reader), self._reader.idle_seconds, RAW
@@ -202,8 +235,12 @@ class Recording:
             if piece.after_break and not codec.numbered:
                 codec.resume(b"")
             yield (last := piece), codec.feed(data)
-        last_words = codec.silence() if isinstance(codec, EndsOnSilence) else codec.feed(b"\n")
-        yield last._replace(after_break=False), last_words
+        if isinstance(codec, EndsOnSilence):
+            yield last._replace(after_break=False), codec.silence()
+        elif legible(
+            self._head(self._form)[:CHUNK]
+        ):  # its last line may lack an end; in binary that could be a card
+            yield last._replace(after_break=False), codec.feed(b"\n")
 
     def _typed(self) -> Iterator[tuple[Piece, list[Heard]]]:
         try:
@@ -222,7 +259,3 @@ class Recording:
     def _left_out(self, piece: Piece) -> None:
         words = f"Titles and remarks were left out. The first is line {piece.line}: {quoted(piece.text)}."
         self._notes.setdefault("prose", words)
-
-
-def _has_card(reading: Input) -> bool:
-    return isinstance(reading, (CardRead, Burn)) and reading.card is not None

@@ -3,7 +3,7 @@
 import re
 
 from controller.game.cards import parse_card
-from drivers.readers.line import legible, without_parity
+from drivers.readers.line import parity_in
 
 AS_CSV = "Save it as CSV or plain text."
 OTHER_FILES = (
@@ -29,6 +29,7 @@ SAVED_AS_TEXT = (
 
 # The digit, type and checksum of an Angel Eye frame are printable, and it comes three times.
 _FRAME_AS_TEXT = re.compile(rb"(\d[DIG][^0-9]{0,16}[0-9A-F]{2})[^0-9]{0,8}\1[^0-9]{0,8}\1")
+_RUN_OF_HEX = re.compile(r"(?<![\w:.-])(?:[0-9A-Fa-f]{2} )+[0-9A-Fa-f]{2}(?![\w:.-])")
 
 
 def other_file(head: bytes) -> str | None:
@@ -41,10 +42,14 @@ def frames_seen_in(data: bytes) -> int:
     return len(_FRAME_AS_TEXT.findall(data))
 
 
+def hex_within(line: str) -> str:
+    """Its longest run of bytes in hex, whatever else it holds."""
+    return max(_RUN_OF_HEX.findall(line), key=len, default="")
+
+
 def parity_of(data: bytes) -> str | None:
-    for framing in ("7E1", "7O1"):
-        if len(data) > 5 and not legible(data) and legible(without_parity(data, framing)):
-            return f'is text with a parity bit. Give --config, with reader.framing = "{framing}".'
+    if len(data) > 5 and (framing := parity_in(data)):
+        return f'is text with a parity bit. Give --config, with reader.framing = "{framing}".'
     return None
 
 

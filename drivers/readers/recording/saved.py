@@ -1,11 +1,11 @@
 """A file as somebody saved it: its bytes, or its lines in whichever encoding it has."""
 
-import codecs
 import io
 from collections.abc import Iterator
 from typing import IO
 
 from controller.problem import Problem
+from controller.settings.sheets import encoding_of
 
 CHUNK = 65_536
 LONGEST_SAVED_LINE = 1 << 24  # a hex dump may be all on one line
@@ -18,7 +18,7 @@ class Saved:
     def __init__(self, name: str, file: IO[bytes]) -> None:
         self.name, self._file = name, file
         self.head = next(self.chunks(), b"")
-        self.encoding = _encoding(self.head)
+        self.encoding = encoding_of(self.head)
 
     def chunks(self) -> Iterator[bytes]:
         self._file.seek(0)
@@ -51,12 +51,3 @@ class Saved:
 def quoted(text: str) -> str:
     """Enough of a file's text to find it by."""
     return repr(text[:40].encode(errors=AS_SAVED).decode(errors="replace"))
-
-
-def _encoding(head: bytes) -> str:
-    if head[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    for encoding, low, high in (("utf-16-le", head[::2], head[1::2]), ("utf-16-be", head[1::2], head[::2])):
-        if high.count(0) > 0.8 * len(high) and low.count(0) < 0.1 * len(low):
-            return encoding
-    return "utf-8-sig"

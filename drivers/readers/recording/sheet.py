@@ -6,10 +6,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple, Self
 
 from controller.game.cards import Card, Side, Winner, parse_card
+from controller.settings.codes import meaning_of
+from controller.settings.sheets import columns
 from drivers.readers.recording.saved import Saved, quoted
 
 SEPARATORS = ",;\t| "
@@ -22,7 +24,7 @@ _SIDES = {
     Side.BANKER: "banker|bankers|bank|banco|b|[庄莊]家?",
 }
 _NUMBERS = ("1|1st|first|one", "2|2nd|second|two", "3|3rd|third|three")
-_HEADS: dict[str, tuple[str, ...]] = {  # where two columns could be one thing, the earlier pattern wins
+_HEADS: dict[str, tuple[str, ...]] = {
     **{
         f"{side}{number}": (
             rf"({names})(card|c)?({words})(card)?|({words})({names})(card)?|card({words})({names})",
@@ -34,7 +36,7 @@ _HEADS: dict[str, tuple[str, ...]] = {  # where two columns could be one thing, 
         str(side): (rf"({names})(cards?|hand)|(cards?|hand)({names})", names)
         for side, names in _SIDES.items()
     },
-    "winner": ("winner|winning(hand|side)|whowon", "result|outcome|win|wins|won|结果|結果"),
+    "winner": ("winner[pbt]*|winning(hand|side)|whowon|wonby", "(result|outcome)[pbt]*|wins?|won|结果|結果"),
     "shoe": ("shoe(no|nr|number|id)?",),
     "coup": ("coup(no|nr|number)?", "(round|hand|game)(no|nr|number)?"),
     "table": ("table(no|nr|number|id)?",),
@@ -45,6 +47,7 @@ _WINNERS = {
     Winner.BANKER: rf"({_SIDES[Side.BANKER]})(wins?|won)?",
     Winner.TIE: "tie|t|draw|egalite|égalité|和局?",
 }
+_SCORE = r"(with|on)?(natural)?\d{0,2}"  # may follow a winner
 _NO_RESULT = ("void", "held", "misdeal", "ruling", "latestake")  # a winner, or the type of an exported row
 _NOTHING = re.compile(r"[-–—/.x0]*|#?n/?a|none|null|nan|stands?", re.IGNORECASE)
 _BETWEEN_CARDS = re.compile(r"""[\s,;|/+&'"“”‘’\[\](){}\ufeff\u200b-]+""")
@@ -78,7 +81,7 @@ class Sheet:
     def of(cls, saved: Saved) -> Self | None:
         """None if no line near its top is a sheet's header."""
         for number, line in list(islice(saved.lines(strict=False), TITLE_LINES)):
-            for separator in SEPARATORS if len(line) < LONGEST_HEADER else ():
+            for separator in filter(line.__contains__, SEPARATORS) if len(line) < LONGEST_HEADER else ():
                 with suppress(csv.Error):
                     heads = next(
                         csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True), []
@@ -132,7 +135,7 @@ class Sheet:
 
     def _cell(self, cells: list[str], name: str) -> str:
         at = self._columns.get(name, [len(cells)])[0]
-        return unicodedata.normalize("NFKC", cells[at]).strip(" \t\r\n\x1a'") if at < len(cells) else ""
+        return _tidy(cells[at]) if at < len(cells) else ""
 
     def _hands(self, line: int, cells: list[str]) -> tuple[Hand, Hand] | None:
         """None for a row that is no coup."""
@@ -146,7 +149,7 @@ class Sheet:
         footer = len(filled) == 1 or re.match(r"(?i)(sub|grand )?total|sum\b|count\b|#\s*[a-z]{2}", filled[0])
         if not any(map(any, texts)) or (footer and not any(_cards(text) for hand in texts for text in hand)):
             if any(_cards(cell) and len(cell) > 2 for cell in filled) or (
-                not footer and sum(map(_is_card, filled)) > 3
+                not footer and len(list(filter(parse_card, filled))) > 3
             ):
                 raise self._saved.problem(
                     line, "its cards are not under their heads. Line the row up with the header."
@@ -161,14 +164,21 @@ class Sheet:
 
     def _hand_cells(self, cells: list[str], side: Side) -> list[str]:
         """Beside a column for each place, one that is named for the hand holds its total."""
-        names = (f"{side}1", f"{side}2") if f"{side}2" in self._columns else (side,)
-        texts = (self._cell(cells, name) for name in (*names, f"{side}3"))
+        if f"{side}2" in self._columns:
+            texts = [self._cell(cells, f"{side}{number}") for number in (1, 2, 3)]
+        else:  # a head that is merged over its cards is saved on the first of them alone
+            after = self._columns[side][0] + 1
+            headless = takewhile(
+                lambda pair: not pair[0].strip(), zip(self._heads[after:], cells[after:], strict=False)
+            )
+            more = [_tidy(cell) for _, cell in headless if _cards(_tidy(cell))]
+            texts = [" ".join([self._cell(cells, side), *more]), self._cell(cells, f"{side}3")]
         return ["" if _NOTHING.fullmatch(text) else text for text in texts]
 
     def _hand(self, line: int, side: Side, texts: list[str]) -> Hand:
         hand: Hand = ()
         for at, text in enumerate(texts):
-            if (cards := _cards(text)) is None:
+            if (cards := _cards(text)) is None and (cards := _in_words(text)) is None:
                 fix = "Write each card with its rank and suit, as AS or 10h, and an unread one as ?."
                 raise self._saved.problem(line, f"{quoted(text)} under {side.title()} is not a card. {fix}")
             hand += cards
@@ -186,11 +196,16 @@ class Sheet:
         if _NOTHING.fullmatch(text) and text != "0":
             return None
         for winner, pattern in _WINNERS.items():
-            if re.fullmatch(pattern, _plain(text)):
+            if re.fullmatch(f"({pattern}){_SCORE}", _plain(text)):
                 return winner
         head = quoted(self._heads[self._columns["winner"][0]])
         fix = "Write player, banker, tie or void, or rename a column that is not the winner."
         raise self._saved.problem(line, f"{quoted(text)} under {head} is not a winner. {fix}")
+
+
+def _tidy(cell: str) -> str:
+    """Less what keeps a spreadsheet from taking it for a number."""
+    return unicodedata.normalize("NFKC", cell).strip(" \t\r\n\x1a'").removeprefix("=")
 
 
 def _plain(text: str) -> str:
@@ -198,15 +213,7 @@ def _plain(text: str) -> str:
 
 
 def _columns(heads: list[str]) -> dict[str, list[int]]:
-    plain = [_plain(head) for head in heads]
-    columns = {}
-    for name, patterns in _HEADS.items():
-        matches = (
-            [at for at, head in enumerate(plain) if re.fullmatch(pattern, head)] for pattern in patterns
-        )
-        if found := next(filter(None, matches), None):
-            columns[name] = found
-    return columns
+    return columns(list(map(_plain, heads)), _HEADS)
 
 
 def _is_header(heads: list[str], separator: str, named: dict[str, list[int]]) -> bool:
@@ -215,10 +222,6 @@ def _is_header(heads: list[str], separator: str, named: dict[str, list[int]]) ->
         return "player2" in named or sum(map(len, named.values())) == len(list(filter(None, heads)))
     comment = re.match(r"#\s*\w", heads[0])
     return not comment and not any(_cards(head) for head in heads if _plain(head) not in ("qc", "ts", "ad"))
-
-
-def _is_card(text: str) -> bool:
-    return bool(parse_card(text))
 
 
 def _cards(text: str) -> Hand | None:
@@ -232,6 +235,13 @@ def _cards(text: str) -> Hand | None:
             return None
         cards += map(parse_card, found)
     return tuple(cards)
+
+
+def _in_words(text: str) -> Hand | None:
+    """Such as "9 of spades, K ♦". None if it holds anything else."""
+    names = [name.strip() for name in re.split(r"[,;|/+&]|\band\b", text) if name.strip()]
+    cards = tuple(parse_card(meaning_of(name) or "") if " " in name else None for name in names)
+    return cards if all(cards) else None
 
 
 def _number(text: str) -> int | None:

@@ -10,14 +10,16 @@ BLANK = " \t\r\n\ufeff\x1a"
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = rf"""(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?
-    (?:\d{{1,4}}[-/.](?:\d\d?|{_MONTH})[-/.]\d{{1,4}}|{_MONTH}\ \ ?\d\d?|\d\d?\ {_MONTH}\ \d{{4}}|\d{{8}})"""
+    (?:\d{{1,4}}[-/.](?:\d\d?|{_MONTH})[-/.]\d{{1,4}}|{_MONTH}\ \ ?\d\d?|\d\d?\ {_MONTH}\ \d{{4}}|\d{{8}}
+    |\d{{4}}年\d\d?月\d\d?日)"""
 _STAMP = re.compile(
-    rf"""(?:\d\ (?=\d\d:\d\d:\d\d\.))?                       # days since the log began
+    rf"""(?:\d{{1,7}}[\ \t,;]+(?=\d\d:\d\d:\d\d|\d{{4}}-\d\d-))?  # a row's number, or days since the log began
     ["\[(<]?(?:tio\ )?(?:{_DATE}(?:T|[\ _,;\t-]{{1,3}}))?
     (?P<hours>[012]?\d):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d)(?:[.,](?P<part>\d{{3,9}}|\d\d?(?!\w))|:(?P<ms>\d{{3}}))?
     (?!:?[0-9a-f]{{2}}:|:[0-9a-f]{{2}}$|\d)                  # or it is hex, between colons
     (?:\ ?[ap]m\b)?(?:Z|\ ?[+-]\d\d:?\d\d|\ UTC)?(?:\ \d{{4}}(?=]))?["\])>]?
     |\[\ *(?P<bracketed>\d+\.\d+)(?:\ +\d+\.\d+)?\ ?s?]      # seconds since the log began
+    |\[[012]\d:[0-5]\d]
     |(?P<bare>\d+\.\d{{3,9}})(?=[\s,;:])""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -36,12 +38,19 @@ _ARROW = r"(?:[-=]{1,2}>|<[-=]{1,2}|>{1,3}|<{1,3}|[←→«»])"
 _MARK = re.compile(
     rf"""(?:\[?COM\d+]?[\ :]+)?["\[(<]?(?:\#\ (?=\w+\ (?:hex|ascii)))?{_DIRECTION}
     (?:\ (?:hex|ascii)\b.*[<>]$|\ data\ \(.*\)$              # a heading: the data is on the next lines
-    |(?:\ ?[\[(]\ *\d+(?:\ bytes?)?[\])])?(?:["\])>:,;：]|←◆|→◇|(?<=[◆◇\udcf3\udcf4])|(?<=[rt]x)(?=\s)|(?=\ ?{_ARROW}))
+    |(?:\ ?[\[(]\ *\d+(?:\ bytes?)?[\])]|\ \d+\ bytes?)?
+     (?:["\])>:,;：]|←◆|→◇|(?<=[◆◇\udcf3\udcf4])|(?<=[rt]x)(?=\s)|(?=\ ?{_ARROW}|\s+[0-9a-f]{{2}}(?!\S)))
      (?:\s*(?:[-:]|{_ARROW})(?=\s|$))?)
     |{_ARROW}(?=\s|$)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_AFTER_STAMP = re.compile(r"[\s,;]*(?:[-:|](?=\s|$)\s*)?")
+_AFTER_STAMP = re.compile(
+    r"""[\s,;]*(?:[-:|](?=\s|$)\s*)?
+    (?:\[?(?:INFO|DEBUG|TRACE|COM\d+|/dev/[\w/.-]+)]?[\s:,;|-]+  # a logger's level, or the port
+    |[\w.-]+\ [\w.-]+\[\d+]:\ )*                                # the system log's host and program""",
+    re.VERBOSE,
+)
+_BYTE_COUNT = re.compile(r" [(\[]\d+ bytes?[)\]]$")
 _SOCAT = re.compile(r"[<>] (\d{4}/\d\d/\d\d [\d:.]{8,20})  length=\d+ from=\d+ to=\d+ *$")
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _BYTES_LITERAL = re.compile(r"""b(['"])(.*)\1""")
@@ -54,10 +63,11 @@ _BANNER = re.compile(
 )
 _BREAK = re.compile(r"connected|opened|closed|PuTTY log|Miniterm on|started", re.IGNORECASE)
 _CARD = re.compile(r"(?<![\w.:/-])(?:[PB]\d?:|Card:)?(?:10|[2-9ATJQK])[SHDC♠♥♦♣](?!\w)")
-_ABOUT_CARDS = re.compile(
-    r"\b(?:spade|heart|diamond|club)s?\b|\bnot? ?read\b|\bUID\b|(?:\b[0-9A-F]{2}[ ,]+){2}[0-9A-F]{2}(?![\w:])",
+_MESSAGE = re.compile(  # a failure to read, part of a Bee-Tek's, or a row of hex
+    r"\bnot? ?read\b|\bread (?:error|fail)|\[Game|\[Manual Burn|<Alarm:|(?:\b[0-9A-F]{2}[ ,]+){2}[0-9A-F]{2}(?![\w:])",
     re.IGNORECASE,
 )
+_ABOUT_CARDS = re.compile(r"\b(?:spade|heart|diamond|club)s?\b|\bUID\b", re.IGNORECASE)
 
 _CONTROLS = (
     "NUL SOH STX ETX EOT ENQ ACK BEL BS HT LF VT FF CR SO SI DLE DC1 DC2 DC3 DC4 NAK SYN ETB CAN EM SUB ESC"
@@ -101,7 +111,7 @@ class Log:
                 under_sent = sent and not text  # a mark with no data heads the lines below it
             if not text:
                 continue
-            if len(text) < 300 and _BANNER.search(text) and not (_CARD.search(text) or self._known(text)):
+            if len(text) < 300 and _BANNER.search(text) and not (_from_a_reader(text) or self._known(text)):
                 broken |= bool(_BREAK.search(text))
             elif sent:
                 self.sent += 1
@@ -125,7 +135,7 @@ class Log:
                 rest = rest[stamp.end() :].lstrip(" \t:")
         if stamp:
             self._now = self._seconds(stamp)
-        return rest, bool(mark and mark["sent"])
+        return _BYTE_COUNT.sub("", rest), bool(mark and mark["sent"])
 
     def _seconds(self, stamp: re.Match[str]) -> float | None:
         """They never go back: a clock that does has passed midnight, or was started again."""
@@ -163,6 +173,10 @@ def _socat_time(stamp: str) -> str:
     return re.sub(r"\.000(?=\d{6}$)", ".", stamp)
 
 
+def _from_a_reader(text: str) -> bool:
+    return bool(_CARD.search(text) or _MESSAGE.search(text))
+
+
 def is_prose(text: str) -> bool:
     """A title or a setting, which cannot be a card that was mistyped or a code that is not known."""
     words = re.findall(r"[^\W_]+", text[:300])
@@ -171,7 +185,7 @@ def is_prose(text: str) -> bool:
         for word in words
     )
     several = len(words) > 1 or not text.isascii()
-    return wordy and several and not (_CARD.search(text) or _ABOUT_CARDS.search(text))
+    return wordy and several and not (_from_a_reader(text) or _ABOUT_CARDS.search(text))
 
 
 def unescaped(text: str) -> bytes:

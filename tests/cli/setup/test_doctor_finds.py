@@ -8,10 +8,14 @@ import pytest
 
 from controller.cli.setup.doctor.advice import advice
 from controller.cli.setup.doctor.deduce import Chunk, deduce
-from controller.cli.setup.doctor.listening import BAUDS, Hearing
+from controller.cli.setup.doctor.listening import BAUDS, Hearing, identify
 from controller.settings.config import Config
+from controller.settings.reader import Reader
+from drivers.readers.angel_eye import AngelEye
+from drivers.readers.codec import BUILT_IN
 from drivers.simulated.wires import READERS, wire_for
 from drivers.simulated.wires.wire import Dealing
+from tests.rigs.game import frame
 from tests.rigs.uart import through_uart
 
 TAGS = ("04 11 22 33", "04 44 55 66", "04 77 88 99", "04 AA BB CC")
@@ -106,3 +110,20 @@ def test_keys_that_it_cannot_hear_are_kept(doctor):
         "baud": 19200,
         "lock_on_hold": True,
     }
+
+
+@pytest.mark.parametrize("suffix", ["\r", "\r\n", "\x03\r\n"])
+def test_a_suffix_that_spells_out_the_line_end_is_no_fault(doctor, suffix):
+    scans = each_second(*(word + suffix for word in ("9S", "2H", "KD", "3C", "END")))
+    assert doctor(scans, protocol="text", suffix=suffix) == {}
+
+
+def test_a_reader_that_speaks_only_when_polled_is_heard(monkeypatch):
+    class Polled(AngelEye):
+        poll_seconds = 0.05
+
+        def poll(self):
+            return frame(1, "P")  # the loop's port gives it back, as the reader's answer
+
+    monkeypatch.setitem(BUILT_IN, "angel-eye", lambda _: Polled())
+    assert identify(Reader(port="loop://"), seconds=0.5).found.keys == {"protocol": "angel-eye"}

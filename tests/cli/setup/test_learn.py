@@ -9,9 +9,11 @@ from contextlib import closing
 import pytest
 
 from controller.cli.setup.learn import Lesson
+from controller.game.inputs import CardRead
 from controller.problem import Problem
 from controller.settings.load import load
 from controller.settings.reader import Reader
+from drivers.readers.text import Text
 from tests.rigs.processes import SHOECTL, heed_ctrl_c, shoectl
 from tests.rigs.uart import Line
 
@@ -83,6 +85,19 @@ def test_a_deck_with_slips_and_a_ctrl_c(tmp_path):
         "KC",
     ]
     assert '"\'=1+2,3"' in (tmp_path / "cards.csv").read_text()
+
+
+def test_a_tag_is_learned_without_its_antenna_and_a_failure_to_read_is_no_code(tmp_path):
+    config = tmp_path / "table.toml"
+    with closing(Line(9600)) as line:
+        config.write_text(f'[reader]\nprotocol = "text"\nport = "{line.path}"\ncodes_file = "cards.csv"')
+        with closing(Terminal(config)) as terminal:
+            terminal.shows("Card 1 of 52")
+            line.send(b"?\nP1:?\nEND\nP1:04 A1\nB2:04 A1\nP1:B1:22:33:44\nB1:55:66:77\n")
+            terminal.shows("Card 4 ")
+    reader = load(config).reader
+    assert reader.codes == {"04 A1": "AS", "B1:22:33:44": "2S", "B1:55:66:77": "3S"}
+    assert Text(reader).feed(b"B3:04 A1\n")[0][0] == CardRead("AS", "banker", 3)
 
 
 def test_each_deck_of_unique_tags_needs_new_codes(tmp_path):

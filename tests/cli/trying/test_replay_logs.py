@@ -1,12 +1,18 @@
 """Logs in the forms that terminal programs write. docs/replay.md says where each form was seen."""
 
 import json
+from io import BytesIO
 
 import pytest
 from typer.testing import CliRunner
 
 from controller.cli.main import build
+from controller.game.cards import POINTS
+from controller.game.inputs import CardRead
 from controller.problem import Problem
+from controller.settings.reader import Reader
+from drivers.readers.recording import Recording
+from drivers.readers.recording.saved import Saved
 from drivers.simulated.dealer import Dealer
 from tests.rigs.game import Wire
 
@@ -66,6 +72,10 @@ DUMPS = {
     "hexdump": swapped,
     "tio": lambda data: f"\r\x1b[1m[23:59:58.050] tio v2.5\x1b[0m\r\n\r[23:59:58.064] Connected\r\n{data.hex(' ')} \n",
     "a sheet": lambda data: "Time,Direction,Data\n" + rows(data, 4, '"3/9/2026 11:59:58 PM","RX","{hex}"\n'),
+    "a logger": lambda data: rows(data, 4, "2026-03-09 23:59:58,120 - DEBUG - received {hex}\n"),
+    "syslog": lambda data: rows(data, 4, "Mar  9 23:59:58 pi tap[312]: Rx 4 bytes: {hex}\n"),
+    "numbered": lambda data: rows(data, 4, "{at},23:59:58.120,COM3,RX,{hex} (4 bytes)\n"),
+    "minutes": lambda data: rows(data, 4, "[23:59] {hex}\n"),
     "colons": lambda data: rows(data, 8, "{hex}\n").replace(" ", ":"),
     "a bar": lambda data: "Table 7, Monday night\n" + rows(data, 4, "Received: {hex} | {text}\n"),
 }  # fmt: skip
@@ -107,6 +117,41 @@ def test_a_log_in_text(replay, log):
 @pytest.mark.parametrize("width", [4, 7, 999])
 def test_a_bee_tek_logged_as_its_bytes_came(replay, width):
     assert replay(rows(BEE_TEK, width, "10:00:00.123 [RX] - {text}\r\n")) == PLAYER_WINS
+
+
+@pytest.mark.parametrize("head", [PUTTY, PICOCOM, "\ufeff", "Table 7\n", "# <7>\n"], ids=range(5))
+@pytest.mark.parametrize("between", ["", "\r\n"])
+def test_what_surrounds_a_bee_teks_log_is_no_card(replay, head, between):
+    assert replay(head + BEE_TEK.decode().replace("  ", between) + "\nEnd of log\n") == PLAYER_WINS
+
+
+@pytest.mark.parametrize(
+    ("line", "kind"),
+    [
+        ("[Game]<Alarm:E5 Lid Opened>", "coup"),
+        ("<Alarm:E3 Lid Closed>", "unreadable"),
+        ("Card jammed", "unreadable"),
+    ],
+)
+def test_nothing_among_a_bee_teks_cards_is_taken_for_a_banner(replay, line, kind):
+    assert replay(BEE_TEK.decode().replace("2H> ", f"2H>\n{line}\n"))[0][0] == kind
+
+
+def test_a_bee_teks_capture_with_parity(replay):
+    even = bytes(byte | byte.bit_count() % 2 << 7 for byte in BEE_TEK)
+    assert replay(even, reader='framing = "7E1"') == PLAYER_WINS
+
+
+def test_a_binary_plug_in_is_given_no_byte_that_the_file_lacks(monkeypatch):
+    class OneByte:
+        numbered = False
+
+        def feed(self, data):
+            return [(CardRead(list(POINTS)[byte]), bytes([byte])) for byte in data]
+
+    monkeypatch.setattr("drivers.readers.recording.codec_for", lambda _: OneByte())
+    recording = Recording(Saved("file", BytesIO(b"\1\4")), Reader(protocol="one-byte"), None, None)
+    assert list(recording.readings()) == [CardRead("2S"), CardRead("5S")]
 
 
 def test_a_bee_tek_in_burn_mode_says_what_would_play_it(replay):
@@ -184,8 +229,11 @@ THRICE = b"".join(frame * 3 for frame in FRAMES)
         ("Ace of spades\n9S 2H KD 3C END", "line 1: 'Ace'"),
         ("9S 2H\nCard jammed here\nKD 3C END", "line 2: 'Card'.*reader.ignore"),
         ("--- 9S 2H ---\nKD 3C END", "line 1: '---'"),
+        ("9S 2H\n--- no read ---\nKD 3C END", "line 2: '---'"),
+        ("Read error\n2H KD 3C 9S END", "line 1: 'Read'"),
+        (rows(SHOE, 8, "unit=7 {hex}\n"), "bytes in hex, but also 'unit=7 ...'"),
     ],
-    ids=range(19),
+    ids=range(22),
 )
 def test_a_file_that_cannot_be_read_gets_the_true_reason(replay, content, says):
     with pytest.raises(Problem, match=says) as refused:

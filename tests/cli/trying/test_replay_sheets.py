@@ -41,11 +41,18 @@ def coups(records):
         "| Player | Banker | Winner |\n|---|---|---|\n| 9S KD | 2H 3C | Punto |\n| 2S TH 4D | AC 2D 4H | |",
         "P1 P2 P3 B1 B2 B3\n9S KD -  2H 3C -\n2S TH 4D AC 2D 4H",
         "player,banker\n9S KD,2H 3C\nplayer,banker\n2S TH 4D,AC 2D 4H\n\x1a",
+        "Player,,,,Banker,,,Won by\n9S,KD,,9,2H,3C,,Player 9-5\n2S,TH,4D,6,AC,2D,4H,Banker (7)",
+        'player;banker\n9 of spades + K ♦;="2H 3C"\n2 S, 10 H and Four of Diamonds;AC 2D 4H',
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_sheet_as_people_save_one(replay, sheet):
     assert (coups(records := replay(sheet)), len(records), replay.status) == (COUPS, 2, 0)
+
+
+@pytest.mark.parametrize("head", ["Won by", "Winner (P/B/T)"])
+def test_a_winner_is_checked_under_its_other_heads(replay, head):
+    assert replay(f"player,banker,{head}\n9S KD,2H 3C,Banker (natural 9)")[0]["kind"] == "result_mismatch"
 
 
 def test_a_wrong_winner_is_a_mismatch_on_its_own_line_and_the_rest_is_judged(replay):

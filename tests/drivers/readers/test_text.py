@@ -142,3 +142,7 @@ def test_parity_catches_every_flipped_bit(framing, parity):
         for bit in range(8):
             flipped = sent[:at] + bytes([sent[at] ^ 1 << bit]) + sent[at + 1 :]
             assert read(flipped, framing=framing) == [UNREAD]
+
+
+def test_a_prefix_may_leave_its_colon_before_a_card():
+    assert read(b"Card: 9S\nCard:2h\n", prefix="Card") == [CardRead("9S"), CardRead("2H")]

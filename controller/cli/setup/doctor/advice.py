@@ -10,9 +10,9 @@ from controller.cli.setup.doctor.listening import Hearing, has_speed
 from controller.settings.config import Config
 from controller.settings.reader import Reader
 from drivers.readers.codec import codec_for
+from drivers.readers.line import PARITIES
 
 CODES_FILE = "cards.csv"
-PARITIES = {"8N1": "no parity", "7E1": "even parity (7E1)", "7O1": "odd parity (7O1)"}
 CLOSE = '# Add this, or change the key if the config has a [coup] section.\n[coup]\nclose = "button"\n'
 SECTION = "Put this in place of the config's [reader] section. Keep any [reader.codes]."
 
@@ -25,7 +25,9 @@ def advice(config: Config, folder: Path, reader: Reader, heard: Hearing) -> Iter
         return
     wanted = _wanted(reader, folder, found, heard.baud)
     speed = f" at {heard.baud} baud" if has_speed(reader) else ""
-    parity = PARITIES[wanted.framing] if has_speed(reader) or wanted.framing != "8N1" else ""
+    parity = "no parity" if has_speed(reader) else ""
+    if wanted.framing in PARITIES:
+        parity = f"{PARITIES[wanted.framing]} parity ({wanted.framing})"
     words = f"Heard {', '.join(filter(None, (wanted.protocol + speed, parity, found.line_end)))}."
     words += " It repeats each tag." * (wanted.double_scan_seconds > reader.double_scan_seconds)
     changes = [

@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
-from controller.game.inputs import Burn, CardRead, End, Input
+from controller.game.inputs import Burn, End, Input
+from controller.settings.codes import WORDS
 from controller.settings.reader import Reader
-from drivers.readers.codec import BUILT_IN, codec_for
-from drivers.readers.line import legible, without_parity
+from drivers.readers.codec import BUILT_IN, codec_for, has_card
+from drivers.readers.line import PARITIES, legible, without_parity
 from drivers.readers.lines import Lines
-from drivers.readers.text import UNREADABLE, Text
+from drivers.readers.text import LABEL, UNREADABLE, Text
 
-FRAMINGS = ("8N1", "7E1", "7O1")
+FRAMINGS = ("8N1", *PARITIES)
 CARDS = 3  # different ones: enough to tell a code from what surrounds it
 MOST_SCANS = 8  # a coup and its close; more would tell nothing new
 IDLE_SECONDS = 0.1
@@ -21,7 +22,6 @@ REPEAT_SECONDS, DOUBLE_SCAN_SECONDS = 0.3, 0.5  # no hand scans a card again wit
 LONGEST_PREFIX = 16
 
 _LABEL = re.compile(r"[^:=]*[g-zG-Z][^:=]*[:=]")
-_OWN_LABEL = re.compile(r"(?i)([PB][123]?|BURN):")
 NO_READ = re.compile(r"(?i)\W*(not?\W?read|nr|no\W?code|.*(error|fail).*)\W*")
 _BARE_CODE = re.compile(r"\W?\w[\w :./-]{0,62}[\w?]\W?|\?")  # noise can be legible, but hardly like this
 _RFID = re.compile(r"(?i)\b(n?uid|tag|rfid|epc|picc)\b")
@@ -60,7 +60,7 @@ def deduce(chunks: Sequence[Chunk], reader: Reader) -> Deduced | None:
     framings = [framing for framing in FRAMINGS if legible(without_parity(data, framing))]
     for framing in framings or FRAMINGS:
         heard = _readings(data, reader, protocol="bee-tek", framing=framing, burn_mode_deals=False)
-        if cards := [each for each in heard if isinstance(each, CardRead | Burn) and each.card]:
+        if cards := list(filter(has_card, heard)):
             burns = all(isinstance(each, Burn) for each in cards)
             keys = {
                 "protocol": "bee-tek",
@@ -94,7 +94,8 @@ def _without_strays(data: bytes) -> bytes:
 
 def _text(chunks: Sequence[Chunk], reader: Reader) -> Deduced | None:
     suffix, lines, line_end = _lines(chunks, reader)
-    keys: dict[str, Any] = {"protocol": "text", "suffix": suffix}
+    keys: dict[str, Any] = {"protocol": "text"}
+    keys["suffix"] = reader.suffix if reader.suffix.strip("\r\n") == suffix else suffix
     keys["idle_seconds"] = reader.idle_seconds or (0.0 if line_end else IDLE_SECONDS)
     lines = [line for line in lines if not Lines(reader).ignores(line.text)]
     if not line_end and not all(_BARE_CODE.fullmatch(line.text) for line in lines):
@@ -168,7 +169,7 @@ def _sorted_out(lines: list[_Line], reader: Reader) -> tuple[list[_Line], list[s
 def _pattern(line: str) -> str:
     """For every line of its kind. Empty for a bare code."""
     line = line.strip("\x02\x1b \t")
-    if (label := _LABEL.match(line)) and not _OWN_LABEL.fullmatch(label[0]):
+    if (label := _LABEL.match(line)) and not LABEL.fullmatch(label[0]):
         return glob.escape(label[0]) + "*"
     words = re.match(r"\D*", line)
     if words and re.search(r"(?i)[g-z]", words[0]) and re.search(r"[A-Za-z]{3}\W|[a-z]{4}", words[0]):
@@ -178,7 +179,7 @@ def _pattern(line: str) -> str:
 
 def _prefix(codes: list[str], reader: Reader) -> str:
     """What is before every code. A start that they merely share is kept, unless cards are left without it."""
-    codes = [code for code in codes if code.upper() not in ("END", "SHOE", "CUT")] or codes
+    codes = [code for code in codes if code.upper() not in WORDS] or codes
     if reader.prefix and all(reader.prefix in code for code in codes):
         return reader.prefix
     alike = takewhile(lambda chars: len(set(chars)) == 1, zip(*codes, strict=False))
@@ -188,6 +189,6 @@ def _prefix(codes: list[str], reader: Reader) -> str:
         if all((words := text.words(code)) and all(reading for _, reading in words) for code in codes):
             return shared[:size]
     label = _LABEL.match(shared)
-    if label and not _OWN_LABEL.fullmatch(label[0].lstrip("\x02\x1b")):
+    if label and not LABEL.fullmatch(label[0].lstrip("\x02\x1b")):
         return label[0]
     return shared[: len(shared) - len(shared.lstrip("\x02\x1b"))]

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from controller.cli.setup.doctor.deduce import Chunk, Deduced, deduce
 from controller.settings.reader import Reader
 from drivers.readers.codec import codec_for
-from drivers.readers.ports import Port, open_port
+from drivers.readers.listener import Listener
+from drivers.readers.ports import LOOK_SECONDS, Port, open_port
 
 BAUDS = (4800, 9600, 19200, 38400, 115200, 57600, 2400, 1200)
 PAUSE_SECONDS = 0.3  # this much silence ends a burst
@@ -31,15 +32,17 @@ def has_speed(reader: Reader) -> bool:
 
 def identify(reader: Reader, seconds: float) -> Hearing:
     """A reader speaks only when a card is drawn, so the speed moves on only after a burst of nonsense."""
-    configured = reader.baud or codec_for(reader).baud
+    codec = codec_for(reader)
+    configured, listener = reader.baud or codec.baud, Listener(reader, codec)
     deadline, size = time.monotonic() + seconds, 0
     tried: dict[int, None] = {}
     with closing(open_port(reader)) as port:
         for baud in cycle(dict.fromkeys([configured, *(BAUDS if has_speed(reader) else ())])):
             port.set_baud(baud)
+            listener.opened(time.monotonic(), b"", waiting=False)
             chunks: list[Chunk] = []
             found, until = None, deadline
-            while burst := _burst(port, until):
+            while burst := _burst(port, listener, until):
                 size, tried[baud] = size + sum(len(chunk.data) for chunk in burst), None
                 chunks = (chunks + burst)[-MOST_CHUNKS:]
                 if not (found := deduce(chunks, reader)) or (found.sure and found.done):
@@ -50,12 +53,16 @@ def identify(reader: Reader, seconds: float) -> Hearing:
     raise AssertionError("a cycle has no end")
 
 
-def _burst(port: Port, deadline: float) -> list[Chunk]:
+def _burst(port: Port, listener: Listener, deadline: float) -> list[Chunk]:
+    """The listener only polls and acknowledges, for a reader that would otherwise say nothing."""
     chunks: list[Chunk] = []
     until, size = deadline, 0
     while size < ENOUGH and (left := until - time.monotonic()) > 0:
-        port.wait(left)
+        if outgoing := listener.outgoing(time.monotonic()):
+            port.write(outgoing)
+        port.wait(min(left, LOOK_SECONDS))
         if data := port.read():
             chunks.append(Chunk(time.monotonic(), data))
+            listener.read(data, chunks[-1].at)
             until, size = min(deadline, chunks[-1].at + PAUSE_SECONDS), size + len(data)
     return chunks

@@ -34,9 +34,8 @@ def judged(sheet: Sheet, rules: Rules, counted: bool) -> Iterator[Record]:
         for happened in _dealt(row):
             state, events = step(state, happened)
             for record in filter(None, map(record_of, events)):
-                disputed = record["type"] == "coup" and row.winner not in (None, record["winner"])
-                for each in _disputed(record, row) if disputed and record["type"] == "coup" else [record]:
-                    yield _numbered(each, row)
+                checked = _checked(record, row.winner) if record["type"] == "coup" else [record]
+                yield from (_numbered(each, row) for each in checked)
 
 
 def _row_by_row(rules: Rules) -> Rules:
@@ -62,8 +61,10 @@ def _dealt(row: Row) -> Iterator[inp.Input]:
     yield inp.End()
 
 
-def _disputed(coup: CoupRecord, row: Row) -> list[Record]:
-    assert row.winner
+def _checked(coup: CoupRecord, written: Winner | None) -> list[Record]:
+    """Against the winner that the sheet gives."""
+    if written is None or written == coup["winner"]:
+        return [coup]
     hands = ", ".join(
         f"{side} {' '.join(cards)} ({total})"
         for side, cards, total in (
@@ -71,7 +72,9 @@ def _disputed(coup: CoupRecord, row: Row) -> list[Record]:
             ("Banker", coup["banker"], coup["banker_total"]),
         )
     )
-    message = f"Misdeal, coup 0: The sheet gives {WON[row.winner]}, but the cards give {WON[coup['winner']]}. {hands}."
+    message = (
+        f"Misdeal, coup 0: The sheet gives {WON[written]}, but the cards give {WON[coup['winner']]}. {hands}."
+    )
     kind = Kind.RESULT_MISMATCH
     return [
         MisdealRecord(type="misdeal", shoe=0, coup=0, kind=kind, remedy=Remedy.HOLD, message=message, dealer=""),
