@@ -100,12 +100,13 @@ class Recording:
 
     def _is_new(self, reading: Input, recent: deque[Input]) -> bool:
         untimed = "It has no fine timestamps for reader.double_scan_seconds, so"
-        if isinstance(reading, (CardRead, Burn)):
-            if reading.tag and reading in recent:
-                self._notes["tags"] = f"{untimed} a tag that soon came again was taken as one card."
-                return False
-            if recent and reading == recent[-1]:
-                self._notes["twins"] = f"{untimed} two equal scans in a row were taken as two cards."
+        if not isinstance(reading, CardRead | Burn):
+            return True
+        if reading.tag and reading in recent:
+            self._notes["tags"] = f"{untimed} a tag that soon came again was taken as one card."
+            return False
+        if recent and reading == recent[-1]:
+            self._notes["twins"] = f"{untimed} two equal scans in a row were taken as two cards."
         recent.append(reading)
         return True
 
@@ -237,9 +238,7 @@ class Recording:
             yield (last := piece), codec.feed(data)
         if isinstance(codec, EndsOnSilence):
             yield last._replace(after_break=False), codec.silence()
-        elif legible(
-            self._head(self._form)[:CHUNK]
-        ):  # its last line may lack an end; in binary that could be a card
+        elif legible(self._head(self._form)[:CHUNK]):  # in binary, a line feed could be a card
             yield last._replace(after_break=False), codec.feed(b"\n")
 
     def _typed(self) -> Iterator[tuple[Piece, list[Heard]]]:

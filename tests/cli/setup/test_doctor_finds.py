@@ -127,3 +127,9 @@ def test_a_reader_that_speaks_only_when_polled_is_heard(monkeypatch):
 
     monkeypatch.setitem(BUILT_IN, "angel-eye", lambda _: Polled())
     assert identify(Reader(port="loop://"), seconds=0.5).found.keys == {"protocol": "angel-eye"}
+
+
+def test_tags_that_take_turns_are_heard_to_repeat(doctor):
+    lines = [f"{place}:{tag}\r\n".encode() for place, tag in zip(("P1", "B1", "P2", "B2"), TAGS, strict=True)]
+    section = doctor([Chunk(at / 50, line) for at, line in enumerate(lines * 10)])
+    assert section == LEARN | {"protocol": "text", "double_scan_seconds": 0.5, "unique": True}

@@ -197,6 +197,15 @@ def test_a_capture_of_tags_that_repeat(replay):
     assert "no fine timestamps" in replay.said
 
 
+def test_six_tags_that_still_lie_on_the_felt_after_the_close(replay):
+    cards = ["2S", "AC", "TH", "2D", "4D", "4H"]
+    reader = "unique = true\ndouble_scan_seconds = 0.5\n[reader.codes]\n" + "".join(
+        f'T{card} = "{card}"\n' for card in cards
+    )
+    tags = "".join(f"T{card}\n" for card in cards)
+    assert [kind for kind, *_ in replay(f"{tags}END\n{tags}", reader=reader)] == ["coup"]
+
+
 def test_a_capture_with_parity(replay):
     even = bytes(byte | byte.bit_count() % 2 << 7 for byte in SCANNER)
     assert replay(even, reader='framing = "7E1"') == PLAYER_WINS

@@ -106,8 +106,8 @@ def _text(chunks: Sequence[Chunk], reader: Reader) -> Deduced | None:
     codes = list(dict.fromkeys(line.text for line in scans))
     keys["prefix"] = _prefix(codes, reader)
     keys["ignore"] = (*reader.ignore, *dict.fromkeys(map(_pattern, others)))
-    again = {b.text for a, b in pairwise(scans) if a.text == b.text and b.at - a.at < REPEAT_SECONDS}
-    repeats = len(again) > len(codes) / 2
+    again = _repeated(scans)
+    repeats = len(set(again)) > len(codes) / 2
     keys["double_scan_seconds"] = reader.double_scan_seconds or DOUBLE_SCAN_SECONDS * repeats
 
     text = Text(reader.model_copy(update=keys))
@@ -116,9 +116,8 @@ def _text(chunks: Sequence[Chunk], reader: Reader) -> Deduced | None:
     unknown = next((code for code, readings in meanings.items() if not all(readings)), "")
     if unknown and not reader.codes:
         keys["unique"] = reader.unique or repeats or any(_RFID.search(line.text) for line in lines)
-    apart = 1 + sum(b.text != a.text or b.at - a.at >= REPEAT_SECONDS for a, b in pairwise(scans))
     closes = End() in heard or "END" in reader.codes.values()
-    plenty = max(apart, len(heard)) >= MOST_SCANS or len(scans) >= 10 * MOST_SCANS
+    plenty = max(len(scans) - len(again), len(heard)) >= MOST_SCANS or len(scans) >= 10 * MOST_SCANS
     return Deduced(
         keys,
         sure=len(heard if not unknown else codes) >= CARDS or plenty,
@@ -128,6 +127,17 @@ def _text(chunks: Sequence[Chunk], reader: Reader) -> Deduced | None:
         unknown=unknown.replace(keys["prefix"], "", 1).strip(),
         line_end=line_end or "no line end",
     )
+
+
+def _repeated(scans: list[_Line]) -> list[str]:
+    """Each scan that came too soon after its like. Tags in range together take turns."""
+    last_at: dict[str, float] = {}
+    again = []
+    for at, code in scans:
+        if at - last_at.get(code, float("-inf")) < REPEAT_SECONDS:
+            again.append(code)
+        last_at[code] = at
+    return again
 
 
 def _lines(chunks: Sequence[Chunk], reader: Reader) -> tuple[str, list[_Line], str]:
