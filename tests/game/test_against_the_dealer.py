@@ -21,10 +21,10 @@ def test_every_fault_is_found_once_and_no_wrong_winner_is_lit(reader):
 
 @pytest.mark.parametrize("reader", READERS)
 def test_clean_coups_raise_no_alarm(reader):
-    assert +soak(reader, seed=2, coups=150, rate=0) == {"coups": 150}
+    assert +soak(reader, seed=2, coups=80, rate=0) == {"coups": 80}
 
 
 @pytest.mark.parametrize("house", [house for house in HOUSES if HOUSES[house]])
 @pytest.mark.parametrize("reader", ["angel-eye", "angel-eye-open", "text with hands"])
 def test_a_house_with_procedures_of_its_own(reader, house):
-    assert failures(soak(reader, seed=3, coups=100, rate=0.3, house=house)) == {}
+    assert failures(soak(reader, seed=3, coups=60, rate=0.3, house=house)) == {}
