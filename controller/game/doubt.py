@@ -23,6 +23,7 @@ class Cause(StrEnum):
     GAP = "gap"  # messages are missing
     SPLICE = "splice"  # some of its cards were known by then, so the rest may be another coup's
     STALL = "stall"  # the daemon was not running, so the times of its messages say nothing
+    UNCLOSED = "unclosed"  # it has long been complete, so a further card may be the next coup's first
     # The stakes
     STAKES = "stakes"  # they may have been meant for a coup that was not heard
     # The table's place in the shoe
@@ -36,7 +37,9 @@ class Cause(StrEnum):
     INTERRUPTED = "interrupted"  # what broke off the coup may have been no change of shoe
     KEPT = "kept"  # the dealer may or may not be keeping a card for this coup
     BURN = "burn"  # the next cards may be burns
-    MID_BURN = "mid_burn"  # what was ended as a coup may have been a burn, which the dealer has not finished
+    MID_BURN = (
+        "mid_burn"  # the same, if they come at once: where the last coup ended and a burn began is not known
+    )
 
 
 class Doubt(NamedTuple):

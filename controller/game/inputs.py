@@ -178,6 +178,8 @@ class Timer(StrEnum):
     PACE = "pace"  # a pause among the first four cards may hide the start of another coup
     WAKING = "waking"  # all that waited through a stall has been read
     BUZZER = "buzzer"
+    UNCLOSED = "unclosed"
+    PAID = "paid"  # a winner was lit while the reader is away, and the next coup may begin unheard
 
 
 @dataclass(frozen=True, slots=True)

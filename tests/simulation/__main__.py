@@ -24,7 +24,7 @@ def clean(asked):
 
 
 def pairs(asked):
-    numbers = _numbers(asked, scripts.count_pairs(asked.every_card))
+    numbers = _numbers(asked, scripts.count_pairs(asked.every_card)[not asked.first_pass])
     return not run("pairs", partial(scripts.pair, every_card=asked.every_card), numbers)["breaches"]
 
 
@@ -57,6 +57,7 @@ def main():
     parser.add_argument(
         "--first", type=int, default=0, help="the first seed, to split a run or take it up again"
     )
+    parser.add_argument("--first-pass", action="store_true", help="for pairs: each on one table, not on all")
     parser.add_argument("--count", type=int, help="how many seeds")
     parser.add_argument(
         "--every-card", action="store_true", help="for pairs: each act is a position of its own"

@@ -160,10 +160,12 @@ class Dealer:
         self.waiting = False
 
     def _lamp_forbids(self, view):
-        """With no close to part two coups, or with the screen before him, he heeds a card that it still wants."""
-        return (self._types and not view) or (
-            (self._setup.close == "timer" or self._types) and view and view.owed
-        )
+        """However hasty, he types into no open coup, and under a timer he heeds a lamp that wants a card."""
+        if self._types:
+            return not view or (
+                view.phase in ("dealing", "hold") and self._screen.latest not in self._screen.horizons
+            )
+        return self._setup.close == "timer" and view and view.owed
 
     def _must_stop(self, view):
         return not view or view.fault or view.phase == "hold" or "Call supervisor" in view.prompt

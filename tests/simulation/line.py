@@ -15,13 +15,13 @@ class Line:
         self.in_flight = []
         self._coming = []  # the faults that wait for the next message
         self._to_drop = 0
-        self._run, self._silent = 0, False  # frames lost in a row, and whether the port was open for any
+        self._losing = self._dropping = False  # the last frames were lost; and some with the port open
         self._sent = deque(maxlen=8)
-        self._last_delivered = b""
+        self._last_heard = b""
 
     @property
     def calm(self):
-        return not (self._coming or self._to_drop or self._run or self.in_flight)
+        return not (self._coming or self._to_drop or self._losing or self.in_flight)
 
     def befall(self, fault):
         if fault.kind == "drop":
@@ -43,7 +43,7 @@ class Line:
                 self._pass(message, coup)
 
     def _repeat(self, messages):
-        if messages and not self._run:
+        if messages and not self._losing and not _in_sequence(messages[-1], messages[0]):
             self._table.tell(f"line: the last {len(messages)} frames come again")
             self._carry(b"".join(messages), None)
 
@@ -71,19 +71,28 @@ class Line:
             self._pass(message[cut:], None, wait=400)
             self._could_be_known(coup)
 
-    def _pass(self, message, coup, wait=0, head=0):
-        if self._numbered and (self._to_drop or self._would_hide_a_loss(message)):
+    def _pass(self, data, coup, wait=0, head=0):
+        """`data` is the last message sent, or what is left of it."""
+        if self._numbered and not self._number(self._sent[-1], whole=3 * len(data) >= len(self._sent[-1])):
             self._table.tell("line: that frame is lost")
-            self._to_drop, self._run, self._silent = max(0, self._to_drop - 1), self._run + 1, True
         elif wait:
-            self._carry(message[:head], None)
-            self.in_flight.append((message[head:], coup))
+            self._carry(data[:head], None)
+            self.in_flight.append((data[head:], coup))
             self._table.after(wait, self._flush)
         else:
-            self._carry(message, coup)
+            self._carry(data, coup)
 
-    def _would_hide_a_loss(self, message):
-        return self._silent and (self._run % 9 == 0 or message == self._last_delivered)
+    def _number(self, frame, whole):
+        """Whether the frame goes on its way. A loss with the port open lasts until the numbering will show it."""
+        last = self._last_heard
+        self._to_drop *= bool(last)
+        if self._to_drop or (self._dropping and (frame == last or _in_sequence(last, frame))):
+            self._to_drop, self._dropping, self._losing = max(0, self._to_drop - 1), True, True
+            return False
+        self._losing = not (whole and self._machine.port_open)
+        if not self._losing:
+            self._last_heard, self._dropping = frame, False
+        return True
 
     def _flush(self):
         if self.in_flight:
@@ -93,21 +102,21 @@ class Line:
         chunks, self.in_flight = [*self.in_flight, (data, coup)], []
         port_open = self._machine.port_open
         for chunk, about in chunks:
-            if not port_open and chunk:
-                self.lost_in_outage += 1
-                self._run += self._numbered
-                self._could_be_known(about)
-            elif about or chunk[-2:].isalnum():
-                self._run, self._silent, self._last_delivered = 0, False, chunk
-                self._could_be_known(about)
-                if about:
-                    about.reached_port = True
+            self.lost_in_outage += bool(chunk) and not port_open
+            self._could_be_known(about)
+            if about and port_open:
+                about.reached_port = True
         if port_open and (data := b"".join([chunk for chunk, _ in chunks])):
             self._machine.receive(data)
 
     def _could_be_known(self, coup):
         if coup:
             self._table.felt.knowable = coup.number
+
+
+def _in_sequence(last, frame):
+    """Frames are numbered from 1 to 9 and round again, and a restart's is 0."""
+    return int(frame[1:2]) in (0, int(last[1:2]) % 9 + 1)
 
 
 def _flipped(message, choice):

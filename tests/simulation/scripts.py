@@ -1,7 +1,7 @@
 """The scripts of each kind of run. Each is a function of its number alone."""
 
 from functools import cache
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from random import Random
 
 from tests.simulation.faults import KINDS, fitting
@@ -33,7 +33,7 @@ def _setup(random, seed, reader, close):
         overdraw=random.choice(("burn", "burn", "next-coup", "next-coup", "free-hand", "burn-value", "hold")),
         house=random.choice(("usual", "usual", "usual", "holding", "voiding", "easy")),
         scans=int(WIRES[reader].protocol == "text" and random.random() < 0.4),
-        feed=int(random.random() < 0.15),
+        feed=int(random.random() < 0.1),
         staff=random.choice(STAFF),
     )
 
@@ -88,34 +88,44 @@ def kinds_at(table):
 
 @cache
 def _pairs(every_card):
-    """Each fault at each position: a stage of one of three rounds, or with `every_card` each of its acts."""
-    stages = [(spot, spot) for spot in Spot] if every_card else STAGES
-    pairs = []
-    for table in TABLES:
-        placed = [
-            (kind, number, spots)
-            for number in (1, 2, 3)
-            for first, last in stages
-            for kind in kinds_at(table)
-            if (spots := [spot for spot in KINDS[kind].spots if first <= spot <= last])
-        ]
-        pairs += [
-            (table, one, other)
-            for one, other in combinations_with_replacement(placed, 2)
-            if {one[0], other[0]} != {"twin", "misread"}  # a pack of one deck has no twins
-        ]
-    Random(0).shuffle(pairs)  # so that any slice is a fair one
-    return pairs
+    """Two faults, each at a position: a stage of one of three rounds, or with `every_card` each of its acts.
+
+    Returns them on every table that can have both, and how many make the first pass. That has every two positions
+    on some table, and every two kinds on every table.
+    """
+    random, stages = Random(0), [(spot, spot) for spot in Spot] if every_card else STAGES
+    first_pass, rest = [], []
+    for kinds in combinations_with_replacement(KINDS, 2):
+        tables = [table for table in TABLES if set(kinds) <= set(kinds_at(table))]
+        if not tables or set(kinds) == {"twin", "misread"}:  # a pack of one deck has no twins
+            continue
+        ones, others = (_positions(kind, stages) for kind in kinds)
+        placed = [(one, other) for one in ones for other in others if kinds[0] != kinds[1] or one <= other]
+        random.shuffle(tables)
+        random.shuffle(placed)
+        chosen = {(at % len(tables), at % len(placed)) for at in range(max(len(tables), len(placed)))}
+        for at in product(range(len(tables)), range(len(placed))):
+            (first_pass if at in chosen else rest).append((tables[at[0]], *placed[at[1]]))
+    random.shuffle(first_pass)  # so that any slice is a fair one
+    random.shuffle(rest)
+    return first_pass + rest, len(first_pass)
+
+
+def _positions(kind, stages):
+    spots = [[spot for spot in KINDS[kind].spots if first <= spot <= last] for first, last in stages]
+    return [(kind, number, some) for number in (1, 2, 3) for some in spots if some]
 
 
 def count_pairs(every_card=False):
-    return len(_pairs(every_card))
+    """Those of the first pass, and all of them."""
+    pairs, first_pass = _pairs(every_card)
+    return first_pass, len(pairs)
 
 
 def pair(index, every_card=False):
     """Past the last pair it begins again, with other sizes, cards, house rules and supervisors."""
-    random = Random(index)
-    table, *placed = _pairs(every_card)[index % count_pairs(every_card)]
+    random, pairs = Random(index), _pairs(every_card)[0]
+    table, *placed = pairs[index % len(pairs)]
     setup = _able(random, index, table, [kind for kind, _, _ in placed])
     rounds = {n: [_fault(random, kind, spots) for kind, at, spots in placed if at == n] for n in (1, 2, 3)}
     return Script(setup, tuple(_round(random, number, faults) for number, faults in rounds.items()))

@@ -158,7 +158,8 @@ class Witness:
             raise Breach("unseen ruling", f"the key ruled on {_name(named)}, which no display had named")
         if seen := re.fullmatch(r"saw (\d+) cards at (\d+)", record["reason"]):
             cards = len(record["before"]["player"] + record["before"]["banker"])
-            if cards != int(seen[1]) or any(int(seen[2]) < at < record["seq"] for at in self._decided[named]):
+            dealt_to = cards != int(seen[1]) and record["before"]["status"] != "next"
+            if dealt_to or any(int(seen[2]) < at < record["seq"] for at in self._decided[named]):
                 raise Breach(
                     "unseen ruling", f"{record['action']} landed on {_name(named)}, which had moved on"
                 )

@@ -32,7 +32,8 @@ def burn_unmarked(turn: Turn, read: CardRead) -> None:
     """One that only the count says is a burn. Noise, or a second scan, would put that count out."""
     burn_card(turn, read.card)
     note_tag(turn, read.tag)
-    if (read.card is None or read.twin) and not turn.coup.doubted(Cause.BURN):
+    after_a_doubt = turn.state.doubted(Cause.MID_BURN) and turn.coup.number > 1  # it may be that coup's card
+    if (read.card is None or read.twin or after_a_doubt) and not turn.coup.doubted(Cause.BURN):
         doubt_place(turn, Cause.BURN)
 
 

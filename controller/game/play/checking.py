@@ -63,12 +63,20 @@ def _check_surplus(turn: Turn, coup: Coup, layout: Layout) -> None:
     ):
         what = "The controller was stalled, so the last card may have come after the close."
         hold(turn, coup, Kind.OVERDRAW, what, cards)
+    elif surplus and Kind.OVERDRAW not in coup.flags and _long_after(coup):
+        what = "A card came long after the last that was owed. It may be the next coup's first."
+        hold(turn, coup, Kind.OVERDRAW, what, cards)
     elif surplus and Kind.OVERDRAW not in coup.flags:
         _flag_one_surplus(
             turn, coup, f"A {ORDINALS[len(layout.sides)]} card was drawn when none was owed.", cards
         )
     elif coup.closed_at and len(coup.draws) - coup.closed_at >= SHORTEST_COUP:
         hold(turn, coup, Kind.UNDERDRAW, "The cards since the early close may be a coup of their own.", cards)
+
+
+def _long_after(coup: Coup) -> bool:
+    """An outage would have hidden the wait, and perhaps the close."""
+    return not coup.concealed and (coup.doubted(Cause.UNCLOSED) or coup.doubted(Cause.GAP))
 
 
 def _flag_one_surplus(turn: Turn, coup: Coup, *what: str) -> None:

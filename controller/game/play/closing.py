@@ -42,6 +42,8 @@ def underdraw(turn: Turn) -> None:
     if coup.closed_at != len(coup.draws):
         what = "a card" if coup.secret else f"{str(coup.layout.owed).title()}'s card"
         flag(turn, coup, Kind.UNDERDRAW, f"The coup was closed without {what}.", cards_and_rule(coup))
+    if turn.state.burns_between_coups:
+        turn.emit(ev.Veiled())  # if the dealer has moved on, the next card is a burn
     turn.emit(ev.ClosedEarly())
 
 
@@ -110,7 +112,7 @@ def close_coup(turn: Turn, signalled: bool = False) -> None:
         turn.emit(ev.Veiled())  # nobody has turned its cards up
     turn.emit(ev.Closed())
     after_ending(turn, coup, signalled)
-    if turn.state.rules.burn_each_coup and turn.state.burns_unmarked:
+    if turn.state.burns_between_coups:
         turn.emit(ev.BurnOwed(turn.state.rules.burn_each_coup))
 
 

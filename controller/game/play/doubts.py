@@ -18,7 +18,7 @@ from controller.game.play.turn import Turn
 
 AT_ONCE = {
     Cause.BURN: "Burned cards may have been taken for this coup's, or its own for burns, so none is shown.",
-    Cause.MID_BURN: "The last coup may have been a burn, and these cards the rest of it, so none is shown.",
+    Cause.MID_BURN: "These cards came straight after a coup in doubt. They may be burns, so none is shown.",
     Cause.MID_DEAL: "The reader came back only just before this card, so the coup may have begun unseen.",
     Cause.GAP: "Messages were lost before this card, so the coup may have begun unseen.",
     Cause.INTERRUPTED: "The last coup was broken off, with no whole burn since. These cards may be its rest.",
@@ -109,12 +109,21 @@ def _repeats_the_last(state: State) -> bool:
 
 def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
     """What a coup that has just closed leaves uncertain about the next. `signalled`: its own close ended it."""
+    state = turn.state
     if coup.concealed:
         if coup.awaits_verdict and coup.doubted(Cause.GAP):
             doubt_place(turn, Cause.TAIL)
-    elif coup.draws and (not coup.whole or coup.layout_in_doubt or (coup.surplus and not signalled)):
-        doubt_place(turn, Cause.SHORT if signalled else Cause.TAIL)
-        if not signalled and not turn.state.by_hand:
+        return
+    unsure = bool(coup.draws) and (not coup.whole or coup.layout_in_doubt)
+    next_begun = coup.surplus > 0 and (
+        not signalled or bool(coup.holds)
+    )  # the surplus may be its first cards
+    if next_begun or (unsure and not signalled):
+        doubt_place(turn, Cause.TAIL)
+        if not state.by_hand:
             turn.emit(ev.Doubted(Cause.ENDED, tuple(coup.cards)))
-    if coup.veiled and not signalled and turn.state.burns_unmarked:
+    elif unsure:
+        doubt_place(turn, Cause.SHORT)
+    burn_going_on = not signalled and state.burns_unmarked and (coup.veiled or coup.layout_in_doubt)
+    if burn_going_on or (state.burns_between_coups and (unsure or next_begun)):
         doubt_place(turn, Cause.MID_BURN)

@@ -35,7 +35,8 @@ def _was_dealing(state: State) -> bool:
     """A short silence hides no card only if it began with a close or a new shoe's burn, since betting follows."""
     drawn = state.coup.number > 1 and state.shoe.burned > 0
     cut_just_now = state.shoe.last_coup == state.coup.number and state.shoe.cut_at == state.cards_out
-    return state.shoe.burn_owed > 0 or drawn or cut_just_now
+    untouched = not (state.shoe.announced or state.cards_out or state.shoe.burn_ruled)
+    return (state.shoe.burn_owed > 0 and not untouched) or drawn or cut_just_now
 
 
 def out_of_touch(turn: Turn) -> None:
@@ -66,6 +67,8 @@ def stalled(turn: Turn) -> None:
     doubt_place(turn, Cause.STALL)
     if turn.coup.status is Status.OPEN and not turn.state.by_hand:
         suspect(turn, Cause.STALL)
+        if turn.state.burns_unmarked and not turn.coup.whole:
+            turn.emit(ev.Veiled())  # the new-shoe button may have been pressed before the cards that come now
 
 
 def gap(turn: Turn, missing: Gap) -> None:

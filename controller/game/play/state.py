@@ -66,6 +66,11 @@ class State(NamedTuple):
         return not (rules.burn_marked or self.by_hand) and (rules.burn != 0 or rules.burn_each_coup > 0)
 
     @property
+    def burns_between_coups(self) -> bool:
+        """Such a burn comes before every coup."""
+        return self.rules.burn_each_coup > 0 and self.burns_unmarked
+
+    @property
     def burn_due(self) -> int | None:
         """How many cards should be burned before the current coup, if that can be known."""
         each = 0 if self.coup.carried else self.rules.burn_each_coup

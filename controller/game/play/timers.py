@@ -4,12 +4,14 @@ from typing import NamedTuple, assert_never
 
 from controller.game import events as ev
 from controller.game.baccarat.judge import SHORTEST_COUP
-from controller.game.coup import Status
+from controller.game.coup import Source, Status
 from controller.game.doubt import Cause
 from controller.game.inputs import Timer
 from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.play.attention import on_felt
 from controller.game.play.closing import signal_close
-from controller.game.play.doubts import answer
+from controller.game.play.coup import Coup
+from controller.game.play.doubts import answer, suspect
 from controller.game.play.flagging import flag, hold
 from controller.game.play.gaps import lose
 from controller.game.play.open_draws import in_order
@@ -34,6 +36,8 @@ def waits(state: State) -> dict[Timer, Wait]:
     if state.buzzing:
         wanted[Timer.BUZZER] = Wait(state.rules.buzz_seconds)
     if not state.live:
+        if (shown := on_felt(state)).result and shown.source is not Source.KEY_IN:
+            wanted[Timer.PAID] = Wait(BETTING_SECONDS, shown.number)
         return wanted
     if state.doubted(Cause.STALL):
         wanted[Timer.WAKING] = Wait(BETTING_SECONDS)
@@ -51,9 +55,15 @@ def waits(state: State) -> dict[Timer, Wait]:
             wanted[Timer.PACE] = Wait(BETTING_SECONDS, progress)
         if coup.shows_last and any(coup.cards) and not all(coup.cards) and not (coup.closed_at or coup.holds):
             wanted[Timer.SHOW] = Wait(BETTING_SECONDS, progress)
+        if len(coup.draws) >= SHORTEST_COUP and _awaits_close(coup):
+            wanted[Timer.UNCLOSED] = Wait(BETTING_SECONDS, progress)
         if Kind.STALLED not in coup.flags and not coup.holds:
             wanted[Timer.STALL] = Wait(coup.rules.stall_seconds, progress)
     return wanted
+
+
+def _awaits_close(coup: Coup) -> bool:
+    return not (coup.concealed or coup.doubted(Cause.UNCLOSED)) and coup.layout.complete
 
 
 def elapsed(turn: Turn, timer: Timer) -> None:
@@ -80,6 +90,10 @@ def elapsed(turn: Turn, timer: Timer) -> None:
             hold(turn, coup, Kind.LOST_FRAMES, what, cards_of(coup), cause=Cause.SPLICE)
         case Timer.WAKING:
             answer(turn, Cause.STALL)
+        case Timer.UNCLOSED:
+            suspect(turn, Cause.UNCLOSED)
+        case Timer.PAID:
+            turn.emit(ev.Dimmed())
         case Timer.BUZZER:
             turn.emit(ev.Silenced())
         case _:

@@ -174,10 +174,16 @@ def _burn(turn: Turn, coup: Coup, card: Card | None, again: bool) -> None:
         )
     if shoe.burn_owed and card is None:
         raise Refused("The next card is to be burned already.")
+    if coup.carried and card is None:
+        raise Refused(
+            f"A kept card opens coup {coup.number}, so the next card is its second. Burn after that coup."
+        )
     if card:
         burn_card(turn, card)
-    else:
-        turn.emit(ev.BurnOwed(1))
+        return
+    turn.emit(ev.BurnOwed(1))
+    if (latest := turn.state.latest) and not latest.result:
+        turn.emit(ev.Dimmed())  # or the display would go on telling of that coup, and not of the burn
 
 
 def _free_hand(turn: Turn, coup: Coup) -> None:

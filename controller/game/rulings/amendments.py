@@ -41,7 +41,7 @@ def key_in(turn: Turn, coup: Coup, ruling: Ruling) -> None:
         raise Refused(f"{name_of(coup)} is already settled with those cards.")
     if ruling.seq is None and not ruling.revision and _may_be_another_coup(turn.state, coup, cards):
         raise Refused(
-            f"What the reader has heard of {name_of(coup).lower()} may be another coup than the one you mean. Nothing "
+            f"What the table has for {name_of(coup).lower()} may be another coup than the one you mean. Nothing "
             "was ruled. Look at `shoectl status`; if it is that coup, rule again with the --seq that it shows."
         )
     settle_as(turn, coup, tuple(map(Draw, cards)), keyed=True)
@@ -52,7 +52,8 @@ def key_in(turn: Turn, coup: Coup, ruling: Ruling) -> None:
 def _may_be_another_coup(state: State, coup: Coup, keyed: tuple[Card, ...]) -> bool:
     """A coup that went unheard has no number, so the next one takes it while the supervisor is still typing."""
     heard, in_play = Counter(filter(None, coup.cards)), coup.status is Status.OPEN
-    if coup.source is not Source.READER or not (in_play or (coup.after_silence and coup.revision <= 1)):
+    unheard = coup.after_silence or coup.source is Source.KEY_IN
+    if coup.source is Source.HAND or not (in_play or (unheard and coup.revision <= 1)):
         return False
     if not heard:
         return in_play and coup.after_silence and state.connected and Kind.STALLED not in coup.flags

@@ -3,6 +3,7 @@
 import pytest
 
 from controller.game import inputs as inp
+from controller.game.play.turn import Refused
 from controller.game.rules import Close
 from tests.rigs.game import drawn_and_shown, house
 
@@ -135,3 +136,47 @@ def test_a_burn_that_goes_on_after_it_was_voided_as_a_coup_stays_secret():
 
 def test_the_display_asks_for_no_unmarked_burn_that_the_table_would_take_for_a_card():
     assert house(burn_marked=False).rule("burn", 1, 1).deal("5H").view.prompt == "Deal coup 1"
+
+
+def test_a_winner_lit_while_the_reader_is_away_goes_out_before_another_coup_can_begin():
+    table = house(close=Close.BUTTON).deal("9S 2H KD 3C").put(OUTAGE[0], inp.Pressed(inp.Button.RESULT))
+    assert table.view.winner == "player"
+    assert table.elapse("paid").view.winner is None
+
+
+def test_a_card_long_after_a_complete_coup_may_be_the_next_ones_first():
+    table = house().deal("9S 2H KD 3C").elapse("unclosed").deal("KS END")
+    assert held(table)
+    assert held(table.deal(REST)) and table.winners == []
+
+
+def test_the_rest_of_a_coup_whose_first_card_was_read_before_a_late_press_is_held():
+    press = inp.Pressed(inp.Button.RESULT)
+    table = house(close=Close.BUTTON).deal("9S 2H KD 3C").put(inp.Stalled()).deal("KS").put(press)
+    assert table.elapse("waking").deal("7H 3D KC 3H").put(press).winners == []
+
+
+@pytest.mark.parametrize(
+    ("rules", "before"),
+    [({"burn_each_coup": 1}, inp.End()), ({"burn": 3}, inp.Stalled())],
+)
+def test_a_card_that_may_be_an_unmarked_burn_is_not_shown_in_an_open_coup(rules, before):
+    table = house(burn_marked=False, **rules).deal("2C KS").put(before).deal("7H")
+    assert "7H" not in table.view.player + table.view.banker and table.view.player
+
+
+def test_an_owed_card_is_not_taken_for_the_burn_between_coups():
+    table = house(burn=0, burn_marked=False, burn_each_coup=1).deal("2C 7S JH").rule("void", 1, 1)
+    assert held(table.deal("8S").elapse("wary").deal(f"KS {REST}"))
+
+
+def test_a_ruled_burn_is_on_the_display_after_a_void_and_is_refused_before_a_kept_card():
+    assert house().deal("9S").rule("void", 1, 1).rule("burn", 1, 2).view.prompt == "Burn a card"
+    with pytest.raises(Refused, match="A kept card opens coup 2"):
+        house(remedies={"overdraw": "next-coup"}).deal("9S 2H KD 3C 5H END").rule("burn", 1, 2)
+
+
+def test_a_key_in_does_not_unwittingly_replace_another():
+    table = house().put(OUTAGE[0]).rule("key-in", 1, 1, "9S KD", "2H 3C")
+    with pytest.raises(Refused, match="may be another coup"):
+        table.rule("key-in", 1, 1, "4C 5H", "2D 8D")
