@@ -40,7 +40,9 @@ class Facts:
         match happened:
             case Connected():
                 heard = frame or _first_connection(journal)
-                return replace(happened, recent=heard is None or (happened.recent and _recent(heard, stamp)))
+                idle = frame is not None and frame.events == "[]" and not happened.numbered  # so no close
+                recent = heard is None or (happened.recent and not idle and _recent(heard, stamp))
+                return replace(happened, recent=recent)
             case Gap():
                 return Gap(long=frame is not None and not _recent(frame, stamp))
             case Pressed(Button.ACCEPT | Button.VOID) if self._named:
@@ -108,6 +110,11 @@ def _moves(passage: Passage, ruling: Ruling) -> bool:
     before, after = passage.before.find(*named), passage.after.find(*named)
     if before is None or after is None:
         return bool(after and after.draws)
+    if (
+        ruling.action in (Action.BURN, Action.NEW_SHOE)
+        and passage.before.cards_out != passage.after.cards_out
+    ):
+        return True
     if ruling.action is Action.KEY_IN and before.bets != after.bets:
         return True
     facts = ("status", "draws", "strays", "closed_at", "verdict")

@@ -35,3 +35,4 @@ class Kept:
     message: str = ""
     payouts: tuple[Payout, ...] = ()
     revision: int = 0
+    after_silence: bool = False

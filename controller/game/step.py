@@ -22,6 +22,8 @@ def step(state: State, happened: inp.Input) -> tuple[State, list[ev.Event]]:
     if isinstance(happened, inp.Reading):
         if not state.by_hand:
             _read(turn, happened)
+        elif isinstance(happened, inp.CardRead):
+            gaps.unheeded(turn)
         return turn.state, turn.events
     match happened:
         case inp.Started():
@@ -81,7 +83,7 @@ def _started(turn: Turn, started: inp.Started) -> None:
     state = turn.state
     if state.shoe.number == 0:
         turn.emit(ev.ShoeOpened(1, started.table, started.rules))
-        shoe.expect_opening_burn(turn)
+        shoe.expect_burn(turn)
     elif not started.no_reader:
         turn.emit(ev.Linked(False))
     if started.no_reader and not state.no_reader:
@@ -91,7 +93,7 @@ def _started(turn: Turn, started: inp.Started) -> None:
         by_hand.hand_back(turn)
     if (turn.state.table, turn.state.rules) != (started.table, started.rules):
         turn.emit(ev.Configured(started.table, started.rules))
-        shoe.expect_opening_burn(turn)
+        shoe.expect_burn(turn)
     if state.buzzing:
         turn.emit(ev.Silenced())
 

@@ -9,6 +9,7 @@ from random import Random
 from drivers.simulated.punto_banco import BANKER, PLAYER, value
 from tests.simulation.faults import DEALER, HABITS
 from tests.simulation.script import Spot
+from tests.simulation.wires import Hand
 
 PATIENCE = 900  # looks at the display, a second apart
 _TOLD = re.compile(r"(Keep (?:extra|that) card)|Burn extra card|Set that card aside|turn that card up")
@@ -21,15 +22,21 @@ class GivenUp(Exception):
 class Dealer:
     def __init__(self, table):
         self._table, self._felt, self._screen = table, table.felt, table.screen
-        self._wire, self._line, self._setup = table.wire, table.line, table.setup
-        self._marked = self._setup.burn in ("none", "marked")
-        self._types = self._wire.protocol == "hand"
+        self._line, self._setup = table.line, table.setup
+        self.follow(by_hand=table.wire.protocol == "hand")
         self.waiting = False
         self._surplus, self._keeps, self._message = None, False, ""
         self._coup = None
         self._burned = False  # a card, since the last coup or the opening burn
         self._burned_at = None  # the screen's `seq` at his last unmarked burn, until the screen moves
         self._own_burn = None  # how many rulings there had been when he last burned by his own count
+
+    def follow(self, by_hand):
+        """By hand he marks every burn, types a close unless there is a button, and passes the reader by."""
+        self._types, self.wire = by_hand, Hand() if by_hand else self._table.wire
+        self._marked = by_hand or self._setup.burn in ("none", "marked")
+        self._closes = "reader" if by_hand and self._setup.close == "timer" else self._setup.close
+        self._own_burn = self._burned_at = None
 
     def play(self, this_round, patient=False):
         """Returns the coup. `patient`: he first waits until no coup at all is held."""
@@ -38,12 +45,15 @@ class Dealer:
         self._habits = {fault.kind: fault.size for fault in this_round.faults if fault.kind in HABITS}
         self._hasty, self._patient, self._slips, self._coup = "hasty" in self._habits, patient, {}, None
         self._lost = self._line.lost_in_outage
+        self._restart_is_near = any(fault.kind in ("kill", "new-rules") for fault in self._faults)
+        self._busy = False
         yield 5000
         if "stake" in self._habits:
             self._table.stakes.place(named=self._habits["stake"])
         yield 1000
         yield from self._reach(Spot.bets)
         yield self._between(6000, 12_000)
+        self._busy = True
         yield from self._prepare()
         try:
             yield from self._deal()
@@ -53,6 +63,10 @@ class Dealer:
         yield 500
         yield from self._reach(Spot.paid)
         return self._coup
+
+    @property
+    def between_coups(self):
+        return not (self._felt.in_play or self._felt.burning or self._surplus or self._busy)
 
     def _between(self, low, high):
         return low + int(self._random.random() * (high - low))
@@ -112,7 +126,7 @@ class Dealer:
             )
 
     def _restart(self):
-        yield from self._send("the shoe restarts", self._wire.new_shoe())
+        yield from self._send("the shoe restarts", self.wire.new_shoe())
         self._surplus = None
         if self._felt.in_play:
             raise GivenUp
@@ -125,7 +139,7 @@ class Dealer:
         told = view and "Change the shoe" in view.prompt
         if "shoe" in self._habits or told or self._felt.nearly_out:
             yield from self._change_shoe()
-            yield self._between(2000, 8000)
+            yield self._between(2000, 8000) + 10_000 * self._restart_is_near
             yield from self._await_table()
         if self._setup.each_coup and not self._burned and not (self._surplus and self._keeps):
             self._own_burn = self._screen.rulings
@@ -165,7 +179,7 @@ class Dealer:
             return not view or (
                 view.phase in ("dealing", "hold") and self._screen.latest not in self._screen.horizons
             )
-        return self._setup.close == "timer" and view and view.owed
+        return self._closes == "timer" and view and view.owed
 
     def _must_stop(self, view):
         return not view or view.fault or view.phase == "hold" or "Call supervisor" in view.prompt
@@ -180,14 +194,14 @@ class Dealer:
         yield 1000
 
     def _close_again(self):
-        if self._setup.close == "button":
+        if self._closes == "button":
             self._press("result")
-        elif not self._wire.numbered:
-            yield from self._send("END, again", self._wire.close(None))
+        elif not self.wire.numbered:
+            yield from self._send("END, again", self.wire.close(None))
 
     def _announce_shoe(self):
-        if self._wire.has_words and not self._wire.numbered and self._setup.close == "reader":
-            yield from self._send("SHOE", self._wire.new_shoe())
+        if self.wire.has_words and not self.wire.numbered and self._closes == "reader":
+            yield from self._send("SHOE", self.wire.new_shoe())
         else:
             self._press("new_shoe")
 
@@ -196,8 +210,8 @@ class Dealer:
         yield from self._reach(Spot.shoe)
         felt.change_shoe(self._table.rules["rules"]["decks"])
         felt.burning, self._surplus = True, None
-        if self._wire.numbered:
-            yield from self._send("a new shoe", self._wire.new_shoe())
+        if self.wire.numbered:
+            yield from self._send("a new shoe", self.wire.new_shoe())
         else:
             self._lost -= not self._table.machine.daemon  # a press that nothing hears is lost too
             yield from self._announce_shoe()
@@ -224,12 +238,12 @@ class Dealer:
         face = None if self._slip("unread") else card.face
         self._burned_at = None if marked else self._screen.seq
         said = f"burns {card.face}{'' if face else ', unread'}"
-        yield from self._scan(said, self._wire.burn(face, marked, index, count))
+        yield from self._scan(said, self.wire.burn(face, marked, index, count))
         yield self._pace()
 
     def _scan(self, what, messages):
         yield from self._send(what, messages)
-        if self._slip("double-scan"):
+        if self._slip("double-scan") and not self._types:
             yield 80
             yield from self._send("that is scanned again", messages)
 
@@ -248,7 +262,7 @@ class Dealer:
             self._table.witness.check_kept(kept)
             kept.kept = True
             self._felt.lay(coup, kept)
-            yield from self._send(f"opens the coup with the kept {kept.face}", self._wire.kept(kept.face))
+            yield from self._send(f"opens the coup with the kept {kept.face}", self.wire.kept(kept.face))
         while coup.owed:
             if coup.cards:
                 yield self._pace()
@@ -274,10 +288,10 @@ class Dealer:
         heeds_any = self._types or not self._hasty
         if screen.ruled_voids > self._voids[1] or (screen.voids > self._voids[0] and heeds_any):
             self._voids = (screen.voids, screen.ruled_voids)
-            if not self._wire.numbered:
+            if not self.wire.numbered:
                 raise GivenUp
             if self._random.random() < 0.5:  # or else he draws on until the shoe is content
-                yield from self._send("makes the shoe quit", self._wire.quit())
+                yield from self._send("makes the shoe quit", self.wire.quit())
                 raise GivenUp
 
     def _slips_in_mid_coup(self):
@@ -296,8 +310,8 @@ class Dealer:
     def _give_up(self):
         """The shoe is changed in mid-coup."""
         self._coup.over = True
-        if self._wire.numbered:
-            yield from self._send("makes the shoe quit", self._wire.quit())
+        if self.wire.numbered:
+            yield from self._send("makes the shoe quit", self.wire.quit())
         else:
             yield from self._change_shoe()
         raise GivenUp
@@ -315,7 +329,7 @@ class Dealer:
             if self._slip("wrong-side"):
                 side = PLAYER if side == BANKER else BANKER
         read = "" if face == card.face else f", read as {face or 'nothing'}"
-        yield from self._scan(f"{card.face} to {side}{read}", self._wire.card(face, side, number))
+        yield from self._scan(f"{card.face} to {side}{read}", self.wire.card(face, side, number))
 
     def _face_already_out(self):
         """A misread that can be noticed: the pack's only copy is in a coup that the table settled in this shoe."""
@@ -331,12 +345,12 @@ class Dealer:
         return None
 
     def _finish(self, coup):
-        if self._setup.close == "timer" and not self._wire.numbered:
+        if self._closes == "timer" and not self.wire.numbered:
             coup.over = True  # its last card is all the close that it gets
         yield self._pace()
         if "overdraw" in self._slips or any(f.kind == "overdraw" for f in self._faults):
             yield from self._overdraw(coup)
-        if self._wire.conceals:
+        if self.wire.conceals:
             yield from self._show(coup)
         yield from self._reach(Spot.close)
         if not coup.over and self._random.random() < 0.5:
@@ -346,9 +360,9 @@ class Dealer:
         if self._slip("close-twice"):
             yield 700
             yield from self._close_again()
-        if self._wire.numbered and self._random.random() < 0.6:
+        if self.wire.numbered and self._random.random() < 0.6:
             yield 500
-            yield from self._send("the shoe stands by", self._wire.standby())
+            yield from self._send("the shoe stands by", self.wire.standby())
 
     def _overdraw(self, coup):
         """At once, and only while the coup is open: later, it would be a card between coups."""
@@ -359,17 +373,19 @@ class Dealer:
             self._felt.draw(self._random),
             self._screen.view and self._screen.staff.message,
         )
-        self._keeps = self._wire.numbered and self._setup.overdraw in ("next-coup", "free-hand")
+        self._keeps = self.wire.numbered and self._setup.overdraw in ("next-coup", "free-hand")
         side = PLAYER if len(coup.hands[0]) == 2 else BANKER
-        face = None if self._slip("unread") and not self._wire.numbered else self._surplus.face
+        face = None if self._slip("unread") and not self.wire.numbered else self._surplus.face
         yield from self._scan(
-            f"draws {self._surplus.face}, too many", self._wire.surplus(face, side, self._keeps)
+            f"draws {self._surplus.face}, too many", self.wire.surplus(face, side, self._keeps)
         )
         yield self._pace()
 
     def glance(self):
         """With a surplus card in his hand, he does the last thing that he was told. A shoe tells him itself."""
-        if self._surplus and not self._wire.numbered:
+        if self._screen.view.by_hand != self._types:
+            self.follow(self._screen.view.by_hand)
+        if self._surplus and not self.wire.numbered:
             message = self._screen.staff.message
             words = f"{message if message != self._message else ''} {self._screen.view.prompt}"
             self._message = message
@@ -384,23 +400,23 @@ class Dealer:
             yield from self._reach(Spot.show3 if index > 1 else Spot.show1)
             if card not in self._unread:
                 yield from self._send(
-                    f"the shoe shows {card.face}", self._wire.show(card.face, side, dealt[side])
+                    f"the shoe shows {card.face}", self.wire.show(card.face, side, dealt[side])
                 )
             yield 50
 
     def _close(self):
         coup = self._coup
-        if self._wire.numbered:
+        if self.wire.numbered:
             yield from self._send(
-                "the shoe gives its result", self._wire.close(coup, self._slip("wrong-result"))
+                "the shoe gives its result", self.wire.close(coup, self._slip("wrong-result"))
             )
             coup.over = True
-        if self._setup.close == "button":
-            if self._wire.numbered:
+        if self._closes == "button":
+            if self.wire.numbered:
                 yield 800
                 yield from self._reach(Spot.press)
             coup.over = not coup.owed
             self._press("result")
-        elif self._setup.close == "reader" and not self._wire.numbered:
+        elif self._closes == "reader" and not self.wire.numbered:
             coup.over = not coup.owed
-            yield from self._send("END", self._wire.close(coup))
+            yield from self._send("END", self.wire.close(coup))

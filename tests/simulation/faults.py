@@ -80,8 +80,9 @@ MACHINE = {
 }
 PEOPLE = {
     "late-stake": Kind(ANYWHERE[1:], (0, 1)),
-    "rule-burn": Kind((Spot.bets,)),  # these three are begun by every supervisor at once
+    "rule-burn": Kind((Spot.bets,)),  # these are begun by every supervisor at once
     "rule-free-hand": Kind((Spot.bets,)),
+    "rule-by-hand": Kind((Spot.bets,), fits=_wired),  # or by-reader, if the cards come by hand
     "rule-void": Kind((*MID_COUP, Spot.close)),
 }
 KINDS = DEALER | LINE | MACHINE | PEOPLE

@@ -21,7 +21,8 @@ class Line:
 
     @property
     def calm(self):
-        return not (self._coming or self._to_drop or self._losing or self.in_flight)
+        bypassed = self._table.dealer.wire.protocol == "hand"
+        return bypassed or not (self._coming or self._to_drop or self._losing or self.in_flight)
 
     def befall(self, fault):
         if fault.kind == "drop":

@@ -135,7 +135,7 @@ class Supervisor:
             for number, (shown, true) in enumerate(zip(seen, hand, strict=False), 1)
             if shown != true
         ]
-        if self._table.wire.conceals and not coup.over:
+        if self._table.dealer.wire.conceals and not coup.over:
             undisclosed = same_places and all(shown == "??" for _, shown, _ in differences)
             return Ruling("accept", coup) if undisclosed else None
         misread = {card.read_as for card in coup.cards}
@@ -151,9 +151,10 @@ class Supervisor:
     # Ruling
 
     def meddle(self, action):
-        """A ruling that no hold asked for: a burn or a free hand before a coup, or a void of the one in play."""
+        """A ruling that no hold asked for: one before a coup, or a void of the one in play."""
         if self._table.machine.awake and self._screen.view.fault != "journal":
             case = self._current()
+            action = "by-reader" if action == "by-hand" and self._screen.view.by_hand else action
             if (case.status == "open") == (action == "void"):
                 self._table.spawn(self._rule(case, Ruling(action)))
 
@@ -183,6 +184,10 @@ class Supervisor:
 
     def _still_means_it(self, case, ruling, key):
         if ruling.settles and ruling.settles.settled_as not in (None, case.named):
+            return False
+        if ruling.action.startswith("by-") and not (
+            self._table.dealer.between_coups and self._table.machine.awake
+        ):
             return False
         if self._kind == "console":
             return True

@@ -43,7 +43,7 @@ def burn_card(turn: Turn, card: Card | None) -> None:
     first_of_shoe = state.shoe.announced and not state.cards_out
     turns_up = first_of_shoe and state.burns_unmarked and state.shoe.burn_owed and state.rules.burn is None
     turn.emit(ev.Burned(card))
-    if state.coup.status is Status.OPEN:
+    if state.coup.status is Status.OPEN and state.coup.draws:
         _burned_in_mid_coup(turn)
     if card:
         count_in(turn, card)

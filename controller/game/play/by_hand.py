@@ -7,12 +7,14 @@ from controller.game.doubt import Cause
 from controller.game.inputs import Burn, CardRead
 from controller.game.misdeals.catalogue import Kind
 from controller.game.play.burns import burn
+from controller.game.play.checking import check_cards
 from controller.game.play.closing import signal_close
 from controller.game.play.doubts import answer, doubt_place
 from controller.game.play.flagging import hold
+from controller.game.play.gaps import doubt_stakes
 from controller.game.play.open_draws import card_read
 from controller.game.play.reasons import cards_and_rule
-from controller.game.play.shoe import cut, new_shoe
+from controller.game.play.shoe import cut, expect_burn, new_shoe
 from controller.game.play.turn import Refused, Turn
 
 UNDO = "UNDO"
@@ -55,6 +57,7 @@ def typed(turn: Turn, word: str) -> None:
 
 
 def _card(turn: Turn, read: CardRead) -> None:
+    answer(turn, *(cause for cause in Cause if cause is not Cause.DEAF))
     overdrawn_before = Kind.OVERDRAW in turn.coup.flags
     card_read(turn, read)
     coup = turn.coup
@@ -65,6 +68,8 @@ def _card(turn: Turn, read: CardRead) -> None:
 def _take_back(turn: Turn) -> None:
     """The coup stays open, so its stakes stay locked, and whatever the card caused stays on record."""
     coup = turn.coup
+    if turn.state.shoe.burned and not coup.draws:
+        raise Refused("A burn cannot be taken back. If that card was no burn, call the supervisor.")
     if not coup.just_typed:
         raise Refused(
             "Only the card that was typed last can be taken back, before the close. Call the supervisor."
@@ -75,13 +80,21 @@ def _take_back(turn: Turn) -> None:
 def take_over(turn: Turn, no_reader: bool = False) -> None:
     """The cards that the reader has given stand, as far as their values are known. The dealer types the rest."""
     coup = turn.coup
+    if coup.verdict:
+        check_cards(turn, coup)
+        coup = turn.coup
+    if coup.status is Status.NEXT and turn.state.doubted(Cause.DEAF):
+        doubt_stakes(turn)
+    if turn.state.burns_unmarked and turn.state.shoe.burn_owed:
+        turn.emit(ev.BurnOwed(0))  # a typed burn says that it is one
     if any(draw.number for draw in coup.draws):
         known = coup.cards.index(None) if None in coup.cards else len(coup.draws)
         turn.emit(ev.Edited(coup.shoe, coup.number, tuple(map(Draw, coup.cards[:known])), coup.holds))
-    answer(turn, *(cause for cause in Cause if cause is not Cause.DEAF))
+    answer(turn, Cause.REST, Cause.STALL, Cause.KEYED, Cause.BURN, Cause.MID_BURN, Cause.GAP)
     turn.emit(ev.Handed(True, no_reader))
 
 
 def hand_back(turn: Turn) -> None:
     turn.emit(ev.Handed(False))
     doubt_place(turn, Cause.TAIL)
+    expect_burn(turn)

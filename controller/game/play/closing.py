@@ -108,8 +108,10 @@ def close_and_decide(turn: Turn, signalled: bool = False) -> None:
 def close_coup(turn: Turn, signalled: bool = False) -> None:
     """`signalled`: by its own close, and not by a ruling or by whatever came next."""
     coup = turn.coup
-    if coup.secret and not (signalled or coup.concealed or coup.whole):
+    if coup.secret and not (signalled or coup.concealed):
         turn.emit(ev.Veiled())  # nobody has turned its cards up
+    if signalled and turn.state.doubts and not coup.concealed:
+        answer(turn, Cause.MID_DEAL)
     turn.emit(ev.Closed())
     after_ending(turn, coup, signalled)
     if turn.state.burns_between_coups:

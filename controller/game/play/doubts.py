@@ -31,11 +31,12 @@ TAIL = "Its first cards may be the last of another coup."
 
 
 def doubt_place(turn: Turn, *causes: Cause) -> None:
-    """A dealer who types the cards can see the felt."""
-    if not turn.state.by_hand:
-        for cause in causes:
-            if not turn.state.doubted(cause):
-                turn.emit(ev.Doubted(cause))
+    """A dealer who types the cards can see the felt. But the reader may take over again before he types one."""
+    for cause in causes:
+        if not turn.state.doubted(cause) and (
+            not turn.state.by_hand or cause in (Cause.KEPT, Cause.INTERRUPTED)
+        ):
+            turn.emit(ev.Doubted(cause))
 
 
 def answer(turn: Turn, *causes: Cause) -> None:

@@ -19,6 +19,8 @@ def connected(turn: Turn, link: Connected) -> None:
     turn.emit(ev.Linked(True))
     state = turn.state
     if state.by_hand:
+        if not state.no_reader:
+            unheeded(turn)
         return
     if not link.recent or state.doubted(Cause.STALL):
         out_of_touch(turn)
@@ -29,6 +31,12 @@ def connected(turn: Turn, link: Connected) -> None:
         lose(turn, OUT_OF_TOUCH, certain=state.coup.whole)
     elif _was_dealing(state):
         out_of_touch(turn)
+
+
+def unheeded(turn: Turn) -> None:
+    """While cards come by hand, the reader has given one, or is back. Should it take over, a coup may have begun."""
+    if not turn.state.doubted(Cause.MID_DEAL):
+        turn.emit(ev.Doubted(Cause.MID_DEAL))
 
 
 def _was_dealing(state: State) -> bool:
@@ -46,9 +54,15 @@ def out_of_touch(turn: Turn) -> None:
         return
     if state.coup.status is Status.OPEN:
         lose(turn, OUT_OF_TOUCH, certain=False)
+        if not state.coup.concealed:  # a ruling may close it just as another is being dealt
+            doubt_place(turn, Cause.MID_DEAL)
         return
     _missed_between_coups(turn)
-    if state.coup.bets:
+    doubt_stakes(turn)
+
+
+def doubt_stakes(turn: Turn) -> None:
+    if turn.coup.bets:
         what = "The reader was out of touch."
         hold_anew(turn, turn.coup, Kind.LOST_FRAMES, what, STAKES_IN_DOUBT, cause=Cause.STAKES)
 

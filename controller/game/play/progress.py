@@ -80,6 +80,10 @@ def advance(coup: Coup, event: ev.NumberedCoupEvent) -> Coup:
         case ev.Edited():
             return _edited(coup, event)
         case ev.TakenBack():
+            if coup.surplus == 1 and not coup.holds:  # no card is left to burn or keep
+                coup = coup._replace(
+                    surplus_remedy=None, message=coup.message.partition(" The result stands")[0]
+                )
             return coup._replace(draws=coup.draws[:-1], just_typed=False)
         case ev.Held():
             return coup

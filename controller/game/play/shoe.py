@@ -33,17 +33,23 @@ def new_shoe(turn: Turn, why: str = "The shoe restarted", restart: bool = False)
     turn.emit(ev.ShoeAnnounced())
     if state.shoe.burn_owed and state.shoe.burned:
         doubt_place(turn, Cause.BURN)
-    expect_opening_burn(turn)
+    expect_burn(turn)
 
 
-def expect_opening_burn(turn: Turn) -> None:
-    """At a shoe's start, by the rules now in force: how many of the next cards are burns that will not say so."""
+def expect_burn(turn: Turn) -> None:
+    """By the rules and the source now in force: how many of the next cards are burns that will not say so."""
     state = turn.state
-    if not state.cards_out and state.coup.number == 1:
-        due = (state.burn_due or 1) if state.shoe.announced else state.rules.burn_each_coup
-        owed = due if state.burns_unmarked else 0
-        if owed != state.shoe.burn_owed:
-            turn.emit(ev.BurnOwed(owed))
+    shoe, first = state.shoe, state.coup.number == 1
+    untouched = first and not state.cards_out
+    if state.coup.status is not Status.NEXT or not (untouched or state.burns_unmarked):
+        return
+    due = state.rules.burn_each_coup if first and not shoe.announced else state.burn_due
+    if untouched:
+        owed = (1 if due is None else due) if state.burns_unmarked else 0
+    else:
+        owed = max(shoe.burn_owed, (due or 0) - shoe.burned)
+    if owed != shoe.burn_owed:
+        turn.emit(ev.BurnOwed(owed))
 
 
 def change_shoe(turn: Turn, why: str) -> None:

@@ -41,9 +41,9 @@ def waits(state: State) -> dict[Timer, Wait]:
         return wanted
     if state.doubted(Cause.STALL):
         wanted[Timer.WAKING] = Wait(BETTING_SECONDS)
+    if state.doubts and not coup.concealed and any(map(state.doubted, ANSWERED_BY_SILENCE)):
+        wanted[Timer.WARY] = Wait(WARY_SECONDS, (coup.number, coup.draws))
     if coup.status is Status.NEXT:
-        if state.doubts and any(map(state.doubted, ANSWERED_BY_SILENCE)):
-            wanted[Timer.WARY] = Wait(WARY_SECONDS, coup.number)
         return wanted
     progress = (coup.shoe, coup.number, coup.draws, coup.strays, coup.verdict)
     by_timer = coup.rules.close is Close.TIMER and not state.by_hand

@@ -12,7 +12,7 @@ from controller.game.play.burns import burn_card
 from controller.game.play.by_hand import hand_back, take_over
 from controller.game.play.closing import close_and_decide, void
 from controller.game.play.coup import Coup
-from controller.game.play.doubts import MAY_BE_BURNS, doubt_place
+from controller.game.play.doubts import doubt_place
 from controller.game.play.reasons import name_of, standing
 from controller.game.play.shoe import change_shoe
 from controller.game.play.state import State
@@ -119,7 +119,9 @@ def _accept(turn: Turn, coup: Coup) -> None:
         _close_for_the_dealer(turn, coup)
     elif coup.status is Status.VOID or nothing_shown:
         turn.emit(ev.Edited(coup.shoe, coup.number, coup.draws, ()))
-    elif coup.veiled and any(map(coup.doubted, MAY_BE_BURNS)):
+        if coup.status is Status.NEXT and coup.doubted(Cause.BURN):
+            doubt_place(turn, Cause.MID_BURN)
+    elif coup.veiled:
         raise Refused(
             f"{name_of(coup)} may hold burned cards, so they cannot be compared. Key it in, or void it."
         )

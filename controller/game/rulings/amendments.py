@@ -39,7 +39,7 @@ def key_in(turn: Turn, coup: Coup, ruling: Ruling) -> None:
         )
     if result == coup.result:
         raise Refused(f"{name_of(coup)} is already settled with those cards.")
-    if ruling.seq is None and not ruling.revision and _may_be_another_coup(turn.state, coup, cards):
+    if ruling.seq is None and not ruling.revision and _may_be_another_coup(coup, cards):
         raise Refused(
             f"What the table has for {name_of(coup).lower()} may be another coup than the one you mean. Nothing "
             "was ruled. Look at `shoectl status`; if it is that coup, rule again with the --seq that it shows."
@@ -49,14 +49,14 @@ def key_in(turn: Turn, coup: Coup, ruling: Ruling) -> None:
         turn.emit(ev.Doubted(Cause.KEYED, cards))
 
 
-def _may_be_another_coup(state: State, coup: Coup, keyed: tuple[Card, ...]) -> bool:
+def _may_be_another_coup(coup: Coup, keyed: tuple[Card, ...]) -> bool:
     """A coup that went unheard has no number, so the next one takes it while the supervisor is still typing."""
     heard, in_play = Counter(filter(None, coup.cards)), coup.status is Status.OPEN
     unheard = coup.after_silence or coup.source is Source.KEY_IN
     if coup.source is Source.HAND or not (in_play or (unheard and coup.revision <= 1)):
         return False
     if not heard:
-        return in_play and coup.after_silence and state.connected and Kind.STALLED not in coup.flags
+        return in_play and coup.after_silence and Kind.STALLED not in coup.flags
     shared, most = (heard & Counter(keyed)).total(), min(heard.total(), len(keyed))
     return shared < most if in_play and not coup.holds else 2 * shared < most
 
@@ -102,7 +102,11 @@ def _cures(state: State, doubt: Doubt, coup: Coup, edited: Coup, index: int) -> 
                 return True
             about = coup.cards[doubt.card] if doubt.card is not None and doubt.card < len(coup.draws) else old
             one_too_many = coup.shoe == state.shoe.number and state.all_out.count(old) == state.shoe.decks + 1
-            return doubt.cause is not Cause.TAG and about == old and one_too_many
+            others = (card for card in edited.cards if card and card != old and doubt.card is None)
+            still = any(
+                state.all_out.count(card) > state.shoe.decks for card in others
+            )  # format 1 names no card
+            return doubt.cause is not Cause.TAG and about == old and one_too_many and not still
         case Kind.RESULT_MISMATCH if doubt.cause is Cause.VERDICT:
             return not edited.disagreement
     return False

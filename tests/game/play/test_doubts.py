@@ -3,6 +3,7 @@
 import pytest
 
 from controller.game import inputs as inp
+from controller.game.baccarat.settlement import Bet
 from controller.game.play.turn import Refused
 from controller.game.rules import Close
 from tests.rigs.game import drawn_and_shown, house
@@ -180,3 +181,31 @@ def test_a_key_in_does_not_unwittingly_replace_another():
     table = house().put(OUTAGE[0]).rule("key-in", 1, 1, "9S KD", "2H 3C")
     with pytest.raises(Refused, match="may be another coup"):
         table.rule("key-in", 1, 1, "4C 5H", "2D 8D")
+
+
+def test_a_ruling_that_closes_a_coup_just_after_an_outage_does_not_vouch_for_the_next():
+    assert held(house().deal("9S 2H KD 3C").put(*OUTAGE).rule("accept", 1, 1).deal(REST))
+
+
+def test_a_coup_whose_cards_are_not_shown_cannot_be_accepted():
+    table = house(burn_marked=False).deal("SHOE AC 4D KS 7H").put(*OUTAGE).deal("3D KC 3H END")
+    with pytest.raises(Refused, match="cannot be compared"):
+        table.rule("accept", 1, 1)
+
+
+def test_the_reader_takes_over_with_the_doubts_and_the_burn_that_were_left():
+    def by_hand_and_back(table, shoe, coup):
+        return table.rule("by-hand", shoe, coup).rule("by-reader", shoe, coup)
+
+    assert held(house().rule("by-hand", 1, 1).deal("KS").rule("by-reader", 1, 1).deal(REST))
+    assert held(by_hand_and_back(house().deal("KS SHOE"), 2, 1).elapse("wary").deal(REST))
+    burning = house(burn=0, burn_marked=False, burn_each_coup=1)
+    assert by_hand_and_back(burning, 1, 1).elapse("wary").deal(f"8D KS {REST}").winners == ["banker"]
+
+
+def test_by_hand_no_card_is_taken_for_a_burn_and_stakes_that_stood_through_an_outage_hold():
+    typed = [inp.Typed(word) for word in f"KS {REST}".split()]
+    table = house(burn=0, burn_marked=False, burn_each_coup=1).rule("by-hand", 1, 1)
+    assert table.put(*typed).winners == ["banker"]
+    staked = house().put(inp.Stake((Bet(1, "banker", 500),)), OUTAGE[0]).rule("by-hand", 1, 1)
+    assert held(staked.put(*typed))

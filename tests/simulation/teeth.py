@@ -1,0 +1,115 @@
+"""Shows that the simulation can fail. Each tooth undoes one kind of fix, and the usual scripts must find that out."""
+
+from contextlib import ExitStack
+from typing import NamedTuple
+from unittest.mock import patch
+
+from controller.game import events as ev
+from controller.game.doubt import Cause
+from controller.game.play.turn import Turn
+from drivers.readers.repeats import Repeats
+from tests.simulation import scripts
+from tests.simulation.table import play
+
+PLAY, RULINGS, FACTS = "controller.game.play", "controller.game.rulings", "controller.daemon.facts"
+OUTAGES = "outage break kill reboot new-rules"
+_emit, _judge = Turn.emit, Repeats._judge
+
+
+class Tooth(NamedTuple):
+    patches: dict  # what to put in the place of each name
+    faults: str  # to save time, only scripts with one of these are played
+
+
+def _without(kinds, *causes):
+    """The game never gives those events; or with `causes`, never gives them for those causes."""
+
+    def emit(turn, event):
+        if not (isinstance(event, kinds) and (not causes or event.cause in causes)):
+            _emit(turn, event)
+
+    return {f"{PLAY}.turn.Turn.emit": emit}
+
+
+def _no_doubt(*causes):
+    return _without(ev.Doubted | ev.Suspected, *causes)
+
+
+def _nothing(*_, **__):
+    return None
+
+
+def _any_card_cures(state, doubt, *_):
+    return doubt.kind in ("impossible_card", "unreadable")
+
+
+def _twins_are_repeats(repeats, heard):
+    judged = _judge(repeats, heard)
+    return None if judged and getattr(judged[0], "twin", False) else judged
+
+
+def _cards_left_by_the_new_rules(state):
+    return state.rules.decks * 52 - state.cards_out
+
+
+TEETH = {
+    "a new shoe ends a hold": Tooth({f"{PLAY}.shoe.hold": _nothing}, f"{OUTAGES} drop"),
+    "stakes are never in doubt": Tooth(_without(ev.Misdeal | ev.Escalated, Cause.STAKES), f"{OUTAGES} drop"),
+    "two doubts count as one": Tooth({f"{RULINGS}.amendments._cures": _any_card_cures}, "misread unread"),
+    "a reconnect shows the place": Tooth(_no_doubt(Cause.MID_DEAL), OUTAGES),
+    "no cards are another coup's last": Tooth(
+        _no_doubt(Cause.TAIL, Cause.SHORT, Cause.ENDED), f"{OUTAGES} no-close"
+    ),
+    "an interrupted coup leaves no doubt": Tooth(_no_doubt(Cause.INTERRUPTED, Cause.ENDED), "false-shoe"),
+    "a kept card is never in doubt": Tooth(_no_doubt(Cause.KEPT), "overdraw"),
+    "an unmarked burn is always whole": Tooth(_no_doubt(Cause.BURN), OUTAGES),
+    "a ruling ends a burn": Tooth(_no_doubt(Cause.MID_BURN), "unread noise garble close-early"),
+    "a late card is an overdraw": Tooth(_no_doubt(Cause.UNCLOSED), "no-close"),
+    "a ruling's seq is not read": Tooth({f"{FACTS}._moves": _nothing}, "rule-void"),
+    "a key-in may land on any coup": Tooth(
+        {f"{RULINGS}.amendments._may_be_another_coup": _nothing}, "outage"
+    ),
+    "the key rules unseen": Tooth(
+        {f"{FACTS}._under_the_key": _nothing, "controller.daemon.recorder.KEY_TURNS": ()},
+        "full-disk lying-disk stall slow-disk",
+    ),
+    "time is trusted after a stall": Tooth({f"{PLAY}.gaps.stalled": _nothing}, "stall slow-disk full-disk"),
+    "a stake is for whatever coup is next on waking": Tooth({f"{FACTS}.Facts.woke": _nothing}, "stall"),
+    "two equal cards in one read are one": Tooth(
+        {"drivers.readers.repeats.Repeats._judge": _twins_are_repeats}, "twin"
+    ),
+    "frames that come again are played": Tooth(
+        {"drivers.readers.angel_eye._Echoes.hear": _nothing, f"{PLAY}.doubts._repeats_the_last": _nothing},
+        "repeat",
+    ),
+    "a card that may be a burn is shown": Tooth(_without(ev.Veiled), f"{OUTAGES} unread"),
+    "a winner stays lit through an outage": Tooth(_without(ev.Dimmed), OUTAGES),
+    "fewer decks end the shoe at once": Tooth(
+        {f"{PLAY}.state.State.cards_left": property(_cards_left_by_the_new_rules)}, "new-rules"
+    ),
+}
+
+
+def pull(name, seeds):
+    """The first seed that breaks a rule without that fix and none with it, and the breach; or None."""
+    tooth = TEETH[name]
+    for seed in seeds:
+        script = scripts.combined(seed)
+        if any(fault.kind in tooth.faults.split() for this in script.rounds for fault in this.faults):
+            with ExitStack() as undone:
+                for target, replacement in tooth.patches.items():
+                    undone.enter_context(patch(target, replacement))
+                _, breach = play(script)
+            if breach and not breach.__cause__ and not play(script)[1]:
+                return seed, breach
+    return None
+
+
+def pull_each(seeds):
+    found = 0
+    for name in TEETH:
+        pulled = pull(name, seeds)
+        found += pulled is not None
+        print(f"{name}: " + (f"seed {pulled[0]}, {pulled[1]}" if pulled else "NOT FOUND"), flush=True)
+    print(f"teeth: {found} of {len(TEETH)} found")
+    return found == len(TEETH)
