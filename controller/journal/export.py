@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import groupby, takewhile
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from controller.game import events as ev
@@ -21,7 +21,7 @@ from controller.problem import Problem
 _OUTCOMES = (ev.Settled, ev.Voided, ev.Held)
 _VOIDING = (Action.VOID, Action.ACCEPT, Action.NEW_SHOE)
 _TOLD = (*_OUTCOMES, ev.Misdeal, ev.Ruled, ev.StakeRefused, ev.ShoeOpened, ev.Configured, ev.Reopened)
-_tells = re.compile("|".join(f'\\["{kind.__name__}"' for kind in _TOLD)).search  # most entries are one card
+_tells = re.compile(rf'\["({"|".join(kind.__name__ for kind in _TOLD)})"').search  # most entries are one card
 
 
 class Placed(NamedTuple):
@@ -41,10 +41,23 @@ def shoe_records(journal: Journal, shoe: int, until: int = LAST) -> Iterator[Rec
     return (placed.record for placed in _shoe(journal, shoe, until))
 
 
-def records(
-    journal: Journal, shoe: int | None = None, period: Period = ALWAYS, progress: Progress | None = None
-) -> Iterator[Placed]:
-    """One shoe or all of them, as the journal stood at the first record, whatever is played or ruled meanwhile."""
+class Choice(NamedTuple):
+    """A part of the journal as it once stood, whatever is played or ruled while that part is read."""
+
+    shoes: Sequence[int]
+    period: Period
+    until: int
+
+    def records(self, journal: Journal, progress: Progress | None = None) -> Iterator[Placed]:
+        start, end = self.period
+        for done, shoe in enumerate(self.shoes):
+            if progress:
+                progress(done, len(self.shoes))
+            yield from (each for each in _shoe(journal, shoe, self.until) if start <= each.entry.time < end)
+
+
+def choose(journal: Journal, shoe: int | None = None, period: Period = ALWAYS) -> Choice:
+    """One shoe, or all that have an entry in the period."""
     head = journal.head()
     shoes = journal.shoes()
     if shoe is not None:
@@ -52,17 +65,14 @@ def records(
             held = f"shoes {shoes[0]} to {shoes[-1]}" if shoes else "no shoe yet"
             raise Problem(f"There is no shoe {shoe} in {journal.path}. It holds {held}.")
         shoes = range(shoe, shoe + 1)
-    return _shoes(journal, shoes, head.seq if head else 0, period, progress)
+    touched = shoes if period == ALWAYS else [each for each in shoes if _touches(journal, each, period)]
+    return Choice(touched, period, head.seq if head else 0)
 
 
-def _shoes(
-    journal: Journal, shoes: range, until: int, period: Period, progress: Progress | None
+def records(
+    journal: Journal, shoe: int | None = None, period: Period = ALWAYS, progress: Progress | None = None
 ) -> Iterator[Placed]:
-    for done, shoe in enumerate(shoes):
-        if progress:
-            progress(done, len(shoes))
-        if period == ALWAYS or _touches(journal, shoe, period):
-            yield from (p for p in _shoe(journal, shoe, until) if period.start <= p.entry.time < period.end)
+    return choose(journal, shoe, period).records(journal, progress)
 
 
 def _touches(journal: Journal, shoe: int, period: Period) -> bool:
@@ -80,9 +90,13 @@ def _shoe(journal: Journal, shoe: int, until: int) -> list[Placed]:
     placed: list[Placed | None] = []
     closes: dict[int, tuple[int, str, Entry]] = {}  # each closed coup's place, table and entry, in order
     table, rules, reconfigured = "", Rules(), False
-    for entry in takewhile(lambda entry: entry.seq <= until, shoe_entries(journal, shoe)):
+    for entry in shoe_entries(journal, shoe):
+        if entry.seq > until:
+            break
+        if not _tells(entry.events):
+            continue
         try:
-            for event in entry.caused() if _tells(entry.events) else ():
+            for event in filter(lambda event: type(event) in _TOLD, entry.caused()):
                 if isinstance(event, ev.ShoeOpened) and event.shoe == shoe:
                     table, rules = event.table, event.rules
                 elif isinstance(event, ev.Configured):

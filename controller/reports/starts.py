@@ -1,6 +1,6 @@
 """The history of a table's rules and software. Either can change only at a start, and each start records both."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from controller.game import events as ev
@@ -87,9 +87,11 @@ def table_at(journal: Journal, shoe: int | None, period: Period) -> str | None:
     return setup.table if setup else None
 
 
-def house_wagers(journal: Journal, shoe: int | None = None) -> list[str]:
-    """The keys of those that the table has ever offered, oldest first; or that it offered in one shoe."""
-    span = span_of(journal, shoe)
+def house_wagers(journal: Journal, shoes: Sequence[int]) -> list[str]:
+    """The keys of those offered from the first of these shoes to the last, oldest first."""
+    if not shoes:
+        return []
+    span = range(span_of(journal, shoes[0]).start, span_of(journal, shoes[-1]).stop)
     opening = first_of(journal, _OPENINGS, span)
     entries = [opening, *forwards(journal, STARTS, span)] if opening else []
     return list({wager.key: None for entry in entries for wager in setup_of(entry).rules.pays.wagers})

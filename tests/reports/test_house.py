@@ -266,6 +266,22 @@ def test_a_wager_is_added_staked_won_corrected_and_removed(path):
     assert "2.00 on wagers no longer offered" in words
 
 
+def test_a_days_csv_has_columns_for_the_wagers_of_its_own_shoes(path):
+    with Journalled(path) as table:
+        restart(table.deal(PLAYER), Rules(pays=PayTable(wagers=(LUCKY,)))).deal(PLAYER)
+        restart(table, Rules()).deal("SHOE")
+        table.wait(24 * 60 * MINUTE)
+        table.deal(PLAYER)
+    days = [
+        run("export", "--journal", path, "--format", "csv", "--day", f"2025-01-0{day}") for day in (1, 2, 3)
+    ]
+    assert [day.splitlines()[0].rpartition(",")[2] for day in days] == [
+        "settlement_lucky_6",
+        "rules",
+        "rules",
+    ]
+
+
 def test_coups_of_format_1_are_exported_with_their_source_and_rules(path):
     shutil.copy(Path(__file__).parents[1] / "journal/format_1/journal.sqlite", path)
     records = list(map(json.loads, run("export", "--journal", path).splitlines()))

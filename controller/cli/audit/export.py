@@ -10,7 +10,7 @@ import typer
 
 from controller.cli.shared import reading
 from controller.cli.shared.options import ConfigOption, JournalOption, config_from
-from controller.journal.export import records
+from controller.journal.export import choose
 from controller.problem import Problem
 from controller.reports.spreadsheet import write_csv
 from controller.reports.starts import house_wagers
@@ -45,11 +45,12 @@ def command(
         reading.open_journal(config, journal) as source,
         reading.progress_bar("Exporting", wanted=not sys.stdout.isatty()) as progress,
     ):
-        chosen = (placed.record for placed in records(source, shoe, period, progress))
+        choice = choose(source, shoe, period)
+        chosen = (placed.record for placed in choice.records(source, progress))
         if form is Format.CSV:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8", newline="")
-            write_csv(chosen, sys.stdout, calendar, decimal_comma, house_wagers(source, shoe))
+            write_csv(chosen, sys.stdout, calendar, decimal_comma, house_wagers(source, choice.shoes))
         else:
             sys.stdout.writelines(json.dumps(record) + "\n" for record in chosen)
         sys.stdout.flush()

@@ -26,7 +26,7 @@ from controller.reports.lines import line_of, printable, stamp
 RECENT = 20
 POLL_SECONDS = 0.25
 
-Coup = list[Record]  # every record of one
+Records = list[Record]  # all of one coup
 
 
 class Filter(NamedTuple):
@@ -34,7 +34,7 @@ class Filter(NamedTuple):
     held: bool
     dealer: str | None
 
-    def likes(self, coup: Coup) -> bool:
+    def likes(self, coup: Records) -> bool:
         types = {record["type"] for record in coup}
         dealers = {str(record.get("dealer", "")).casefold() for record in coup}
         return (
@@ -103,7 +103,7 @@ def command(
             coups, before = coups[len(coups) - last :], iter(())
         during = happenings(source, range(span.start, min(span.stop, until + 1)), period)
         others = filter(wanted.keeps, chain(before, during))
-        streams: list[Iterable[Coup | Happening]] = [coups, others]
+        streams: list[Iterable[Records | Happening]] = [coups, others]
         told = list(merge(*streams, key=_place))
         if not told and not follow:
             print("No coup matches." if until > 0 else "The journal is empty.", file=sys.stderr)
@@ -119,9 +119,9 @@ def command(
                 _print(_appended(source, until, shoe, period, wanted), calendar)
 
 
-def _recent(journal: Journal, until: int, wanted: Filter, count: int) -> list[Coup]:
+def _recent(journal: Journal, until: int, wanted: Filter, count: int) -> list[Records]:
     """Reads back only as many shoes as it takes to have more than `count`."""
-    coups: list[Coup] = []
+    coups: list[Records] = []
     for shoe in reversed(journal.shoes()):
         if len(coups) > count:
             break
@@ -129,15 +129,15 @@ def _recent(journal: Journal, until: int, wanted: Filter, count: int) -> list[Co
     return coups
 
 
-def _sift(records: Iterable[Record], wanted: Filter) -> list[Coup]:
-    """Coup by coup, so that a ruling stands under the coup that it changed."""
+def _sift(records: Iterable[Record], wanted: Filter) -> list[Records]:
+    """Records by coup, so that a ruling stands under the coup that it changed."""
     coups = defaultdict(list)
     for record in records:
         coups[record["shoe"], record["coup"]].append(record)
     return [coup for _, coup in sorted(coups.items()) if wanted.likes(coup)]
 
 
-def _place(told: Coup | Happening) -> int:
+def _place(told: Records | Happening) -> int:
     """A coup stands where it was closed."""
     if isinstance(told, Happening):
         return told.entry.seq
@@ -146,7 +146,7 @@ def _place(told: Coup | Happening) -> int:
 
 def _appended(
     journal: Journal, seq: int, shoe: int | None, period: Period, wanted: Filter
-) -> Iterator[Coup | Happening]:
+) -> Iterator[Records | Happening]:
     while True:
         for entry in journal.entries(seq + 1):
             seq = entry.seq
@@ -158,7 +158,7 @@ def _appended(
         time.sleep(POLL_SECONDS)
 
 
-def _print(told: Iterable[Coup | Happening], calendar: Calendar) -> None:
+def _print(told: Iterable[Records | Happening], calendar: Calendar) -> None:
     warned = False
     for when, synced, words in chain.from_iterable(map(_lines, told)):
         if not synced and not warned:
@@ -167,7 +167,7 @@ def _print(told: Iterable[Coup | Happening], calendar: Calendar) -> None:
         print(stamp(when, synced, calendar), printable(words), flush=True)
 
 
-def _lines(told: Coup | Happening) -> list[tuple[str, bool, str]]:
+def _lines(told: Records | Happening) -> list[tuple[str, bool, str]]:
     if isinstance(told, Happening):
         return [(iso_time(told.entry.time), bool(told.entry.synced), line) for line in told.lines]
     return [(record["time"], record["clock_synced"], line_of(record)) for record in told]
