@@ -15,7 +15,7 @@ from controller.game.baccarat.wagers import PayTable
 from controller.game.cards import UNSEEN, Winner
 from controller.game.misdeals.catalogue import CATALOGUE
 from controller.problem import Problem
-from controller.reports.wagers import wager_names
+from controller.reports.wagers import told_apart, wager_names
 from controller.web.streams import Broadcast
 
 log = logging.getLogger(__name__)
@@ -121,7 +121,7 @@ def _wager_names(pays: Json) -> dict[str, str]:
     built_in = PayTable(
         tie=pays["tie"], pairs=pays["pairs"], dragon_7=pays["dragon_7"], panda_8=pays["panda_8"]
     )
-    return wager_names(built_in) | {wager["key"]: wager["name"] for wager in pays["wagers"]}
+    return told_apart(wager_names(built_in) | {wager["key"]: wager["name"] for wager in pays["wagers"]})
 
 
 def _roads(scores: list[Score]) -> Json:

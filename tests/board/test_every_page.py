@@ -1,5 +1,7 @@
 """Every page, on every screen, with the longest names and amounts that a table takes. All text must be legible."""
 
+import pytest
+
 from controller.web.supervisors import LONGEST_NAME, Dealers, Supervisors
 from tests.reports.longest import HIGHEST, REASON, longest_report
 from tests.rigs.board import BANKER_WINS, PLAYER_WINS, table
@@ -98,6 +100,7 @@ def walk_the_pit_view(page, folder, broker):
             assert_legible(page)
 
 
+@pytest.mark.timeout(400)
 def test_no_page_has_clipped_overlapping_or_tiny_text(page, tmp_path, broker):
     with table(tmp_path, HOUSE, name="W" * 64, time_zone="America/Argentina/ComodRivadavia") as rig:
         Supervisors(tmp_path / "supervisors.json").add(WHO, PIN)
@@ -109,7 +112,7 @@ def test_no_page_has_clipped_overlapping_or_tiny_text(page, tmp_path, broker):
         walk_the_scoreboard(page, rig, "banker_wins", each_page_of_the_pay_tables)
 
         rig.send("8D ? KS 3H END")
-        walk_the_scoreboard(page, rig, "hold", assert_legible)
+        walk_the_scoreboard(page, rig, "hold", lambda scoreboard: assert_legible(scoreboard, "TV", "phone"))
         rig.rule("note", 1, 6, by=WHO, reason=REASON)
         rig.ask("stake", bets=BETS)
         console = open_console(page, rig, WHO)

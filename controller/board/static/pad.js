@@ -52,8 +52,12 @@ async function type(word, seq = state.seq) {
   showKeys();
 }
 
-const press = once(type);
-const asCard = (code) => (burning ? `BURN:${code}` : code);
+let press = once(type);
+
+function typeCard(suit) {
+  press = once(type); // a key that is tapped on either side of a card is no double tap
+  type(`${burning ? "BURN:" : ""}${rank}${suit}`);
+}
 
 function confirm(title, effect, word) {
   const { seq } = state;
@@ -76,7 +80,7 @@ function pickRank(picked) {
 const rankKeys = RANKS.map((one) => html("button", { onclick: () => pickRank(one) }, rankOf(one)));
 const unseenKey = html("button", { id: "unseen", onclick: () => (burning ? press("BURN:?") : confirmUnseen()) });
 const suitKeys = Object.entries(SUIT_NAMES).map(([suit, name]) =>
-  html("button", { class: "HD".includes(suit) && "red", "aria-label": name, onclick: () => type(asCard(rank + suit)) }, suitSign(suit)));
+  html("button", { class: "HD".includes(suit) && "red", "aria-label": name, onclick: () => typeCard(suit) }, suitSign(suit)));
 
 const confirmUnseen = () => confirm("A card not seen", "A card has left the shoe, and you cannot give its value. The coup will need a supervisor.", "?");
 
