@@ -32,7 +32,7 @@ class Cause(StrEnum):
     TAIL = "tail"  # what comes next may be the last cards of a coup
     SHORT = "short"  # the same, since the last coup was closed when it may still have been owed a card
     REST = "rest"  # the coup was ended before its shoe had finished telling of it
-    ENDED = "ended"  # the coup was ended with no close, and the dealer may be dealing on
+    ENDED = "ended"  # the coup was ended before it was over, and the dealer may be dealing on
     KEYED = "keyed"  # the coup was keyed in, and the reader may yet send it
     INTERRUPTED = "interrupted"  # what broke off the coup may have been no change of shoe
     KEPT = "kept"  # the dealer may or may not be keeping a card for this coup

@@ -93,6 +93,8 @@ def _started(turn: Turn, started: inp.Started) -> None:
         by_hand.hand_back(turn)
     if (turn.state.table, turn.state.rules) != (started.table, started.rules):
         turn.emit(ev.Configured(started.table, started.rules))
+        if state.burns_between_coups and state.latest and state.burn_due != turn.state.burn_due:
+            turn.emit(ev.BurnOwed(0))
         shoe.expect_burn(turn)
     if state.buzzing:
         turn.emit(ev.Silenced())

@@ -1,6 +1,6 @@
 """Shows that the simulation can fail. Each tooth undoes one kind of fix, and the usual scripts must find that out."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -90,15 +90,21 @@ TEETH = {
 }
 
 
+@contextmanager
+def undone(name):
+    with ExitStack() as patched:
+        for target, replacement in TEETH[name].patches.items():
+            patched.enter_context(patch(target, replacement))
+        yield
+
+
 def pull(name, seeds):
     """The first seed that breaks a rule without that fix and none with it, and the breach; or None."""
     tooth = TEETH[name]
     for seed in seeds:
         script = scripts.combined(seed)
         if any(fault.kind in tooth.faults.split() for this in script.rounds for fault in this.faults):
-            with ExitStack() as undone:
-                for target, replacement in tooth.patches.items():
-                    undone.enter_context(patch(target, replacement))
+            with undone(name):
                 _, breach = play(script)
             if breach and not breach.__cause__ and not play(script)[1]:
                 return seed, breach

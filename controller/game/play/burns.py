@@ -90,4 +90,5 @@ def check_burn(turn: Turn, concealed: bool) -> None:
         known = (burned > 0 or state.rules.burn == 0) if shoe.announced else burned > 1 and not concealed
     if known and due is not None and burned != due and not state.doubted(Cause.GAP):
         amount = "Too many" if burned > due else "Too few"
-        flag(turn, turn.coup, Kind.BURN_COUNT, f"{amount} cards were burned: {burned}, where {due} were due.")
+        what = f"{amount} cards were burned: {burned}, where {due} {'was' if due == 1 else 'were'} due."
+        flag(turn, turn.coup, Kind.BURN_COUNT, what)

@@ -75,7 +75,7 @@ def _unanswered(state: State, doubt: Doubt) -> str:
         ):  # or the pace of the first four answers it
             return TAIL
         case Cause.ENDED if not placed and _may_go_on_from(coup, doubt.heard):
-            return "These cards may be the rest of the last coup, which was ended before its close."
+            return "These cards may be the rest of the last coup, which was ended before it was over."
         case Cause.KEYED if coup.whole and doubt.heard[-len(coup.draws) :] == tuple(coup.cards):
             return "These cards were keyed in for the last coup. It may be that coup again."
         case Cause.GAP if _repeats_the_last(state):
@@ -119,12 +119,11 @@ def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
     next_begun = coup.surplus > 0 and (
         not signalled or bool(coup.holds)
     )  # the surplus may be its first cards
-    if next_begun or (unsure and not signalled):
-        doubt_place(turn, Cause.TAIL)
-        if not state.by_hand:
-            turn.emit(ev.Doubted(Cause.ENDED, tuple(coup.cards)))
-    elif unsure:
-        doubt_place(turn, Cause.SHORT)
+    if next_begun or unsure:
+        doubt_place(turn, Cause.SHORT if signalled and not next_begun else Cause.TAIL)
+    rest_is_a_coup = unsure and (not signalled or len(coup.draws) <= LONGEST_COUP - SHORTEST_COUP)
+    if (next_begun or rest_is_a_coup) and not state.by_hand:
+        turn.emit(ev.Doubted(Cause.ENDED, tuple(coup.cards)))
     burn_going_on = not signalled and state.burns_unmarked and (coup.veiled or coup.layout_in_doubt)
     if burn_going_on or (state.burns_between_coups and (unsure or next_begun)):
         doubt_place(turn, Cause.MID_BURN)

@@ -1,5 +1,7 @@
 """What answers each doubt about the table's place, and what does not."""
 
+from dataclasses import replace
+
 import pytest
 
 from controller.game import inputs as inp
@@ -209,3 +211,14 @@ def test_by_hand_no_card_is_taken_for_a_burn_and_stakes_that_stood_through_an_ou
     assert table.put(*typed).winners == ["banker"]
     staked = house().put(inp.Stake((Bet(1, "banker", 500),)), OUTAGE[0]).rule("by-hand", 1, 1)
     assert held(staked.put(*typed))
+
+
+def test_the_rest_of_a_coup_that_was_closed_after_one_card_is_no_coup():
+    assert held(house(remedies={"underdraw": "hold"}).deal(f"KS END {REST}"))
+
+
+@pytest.mark.parametrize(("old", "new"), [(0, 1), (1, 0)])
+def test_an_unmarked_burn_before_each_coup_follows_a_change_of_rules(old, new):
+    table = house(burn=0, burn_marked=False, burn_each_coup=old).deal(f"SHOE {'5C' * old} {PLAYER}")
+    table.put(inp.Started(table.state.table, replace(table.state.rules, burn_each_coup=new)))
+    assert table.state.shoe.burn_owed == new
