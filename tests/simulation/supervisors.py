@@ -83,8 +83,9 @@ class Supervisor:
         if case.status == "next":
             if dealing:
                 return None
-            if true and coup.over and not coup.owed and not felt.in_play:
-                return self._key_in(coup)
+            unheard = true and coup.over and not coup.owed and not felt.in_play
+            if unheard and (ruling := self._first_of(case, self._key_in(coup))):
+                return ruling
             if not case.kinds:
                 return None
             clear = not felt.in_play and self._table.stakes.allow(case.named, len(felt.coups) + 1)

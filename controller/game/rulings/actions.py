@@ -17,7 +17,14 @@ from controller.game.play.reasons import name_of, standing
 from controller.game.play.shoe import change_shoe
 from controller.game.play.state import State
 from controller.game.play.turn import Refused, Turn
-from controller.game.rulings.amendments import can_reopen, close_by_ruling, key_in, set_card, settle_as
+from controller.game.rulings.amendments import (
+    CANNOT_BE_COMPARED,
+    can_reopen,
+    close_by_ruling,
+    key_in,
+    set_card,
+    settle_as,
+)
 
 KEY_SWITCH = "key switch"
 
@@ -122,9 +129,7 @@ def _accept(turn: Turn, coup: Coup) -> None:
         if coup.status is Status.NEXT and coup.doubted(Cause.BURN):
             doubt_place(turn, Cause.MID_BURN)
     elif coup.veiled:
-        raise Refused(
-            f"{name_of(coup)} may hold burned cards, so they cannot be compared. Key it in, or void it."
-        )
+        raise Refused(f"{name_of(coup)} {CANNOT_BE_COMPARED}")
     elif coup.whole:
         settle_as(turn, coup, coup.draws)
     elif coup.unread:

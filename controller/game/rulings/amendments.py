@@ -26,6 +26,8 @@ from controller.game.play.reasons import cards_and_rule, name_of, reason, standi
 from controller.game.play.state import State
 from controller.game.play.turn import Refused, Turn
 
+CANNOT_BE_COMPARED = "may hold burned cards, so they cannot be compared. Key it in, or void it."
+
 
 def key_in(turn: Turn, coup: Coup, ruling: Ruling) -> None:
     player, banker = ruling.player, ruling.banker
@@ -72,6 +74,8 @@ def set_card(turn: Turn, coup: Coup, ruling: Ruling) -> None:
         raise Refused(f"{name_of(coup)} is {standing(coup)}. To give it cards, key in the whole coup.")
     if ruling.card is None:
         raise Refused("Give the card, such as 7H.")
+    if coup.veiled and len(coup.draws) > 1:
+        raise Refused(f"{name_of(coup)} {CANNOT_BE_COMPARED}")
     index = _unread_at(coup, ruling.place) if ruling.action is Action.ENTER else _at(coup, ruling.place)
     old = coup.draws[index]
     known_to_all = not coup.secret and index < len(coup.layout.sides)  # or a refusal would tell its value

@@ -193,6 +193,8 @@ def test_a_coup_whose_cards_are_not_shown_cannot_be_accepted():
     table = house(burn_marked=False).deal("SHOE AC 4D KS 7H").put(*OUTAGE).deal("3D KC 3H END")
     with pytest.raises(Refused, match="cannot be compared"):
         table.rule("accept", 1, 1)
+    with pytest.raises(Refused, match="cannot be compared"):
+        house(burn_marked=False).deal("? 5H 9D 2H QD END").rule("enter", 1, 1, card="5H")
 
 
 def test_the_reader_takes_over_with_the_doubts_and_the_burn_that_were_left():
