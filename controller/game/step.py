@@ -8,7 +8,7 @@ from controller.game.coup import Status
 from controller.game.doubt import Cause
 from controller.game.play import burns, by_hand, concealed_draws, gaps, shoe, stakes, timers
 from controller.game.play.closing import signal_close
-from controller.game.play.doubts import doubt_place
+from controller.game.play.doubts import doubt_place, suspect
 from controller.game.play.open_draws import card_read
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
@@ -86,6 +86,8 @@ def _started(turn: Turn, started: inp.Started) -> None:
         shoe.expect_burn(turn)
     elif not started.no_reader:
         turn.emit(ev.Linked(False))
+        if state.coup.status is Status.OPEN and state.coup.whole:
+            suspect(turn, Cause.UNCLOSED)  # for how long is not known
     if started.no_reader and not state.no_reader:
         turn.emit(ev.Linked(True))
         by_hand.take_over(turn, no_reader=True)
@@ -122,6 +124,8 @@ def _close_by(turn: Turn, *ways: Close) -> None:
     elif coup.awaits_verdict:
         turn.emit(ev.Remarked("The shoe has not given its result yet. Close the coup once it has."))
     elif coup.draws:
+        if not state.live and (coup.doubted(Cause.UNCLOSED) or coup.doubted(Cause.STALL)):
+            gaps.lose(turn, "The reader is away, and this close may be a later coup's.", certain=False)
         signal_close(turn)
 
 

@@ -35,6 +35,8 @@ def waits(state: State) -> dict[Timer, Wait]:
     wanted = {}
     if state.buzzing:
         wanted[Timer.BUZZER] = Wait(state.rules.buzz_seconds)
+    if len(coup.draws) >= SHORTEST_COUP and _awaits_close(coup):
+        wanted[Timer.UNCLOSED] = Wait(BETTING_SECONDS, (coup.number, coup.draws))
     if not state.live:
         if (shown := on_felt(state)).result and shown.source is not Source.KEY_IN:
             wanted[Timer.PAID] = Wait(BETTING_SECONDS, shown.number)
@@ -55,15 +57,14 @@ def waits(state: State) -> dict[Timer, Wait]:
             wanted[Timer.PACE] = Wait(BETTING_SECONDS, progress)
         if coup.shows_last and any(coup.cards) and not all(coup.cards) and not (coup.closed_at or coup.holds):
             wanted[Timer.SHOW] = Wait(BETTING_SECONDS, progress)
-        if len(coup.draws) >= SHORTEST_COUP and _awaits_close(coup):
-            wanted[Timer.UNCLOSED] = Wait(BETTING_SECONDS, progress)
         if Kind.STALLED not in coup.flags and not coup.holds:
             wanted[Timer.STALL] = Wait(coup.rules.stall_seconds, progress)
     return wanted
 
 
 def _awaits_close(coup: Coup) -> bool:
-    return not (coup.concealed or coup.doubted(Cause.UNCLOSED)) and coup.layout.complete
+    by_a_person = coup.rules.close is not Close.TIMER and not coup.awaits_verdict
+    return by_a_person and not coup.doubted(Cause.UNCLOSED) and coup.layout.complete
 
 
 def elapsed(turn: Turn, timer: Timer) -> None:

@@ -224,3 +224,8 @@ def test_an_unmarked_burn_before_each_coup_follows_a_change_of_rules(old, new):
     table = house(burn=0, burn_marked=False, burn_each_coup=old).deal(f"SHOE {'5C' * old} {PLAYER}")
     table.put(inp.Started(table.state.table, replace(table.state.rules, burn_each_coup=new)))
     assert table.state.shoe.burn_owed == new
+
+
+def test_a_press_long_after_the_last_card_with_the_reader_away_may_be_a_later_coups():
+    table = house(close=Close.BUTTON).deal("9S 2H KD 3C").put(OUTAGE[0]).elapse("unclosed")
+    assert table.put(inp.Pressed(inp.Button.RESULT)).winners == []
