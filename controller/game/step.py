@@ -124,7 +124,8 @@ def _close_by(turn: Turn, *ways: Close) -> None:
     elif coup.awaits_verdict:
         turn.emit(ev.Remarked("The shoe has not given its result yet. Close the coup once it has."))
     elif coup.draws:
-        if not state.live and (coup.doubted(Cause.UNCLOSED) or coup.doubted(Cause.STALL)):
+        late = coup.doubted(Cause.UNCLOSED) or coup.doubted(Cause.STALL)
+        if late and Close.BUTTON in ways and not state.live:
             gaps.lose(turn, "The reader is away, and this close may be a later coup's.", certain=False)
         signal_close(turn)
 

@@ -78,7 +78,9 @@ def _unanswered(state: State, doubt: Doubt) -> str:
             return "These cards may be the rest of the last coup, which was ended before it was over."
         case Cause.KEYED if coup.whole and doubt.heard[-len(coup.draws) :] == tuple(coup.cards):
             return "These cards were keyed in for the last coup. It may be that coup again."
-        case Cause.GAP if _repeats_the_last(state):
+        case Cause.GAP | Cause.TAIL if (coup.concealed or doubt.cause is Cause.GAP) and _repeats_the_last(
+            state
+        ):
             return "Its cards are the last coup's. The shoe's messages may have come twice."
     return ""
 

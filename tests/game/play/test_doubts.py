@@ -229,3 +229,8 @@ def test_an_unmarked_burn_before_each_coup_follows_a_change_of_rules(old, new):
 def test_a_press_long_after_the_last_card_with_the_reader_away_may_be_a_later_coups():
     table = house(close=Close.BUTTON).deal("9S 2H KD 3C").put(OUTAGE[0]).elapse("unclosed")
     assert table.put(inp.Pressed(inp.Button.RESULT)).winners == []
+
+
+def test_frames_that_come_again_with_a_restart_among_them_do_not_settle_twice():
+    coup = f"{drawn_and_shown('9S 2H KD 3C')} G=player"
+    assert house("angel-eye").deal(f"S {coup}").put(inp.Gap()).deal(f"S {coup}").winners == ["player"]
