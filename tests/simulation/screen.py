@@ -51,6 +51,8 @@ class Screen:
             self.rulings += 1
         elif kind == "typed":
             self.typed += 1
+        if kind == "held" and named >= self.latest and self.view.by_hand:
+            self.voids += 1  # a dealer who types can see that this coup is over
         if kind == "void" and named >= self.latest:
             self.voids += 1
             self.ruled_voids += record["reason"] == "ruling"

@@ -27,6 +27,7 @@ AT_ONCE = {
 """Nothing that the coup's own cards do can answer these."""
 
 MAY_BE_BURNS = (Cause.BURN, Cause.MID_BURN)
+TWICE = "Its cards are the last coup's. The shoe's messages may have come twice."
 TAIL = "Its first cards may be the last of another coup."
 
 
@@ -78,10 +79,10 @@ def _unanswered(state: State, doubt: Doubt) -> str:
             return "These cards may be the rest of the last coup, which was ended before it was over."
         case Cause.KEYED if coup.whole and doubt.heard[-len(coup.draws) :] == tuple(coup.cards):
             return "These cards were keyed in for the last coup. It may be that coup again."
-        case Cause.GAP | Cause.TAIL if (coup.concealed or doubt.cause is Cause.GAP) and _repeats_the_last(
-            state
-        ):
-            return "Its cards are the last coup's. The shoe's messages may have come twice."
+        case Cause.GAP if _repeats_the_last(state):
+            return TWICE
+        case Cause.TAIL if coup.concealed and coup.number == 1 and _repeats_the_last(state):
+            return TWICE  # the shoe's restart came again too, and left the gap behind
     return ""
 
 
