@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
@@ -74,12 +74,12 @@ def _decoder(hint: Any) -> Decoder:
         return lambda value: None if value is None else present(value)
     if origin is tuple:
         item = _decoder(arguments[0])
-        return lambda values: tuple(map(item, values))
+        return tuple if item is _same else lambda values: tuple(map(item, values))
     if origin is dict:
         key, item = map(_decoder, arguments)
         return lambda values: {key(name): item(value) for name, value in values.items()}
     if hint is Fraction:
-        return Fraction
+        return lru_cache(maxsize=256, typed=True)(Fraction)  # slow to parse, and every coup has the same few
     if hint is Remedies:
         return lambda chosen: Remedies(**chosen)
     if not isinstance(hint, type):
@@ -101,8 +101,17 @@ def _decoder(hint: Any) -> Decoder:
 
 @cache
 def _by_position(kind: type) -> Decoder:
-    parts = [_decoder(hint) for hint in get_type_hints(kind).values()]
-    return lambda values: kind(*[parts[at](value) for at, value in enumerate(values)])
+    hints = get_type_hints(kind).values()
+    parts = [(at, part) for at, part in enumerate(map(_decoder, hints)) if part is not _same]
+
+    def by_position(stored: Any) -> object:
+        values = list(stored)
+        for at, part in parts:
+            if at < len(values):
+                values[at] = part(values[at])
+        return kind(*values)
+
+    return by_position
 
 
 def decode_input(text: str) -> Input:
