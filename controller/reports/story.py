@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from controller.game import events as ev
 from controller.game import inputs as inp
 from controller.game.baccarat.judge import place_names
-from controller.game.baccarat.tableau import Tableau
 from controller.game.cards import UNSEEN, Card
 from controller.game.coup import Status
 from controller.game.doubt import Cause
@@ -74,7 +73,7 @@ def story(journal: Journal, shoe: int, coup: int) -> Story:
         "source": told.source,
         "rules": told.rules.fingerprint,
         "wager_names": wager_names(told.rules.pays),
-        "standard_tableau": told.rules.tableau == Tableau(),
+        "standard_tableau": told.rules.tableau.standard,
         "face_down": told.secret,
         "dealer": told.dealer,
         "pack": told.pack,

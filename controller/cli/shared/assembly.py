@@ -14,7 +14,6 @@ from controller.daemon.control import control_socket
 from controller.daemon.inbox import Inbox
 from controller.daemon.loop import Loop
 from controller.daemon.status import StatusBoard
-from controller.game.baccarat.tableau import Tableau
 from controller.game.inputs import Started
 from controller.journal.writer import Writer
 from controller.settings.config import Config
@@ -40,7 +39,7 @@ def assemble(config: Config, inbox: Inbox) -> Iterator[Daemon]:
             "dealt by hand" if config.reader.by_hand else f"{config.reader.protocol} on {config.reader.port}"
         )
         log.info("Table %s: %s.", config.table.id, source)
-        if rules.tableau != Tableau():
+        if not rules.tableau.standard:
             log.warning("This table does not run the standard tableau.")
         status = StatusBoard(config.table.name or config.table.id, [panel.lamps, *panel.displays])
         table = Loop(writer, panel.lamps, panel.displays, status, reader.lock)

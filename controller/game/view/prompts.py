@@ -42,7 +42,7 @@ def _shoe_is_over(state: State) -> bool:
 def _before_coup(state: State, coup: Coup) -> str:
     if _shoe_is_over(state):
         return "Change the shoe"
-    if state.by_hand and state.awaits_burn:
+    if (state.by_hand or state.rules.burn_each_coup) and state.awaits_burn:
         return "Burn a card"
     if coup.number == state.shoe.last_coup:
         return f"Deal coup {coup.number}. Last coup"

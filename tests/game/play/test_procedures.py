@@ -12,7 +12,9 @@ PLAYER, BANKER = "9S 2H KD 3C END", "2D 9H 3S KC END"
 
 
 def test_a_marked_burn_before_every_coup_is_asked_for_and_checked():
-    table = house(burn=0, burn_each_coup=1).deal(f"SHOE BURN:4D {PLAYER}")
+    table = house(burn=0, burn_each_coup=1).deal("SHOE")
+    assert table.view.prompt == "Burn a card"
+    table.deal(f"BURN:4D {PLAYER}")
     assert (table.view.prompt, table.view.burn_due) == ("Player wins. Burn a card", True)
     assert table.deal(f"BURN:5D {BANKER}").misdeals == []
     assert (table.deal(PLAYER).misdeals, table.winners) == (["burn_count"], ["player", "banker", "player"])
