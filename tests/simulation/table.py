@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import count
 from pathlib import Path
 
-from tests.simulation import faults
+from tests.simulation import dealing, faults
 from tests.simulation.dealer import Dealer
 from tests.simulation.felt import Felt
 from tests.simulation.house import changed, settings_for
@@ -88,7 +88,7 @@ class Table:
             self.tell(f"--- round {this.number}")
             at_rest, misdeals = not faulty and self._at_rest(), self.witness.misdeals
             clear = at_rest and not self.screen.holds
-            coup = yield from self.dealer.play(this, patient=this.number >= LAST_ROUNDS)
+            coup = yield from dealing.play(self.dealer, this, patient=this.number >= LAST_ROUNDS)
             yield 3500
             if checked := calm and clear:
                 self.witness.check_clean(coup, misdeals)

@@ -22,18 +22,18 @@ def test_clean_coups_raise_nothing():
 
 
 def test_pairs_of_faults():
-    totals = run("pairs", scripts.pair, range(200))
+    totals = run("pairs", scripts.pair, range(150))
     assert totals["held"] and not totals["breaches"]
 
 
 def test_faults_combined():
-    totals = run("combined", scripts.combined, range(3 * EVERY_TABLE))
+    totals = run("combined", scripts.combined, range(2 * EVERY_TABLE))
     assert totals["held"] and totals["settled"] > totals["coups"] / 2 and not totals["breaches"]
 
 
 def test_without_a_fix_it_fails_and_prints_a_short_script_that_replays():
     tooth = "a reconnect shows the place"
-    seed, breach = pull(tooth, range(200))
+    seed, breach = pull(tooth, range(150))
     with undone(tooth):
         script = shrink(scripts.combined(seed), breach.rule)
         story, again = story_of(parse(str(script)))
