@@ -20,6 +20,7 @@ _ORDERS = {
 _NATIVE = "<" if sys.byteorder == "little" else ">"
 _WORD = 2**32
 _TABLE_LEAF = 13
+_PAGE_1 = b"SQLite format 3\0"
 
 Sums = tuple[int, int]
 
@@ -61,7 +62,9 @@ def find_break(log: bytes, page_size: int) -> Break | None:
         return None
     beyond = [at for at in range(end, len(frames)) if ours[at]]
     built_on = any(at > end and frames[at - 1].commits for at in beyond)
-    if salts and not built_on and not _one_bit_off(frames[end], salts):
+    # Page 1 over an older copy of itself differs in one word, which the sums cannot tell from one bit.
+    cut_off = frames[end].page.startswith(_PAGE_1) and not (frames[end].commits or beyond)
+    if salts and not built_on and (cut_off or not _one_bit_off(frames[end], salts)):
         return None
     kept = max((at + 1 for at in range(end) if frames[at].commits), default=0)
     next_entry = 1 + max((row for frame in frames[:kept] for row in _rows(frame.page)), default=-1)

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 from contextlib import suppress
+from itertools import combinations
 from pathlib import Path
 from random import Random
 
@@ -99,6 +100,15 @@ def test_a_last_commit_torn_in_any_way_is_no_damage(crash):
         old = before + random.choice((bytes, random.randbytes))(len(crash.log) - len(before))
         torn = b"".join(random.choice((old, crash.log))[at : at + 512] for at in sectors)
         assert crash.found(crash.log[: sectors[0]] + torn, marked=True)[1] is None
+
+
+def test_a_commit_torn_over_an_older_copy_of_its_own_page_is_no_damage(crash):
+    """Page 1 is in each commit that grows the file, and differs from its last copy only in the file's size."""
+    firsts = [at for at in range(32, len(crash.log), FRAME) if crash.log[at : at + 4] == b"\0\0\0\1"]
+    assert len(firsts) > 2
+    for older, at in combinations(firsts, 2):
+        torn = crash.log[: at + 24] + crash.log[older + 24 : older + FRAME]
+        assert crash.found(torn)[1] is None
 
 
 @pytest.mark.parametrize("left", [None, 0, 5000])
