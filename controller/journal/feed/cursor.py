@@ -8,6 +8,7 @@ from controller.journal.chain import checked, following
 from controller.journal.entry import Damaged, Entry, entries_named, making_sense
 from controller.journal.feed.kinds import FeedEvent
 from controller.journal.feed.telling import tell
+from controller.journal.feed.veils import with_veils
 from controller.journal.store import BATCH, Journal
 from controller.journal.tail import check_tail
 from controller.journal.walk import Walk
@@ -108,7 +109,7 @@ class Cursor:
             if entry.seq == seq:
                 return tell(self._walk, entry)
             with making_sense(entry):
-                self._walk.past(entry.caused())
+                self._walk.past(with_veils(self._walk, entry))
         return []
 
 
@@ -124,10 +125,11 @@ def _opening(journal: Journal, shoe: str) -> Entry:
 
 
 def _gone(journal: Journal, seq: int, what: str) -> Gone:
-    if seq <= (journal.archived() or (0,))[0]:
+    # The first entry that is kept may have ended a coup of the last shoe that was dropped.
+    if (archived := journal.archived()) and seq <= archived[0] + 1:
         return Gone(
-            f"{what} has been archived. Read on from it in the archive, with --journal; "
-            f"this journal begins at shoe {journal.shoes().start}."
+            f"{what} has been archived, and this journal begins at shoe {journal.shoes().start}. "
+            "Read on from it in the archive, with --journal; then here after the last id that the archive gave."
         )
     return Gone(
         f"{what} is not in this journal, which has been replaced or restored, or is another table's. "

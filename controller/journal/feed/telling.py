@@ -19,6 +19,7 @@ from controller.game.play.state import State
 from controller.journal.entry import Entry, iso_time, making_sense
 from controller.journal.feed import kinds
 from controller.journal.feed.kinds import Body, FeedEvent
+from controller.journal.feed.veils import with_veils
 from controller.journal.records import SummaryRecord, record_of
 from controller.journal.walk import Walk
 
@@ -26,17 +27,10 @@ _A_CARD = re.compile(rf"\b[{RANKS}][{SUITS}]\b")
 _IN_AN_ID = ("type", "shoe", "coup", "card", "player", "banker")
 
 
-def events_of(entries: Iterable[Entry]) -> Iterator[FeedEvent]:
-    """The entries are consecutive, from one that opens a shoe."""
-    walk = Walk()
-    for entry in entries:
-        yield from tell(walk, entry)
-
-
 def tell(walk: Walk, entry: Entry) -> list[FeedEvent]:
     """Takes the walk through the entry."""
     with making_sense(entry):
-        steps = [Step(before, event, walk.state) for before, event in walk.through(entry.caused())]
+        steps = [Step(before, event, walk.state) for before, event in walk.through(with_veils(walk, entry))]
         bodies = [body for part in _by_shoe(steps) if part for body in Telling(part).bodies()]
     table, time = walk.state.table, iso_time(entry.time)
     events, alike = [], Counter[str]()
@@ -220,8 +214,8 @@ def _ruling(event: ev.Ruled, old: Coup, new: Coup) -> kinds.RulingEvent:
 
 
 def _said(message: str, coup: Coup, about: Iterable[Kind]) -> str:
-    """A message may have been worded before its coup became secret, or by a release that kept fewer secrets."""
+    """A message is worded for staff, and may give a winner or a total without naming a card."""
     player, banker = coup.hands()
-    if {*_A_CARD.findall(message)} <= {*player, *banker}:
+    if not coup.secret and {*_A_CARD.findall(message)} <= {*player, *banker}:
         return message
     return " ".join((f"Coup {coup.number}:", *(CATALOGUE[kind].happened for kind in about)))

@@ -1,4 +1,5 @@
 import shutil
+from itertools import takewhile
 
 import pytest
 
@@ -81,6 +82,19 @@ def test_an_archived_id_is_refused_and_later_ones_still_hold(path, tmp_path):
     left = rest(Cursor(path))
     assert left == [event for event in whole if event["shoe"] == 3]
     assert rest(Cursor(path, left[0]["id"])) == left[1:]
+
+
+def test_the_advice_for_any_archived_id_leads_to_each_event_once(path, tmp_path):
+    whole = rest(Cursor(path))
+    archive(path, copy := tmp_path / "archive.db", 2)
+    with Journalled(path) as table:
+        table.deal(PLAYER)
+    since = rest(Cursor(path, whole[-1]["id"]))
+    assert since[-1]["type"] == "coup"
+    for at, event in enumerate(takewhile(lambda event: event["shoe"] == 1, whole), 1):
+        with pytest.raises(Gone, match=r"archived.*then here after the last id"):
+            Cursor(path, event["id"])
+        assert rest(Cursor(copy, event["id"])) == whole[at:]
 
 
 @pytest.mark.parametrize(

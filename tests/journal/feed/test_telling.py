@@ -10,9 +10,10 @@ from pydantic import TypeAdapter
 from controller.game import inputs as inp
 from controller.game.misdeals.catalogue import Remedies, Remedy
 from controller.game.play.turn import Refused
-from controller.game.rules import Rules
+from controller.game.rules import Close, Rules
+from controller.journal.feed.cursor import Cursor
 from controller.journal.feed.kinds import Body, Envelope, schema
-from controller.journal.feed.telling import events_of, tell
+from controller.journal.feed.telling import tell
 from controller.journal.store import Journal
 from controller.journal.walk import Walk
 from drivers.simulated.dealer import Dealer
@@ -32,8 +33,9 @@ def path(tmp_path):
 
 
 def told(path):
+    walk = Walk()
     with Journal.read(path) as journal:
-        return list(events_of(journal.entries()))
+        return [event for entry in journal.entries() for event in tell(walk, entry)]
 
 
 def brief(path):
@@ -144,6 +146,33 @@ def test_a_stored_message_that_names_a_secret_card_is_not_passed_on(path):
     tamper(path, "UPDATE entries SET events = replace(events, 'that card', 'the 5H')")
     rebuild(path)
     assert told(path)[7]["message"] == "Coup 1: A card was drawn when none was owed."
+
+
+def test_no_message_tells_who_wins_a_coup_that_is_face_down(path):
+    with Journalled(path, Rules(face_down=True, close=Close.BUTTON), "angel-eye") as table:
+        table.deal(f"{drawn_and_shown('9S 2H KD 3C')} G=banker").rule("by-hand", 1, 1)
+        assert table.state.coup.secret
+    said = {event["message"] for event in told(path) if "message" in event}
+    assert said == {"Coup 1: The shoe's result differs from the cards'."}
+
+
+@pytest.mark.parametrize(
+    "secret", ["after an unread first burn", "face down and never turned up", "face down"]
+)
+def test_what_the_first_release_failed_to_veil_is_not_told_either(path, secret):
+    rules, protocol, words = SECRETS[secret]
+    with Journalled(path, rules, protocol) as table:
+        table.deal(*words.format("7H").split()).rule("void", 1, 1)
+    veiled = told(path)
+    tamper(
+        path, """UPDATE entries SET events = replace(replace(events, ',["Veiled"]', ''), '["Veiled"],', '')"""
+    )
+    rebuild(path)
+    with Journal.read(path) as journal:
+        assert not any("Veiled" in entry.events for entry in journal.entries())
+    assert told(path) == veiled
+    for at, event in enumerate(veiled, 1):
+        assert Cursor(path, event["id"]).read() == veiled[at:]
 
 
 def follow(entries):
