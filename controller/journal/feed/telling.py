@@ -6,7 +6,7 @@ its own `hands()` gives then, and never what a stored event holds. Nothing looks
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from itertools import zip_longest
 from typing import NamedTuple
@@ -158,7 +158,7 @@ class Telling:
                 yield kinds.MarkEvent(type="burn", shoe=shoe, coup=coup)
             case ev.CutShown():
                 yield kinds.CutCardEvent(type="cut_card", shoe=shoe, last_coup=event.last_coup)
-            case ev.Linked() if before.connected != after.connected:
+            case ev.Linked() if before.connected != after.connected and not self._states[-1].no_reader:
                 yield kinds.MarkEvent(
                     type="reader_back" if after.connected else "reader_lost", shoe=shoe, coup=coup
                 )
@@ -213,9 +213,10 @@ def _ruling(event: ev.Ruled, old: Coup, new: Coup) -> kinds.RulingEvent:
     )  # fmt: skip
 
 
-def _said(message: str, coup: Coup, about: Iterable[Kind]) -> str:
+def _said(message: str, coup: Coup, about: Sequence[Kind]) -> str:
     """A message is worded for staff, and may give a winner or a total without naming a card."""
     player, banker = coup.hands()
-    if not coup.secret and {*_A_CARD.findall(message)} <= {*player, *banker}:
+    telling = coup.secret or Kind.BURN_COUNT in about  # the number due is the first burned card's value
+    if not telling and {*_A_CARD.findall(message)} <= {*player, *banker}:
         return message
     return " ".join((f"Coup {coup.number}:", *(CATALOGUE[kind].happened for kind in about)))

@@ -96,6 +96,12 @@ def test_a_reader_that_goes_is_told_once(path):
     assert brief(path) == "reader_lost, reader_back"
 
 
+def test_a_table_with_no_reader_is_not_said_to_have_one_back(path):
+    with Journalled(path) as table:
+        table.put(inp.Disconnected("unplugged"), inp.Started("B07", Rules(), no_reader=True))
+    assert brief(path) == "reader_lost, by_hand"
+
+
 def typed(table, words):
     return table.put(*map(inp.Typed, words.split()))
 
@@ -115,6 +121,7 @@ SECRETS = {
     "after an unread first burn": (Rules(burn_marked=False), "text", "SHOE ? {} 9C 2H"),
     "face down and never turned up": (Rules(face_down=True), "text", "{} 2H KD SHOE"),
     "burned": (Rules(burn=1), "text", "SHOE BURN:{} 9S 2H KD 3C END SHOE"),
+    "sets a burn that is short": (Rules(), "text", "SHOE BURN:{} BURN:2C 9S 2H KD 3C END"),
     "burned unmarked": (Rules(burn_marked=False, burn=2), "text", "SHOE {} 4D 9S 2H KD 3C END SHOE"),
     "surplus": (Rules(), "text", "9S 2H KD 3C {} END 2D 9H 3S KC END SHOE"),
     "surplus and held": (Rules(), "text", "9S 2H KD 3C {} 4D END SHOE"),
