@@ -129,7 +129,7 @@ class Loop:
             self._announce(logging.ERROR, f"Journal fault. {self.recorder.problem}")
         for arrival, _, events in recorded:
             match arrival.happened:
-                case Connected():
+                case Connected() if not self.recorder.state.no_reader:
                     self._reader_problem = None
                     self._announce(logging.INFO, "Reader connected.")
                 case Disconnected(reason):

@@ -69,7 +69,7 @@ def _after_result(state: State, coup: Coup) -> str:
         return "Keep extra card"
     if state.shoe.burn_owed and not _shoe_is_over(state):
         return "Burn a card"
-    if coup.alert and Kind.OVERDRAW in coup.flags:
+    if coup.alert and Kind.OVERDRAW in coup.flags and (coup.surplus_remedy or coup.overdrawn):
         return "Keep extra card" if None in coup.strays else "Burn extra card"
     if coup.free:
         return "Free hand"

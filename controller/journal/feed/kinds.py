@@ -52,12 +52,13 @@ class CardEvent(_OfCoup):
 
 
 class RevealEvent(_OfCoup):
-    """The value or the place of a card that was drawn earlier."""
+    """The value or the place of a card that was drawn earlier. `carried`: it was the last coup's surplus card."""
 
     type: Literal["reveal"]
     card: str
     place: str | None
     order: int
+    carried: bool
 
 
 class TakenBackEvent(_OfCoup):

@@ -132,16 +132,19 @@ class Telling:
         ]
         if not all(stands) or 0 < old.revision < new.revision:
             yield kinds.CorrectionEvent(type="correction", shoe=shoe, coup=coup, **_summary(new))
+        # A kept card has had its event if it was drawn in the last coup, and not if it was taken for a burn.
+        moved = any(
+            type(e) is ev.Carried and after.coups is not before.coups for before, e, after in self._steps
+        )
         for index, (card, place) in enumerate(now):
-            order = index + 1
-            if index >= len(was):
+            order, carried = index + 1, new.carried and index == 0
+            if index >= len(was) and not (carried and moved):
                 yield kinds.CardEvent(
-                    type="card", shoe=shoe, coup=coup, card=card, place=place, order=order,
-                    carried=new.carried and index == 0,
-                )  # fmt: skip
-            elif stands[index] and was[index] != now[index]:
+                    type="card", shoe=shoe, coup=coup, card=card, place=place, order=order, carried=carried
+                )
+            elif index >= len(was) or (stands[index] and was[index] != now[index]):
                 yield kinds.RevealEvent(
-                    type="reveal", shoe=shoe, coup=coup, card=card, place=place, order=order
+                    type="reveal", shoe=shoe, coup=coup, card=card, place=place, order=order, carried=carried
                 )
 
     def _of(self, step: Step) -> Iterator[Body]:

@@ -86,6 +86,10 @@ def test_taking_back_lifts_no_hold_removes_no_misdeal_and_reopens_no_stakes():
     assert (len(late.records("late_stake")), late.staff.bets) == (1, ())
 
 
+def test_a_surplus_card_that_was_taken_back_is_not_to_be_burned():
+    assert by_hand().type("9S 2H KD 3C 5H UNDO END").view.prompt == "Player wins."
+
+
 def test_a_deal_is_all_or_nothing_and_a_resent_one_is_refused(tmp_path):
     with Journalled(tmp_path / "journal.db") as table:
         seen = table.rule("by-hand", 1, 1).seq

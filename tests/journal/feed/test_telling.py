@@ -53,6 +53,16 @@ def test_a_coup_is_its_cards_and_then_its_record(path):
     assert told(path)[6] == record | {"id": told(path)[6]["id"]}
 
 
+def test_a_kept_card_has_one_card_event(path):
+    with Journalled(path, Rules(remedies=KEEP)) as table:
+        table.deal("9S 2H KD 3C 2D END 9H 3S KC END")
+    assert brief(path).count("card ") == 8
+    assert [(e["type"], e["coup"], e["place"], e["card"]) for e in told(path) if e.get("carried")] == [
+        ("reveal", 2, "P1", "??"),
+        ("reveal", 2, "P1", "2D"),
+    ]
+
+
 def test_a_shoe_that_shows_its_cards_last_gives_reveals(path):
     with Journalled(path, protocol="angel-eye") as table:
         table.deal(f"{drawn_and_shown('9S 2H KD 3C')} G=player")
