@@ -78,17 +78,22 @@ def _burned_in_mid_coup(turn: Turn) -> None:
 def check_burn(turn: Turn, concealed: bool) -> None:
     """As a coup opens. After the first coup, more burns than are due are routine."""
     state = turn.state
-    shoe, due = state.shoe, state.burn_due
-    if state.coup.number > 1:
-        end_lost = (
-            Kind.LOST_FRAMES in state.coups[-1].flags
-        )  # then the burn may have been counted in that coup
-        burned, known = shoe.burned, shoe.burned < (due or 0) and not end_lost
-    else:
-        burned = shoe.out.size
-        # Unannounced, a lone burn is routine; and a concealing shoe marks its burn's start, so that was missed.
-        known = (burned > 0 or state.rules.burn == 0) if shoe.announced else burned > 1 and not concealed
-    if known and due is not None and burned != due and not state.doubted(Cause.GAP):
+    first, due = state.coup.number == 1, state.burn_due
+    burned = state.shoe.out.size if first else state.shoe.burned
+    if due is None or not _all_burns_were_heard(state, concealed):
+        return
+    if burned < due or (burned > due and first):
         amount = "Too many" if burned > due else "Too few"
         what = f"{amount} cards were burned: {burned}, where {due} {'was' if due == 1 else 'were'} due."
         flag(turn, turn.coup, Kind.BURN_COUNT, what)
+
+
+def _all_burns_were_heard(state: State, concealed: bool) -> bool:
+    if state.doubted(Cause.GAP):
+        return False
+    if state.coup.number > 1:  # if the last coup's end was lost, the burn may have been counted in that coup
+        return Kind.LOST_FRAMES not in state.coups[-1].flags
+    if state.shoe.announced:
+        return state.shoe.out.size > 0 or state.rules.burn == 0
+    # Unannounced, a lone burn is routine; and a concealing shoe marks its burn's start, so that was missed.
+    return state.shoe.out.size > 1 and not concealed

@@ -9,7 +9,7 @@ from controller.game.misdeals.catalogue import Kind
 from controller.game.play.burns import burn
 from controller.game.play.checking import check_cards
 from controller.game.play.closing import signal_close
-from controller.game.play.doubts import answer, doubt_place
+from controller.game.play.doubts import AT_ONCE, answer, doubt_place
 from controller.game.play.flagging import hold
 from controller.game.play.gaps import doubt_stakes
 from controller.game.play.open_draws import card_read
@@ -57,6 +57,10 @@ def typed(turn: Turn, word: str) -> None:
 
 
 def _card(turn: Turn, read: CardRead) -> None:
+    if turn.state.doubted(
+        Cause.KEPT
+    ):  # seeing the felt does not tell him that the table has dropped that card
+        hold(turn, turn.coup, Kind.LOST_FRAMES, AT_ONCE[Cause.KEPT], cause=Cause.KEPT)
     answer(turn, *(cause for cause in Cause if cause is not Cause.DEAF))
     overdrawn_before = Kind.OVERDRAW in turn.coup.flags
     card_read(turn, read)

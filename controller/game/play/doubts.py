@@ -71,10 +71,8 @@ def _unanswered(state: State, doubt: Doubt) -> str:
     coup = state.coup
     placed = all(draw.number for draw in coup.draws[:SHORTEST_COUP])
     match doubt.cause:
-        case Cause.TAIL | Cause.SHORT if not placed and coup.doubted(
-            Cause.STALL
-        ):  # or the pace of the first four answers it
-            return TAIL
+        case Cause.TAIL | Cause.SHORT if not placed and coup.doubted(Cause.STALL):
+            return TAIL  # with no stall, the pace of the first four has answered it
         case Cause.ENDED if not placed and _may_go_on_from(coup, doubt.heard):
             return "These cards may be the rest of the last coup, which was ended before it was over."
         case Cause.KEYED if coup.whole and doubt.heard[-len(coup.draws) :] == tuple(coup.cards):
@@ -113,20 +111,27 @@ def _repeats_the_last(state: State) -> bool:
 
 def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
     """What a coup that has just closed leaves uncertain about the next. `signalled`: its own close ended it."""
-    state = turn.state
     if coup.concealed:
         if coup.awaits_verdict and coup.doubted(Cause.GAP):
             doubt_place(turn, Cause.TAIL)
         return
-    unsure = bool(coup.draws) and (not coup.whole or coup.layout_in_doubt)
-    next_begun = coup.surplus > 0 and (
-        not signalled or bool(coup.holds)
-    )  # the surplus may be its first cards
-    if next_begun or unsure:
-        doubt_place(turn, Cause.SHORT if signalled and not next_begun else Cause.TAIL)
-    rest_is_a_coup = unsure and (not signalled or len(coup.draws) <= LONGEST_COUP - SHORTEST_COUP)
-    if (next_begun or rest_is_a_coup) and not state.by_hand:
-        turn.emit(ev.Doubted(Cause.ENDED, tuple(coup.cards)))
-    burn_going_on = not signalled and state.burns_unmarked and (coup.veiled or coup.layout_in_doubt)
-    if burn_going_on or (state.burns_between_coups and (unsure or next_begun)):
+    may_be_short = bool(coup.draws) and (not coup.whole or coup.layout_in_doubt)
+    surplus_may_be_the_next = coup.surplus > 0 and (bool(coup.holds) or not signalled)
+    if surplus_may_be_the_next or (may_be_short and not signalled):
+        doubt_place(turn, Cause.TAIL)
+        _dealer_may_go_on(turn, coup)
+    elif may_be_short:
+        doubt_place(turn, Cause.SHORT)
+        if len(coup.draws) + SHORTEST_COUP <= LONGEST_COUP:  # its rest could pass for a whole coup
+            _dealer_may_go_on(turn, coup)
+
+    may_have_been_a_burn = turn.state.burns_unmarked and (coup.veiled or coup.layout_in_doubt)
+    if may_have_been_a_burn and not signalled:
         doubt_place(turn, Cause.MID_BURN)
+    if turn.state.burns_between_coups and (may_be_short or surplus_may_be_the_next):
+        doubt_place(turn, Cause.MID_BURN)
+
+
+def _dealer_may_go_on(turn: Turn, coup: Coup) -> None:
+    if not turn.state.by_hand:
+        turn.emit(ev.Doubted(Cause.ENDED, tuple(coup.cards)))

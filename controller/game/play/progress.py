@@ -81,9 +81,7 @@ def advance(coup: Coup, event: ev.NumberedCoupEvent) -> Coup:
             return _edited(coup, event)
         case ev.TakenBack():
             if coup.surplus == 1 and not coup.holds:  # no card is left to burn or keep
-                coup = coup._replace(
-                    surplus_remedy=None, message=coup.message.partition(" The result stands")[0]
-                )
+                coup = coup._replace(surplus_remedy=None, message="")
             return coup._replace(draws=coup.draws[:-1], just_typed=False)
         case ev.Held():
             return coup

@@ -39,17 +39,20 @@ def new_shoe(turn: Turn, why: str = "The shoe restarted", restart: bool = False)
 def expect_burn(turn: Turn) -> None:
     """By the rules and the source now in force: how many of the next cards are burns that will not say so."""
     state = turn.state
-    shoe, first = state.shoe, state.coup.number == 1
-    untouched = first and not state.cards_out
-    if state.coup.status is not Status.NEXT or not (untouched or state.burns_unmarked):
-        return
-    due = state.rules.burn_each_coup if first and not shoe.announced else state.burn_due
-    if untouched:
-        owed = (1 if due is None else due) if state.burns_unmarked else 0
-    else:
-        owed = max(shoe.burn_owed, (due or 0) - shoe.burned)
-    if owed != shoe.burn_owed:
+    if state.coup.status is Status.NEXT and (owed := _burns_owed(state)) != state.shoe.burn_owed:
         turn.emit(ev.BurnOwed(owed))
+
+
+def _burns_owed(state: State) -> int:
+    shoe, first_coup = state.shoe, state.coup.number == 1
+    due = state.rules.burn_each_coup if first_coup and not shoe.announced else state.burn_due
+    if first_coup and not state.cards_out:
+        if not state.burns_unmarked:
+            return 0
+        return 1 if due is None else due  # the first card will say how many more
+    if not state.burns_unmarked:
+        return shoe.burn_owed  # a ruling or a remedy asked for these
+    return max(shoe.burn_owed, (due or 0) - shoe.burned)
 
 
 def change_shoe(turn: Turn, why: str) -> None:

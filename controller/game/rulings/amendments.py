@@ -54,7 +54,7 @@ def key_in(turn: Turn, coup: Coup, ruling: Ruling) -> None:
 def _may_be_another_coup(coup: Coup, keyed: tuple[Card, ...]) -> bool:
     """A coup that went unheard has no number, so the next one takes it while the supervisor is still typing."""
     heard, in_play = Counter(filter(None, coup.cards)), coup.status is Status.OPEN
-    unheard = coup.after_silence or coup.source is Source.KEY_IN
+    unheard = coup.after_silence or coup.source is Source.KEY_IN or Kind.LOST_FRAMES in coup.flags
     if coup.source is Source.HAND or not (in_play or (unheard and coup.revision <= 1)):
         return False
     if not heard:

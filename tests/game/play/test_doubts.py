@@ -234,3 +234,9 @@ def test_a_press_long_after_the_last_card_with_the_reader_away_may_be_a_later_co
 def test_frames_that_come_again_with_a_restart_among_them_do_not_settle_twice():
     coup = f"{drawn_and_shown('9S 2H KD 3C')} G=player"
     assert house("angel-eye").deal(f"S {coup}").put(inp.Gap()).deal(f"S {coup}").winners == ["player"]
+
+
+def test_by_hand_too_a_card_that_the_dealer_was_told_to_keep_is_not_forgotten():
+    table = house(remedies={"overdraw": "next-coup"}).rule("by-hand", 1, 1)
+    table.put(*map(inp.Typed, f"9S 2H KD 3C KS SHOE {REST}".split()))
+    assert held(table)
