@@ -33,9 +33,9 @@ def combined(asked):
 
 
 def teeth(asked):
-    from tests.simulation.teeth import pull_each
+    from tests.simulation.teeth import TEETH, pull_each
 
-    return pull_each(_numbers(asked, 3000))
+    return pull_each(list(TEETH)[asked.first :][: asked.count], most=600)
 
 
 def holds(asked):

@@ -1,6 +1,8 @@
 """Shows that the simulation can fail. Each tooth undoes one kind of fix, and the usual scripts must find that out."""
 
+import re
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -13,12 +15,20 @@ from tests.simulation.table import play
 
 PLAY, RULINGS, FACTS = "controller.game.play", "controller.game.rulings", "controller.daemon.facts"
 OUTAGES = "outage break kill reboot new-rules"
+UNMARKED = "burn=(unmarked|three)"
 _emit, _judge = Turn.emit, Repeats._judge
 
 
 class Tooth(NamedTuple):
     patches: dict  # what to put in the place of each name
-    faults: str  # to save time, only scripts with one of these are played
+    faults: str  # to save time, a script is played only if it has one of these, from each side of a +
+    text: str = ""  # and if its text matches this
+
+    def may_show_in(self, script):
+        made = {fault.kind for this in script.rounds for fault in this.faults}
+        if not all(made.intersection(kinds.split()) for kinds in self.faults.split("+")):
+            return False
+        return bool(re.search(self.text, str(script)))
 
 
 def _without(kinds, *causes):
@@ -60,32 +70,41 @@ TEETH = {
     "no cards are another coup's last": Tooth(
         _no_doubt(Cause.TAIL, Cause.SHORT, Cause.ENDED), f"{OUTAGES} no-close"
     ),
-    "an interrupted coup leaves no doubt": Tooth(_no_doubt(Cause.INTERRUPTED, Cause.ENDED), "false-shoe"),
-    "a kept card is never in doubt": Tooth(_no_doubt(Cause.KEPT), "overdraw"),
-    "an unmarked burn is always whole": Tooth(_no_doubt(Cause.BURN), OUTAGES),
-    "a ruling ends a burn": Tooth(_no_doubt(Cause.MID_BURN), "unread noise garble close-early"),
-    "a late card is an overdraw": Tooth(_no_doubt(Cause.UNCLOSED), "no-close"),
+    "an interrupted coup leaves no doubt": Tooth(
+        _no_doubt(Cause.INTERRUPTED, Cause.ENDED),
+        "false-shoe",
+        "^(?!.*(angel|hand|antennas)).*hasty.*false-shoe@card",
+    ),
+    "a kept card is never in doubt": Tooth(
+        _no_doubt(Cause.KEPT), "overdraw + outage false-shoe stall", "^(?!.*angel).*overdraw=(next|free)"
+    ),
+    "an unmarked burn is always whole": Tooth(_no_doubt(Cause.BURN), OUTAGES, UNMARKED),
+    "a ruling ends a burn": Tooth(_no_doubt(Cause.MID_BURN), "unread noise garble close-early", UNMARKED),
+    "a late card is an overdraw": Tooth(_no_doubt(Cause.UNCLOSED), "no-close + close-early + hasty"),
     "a ruling's seq is not read": Tooth({f"{FACTS}._moves": _nothing}, "rule-void"),
     "a key-in may land on any coup": Tooth(
-        {f"{RULINGS}.amendments._may_be_another_coup": _nothing}, "outage"
+        {f"{RULINGS}.amendments._may_be_another_coup": _nothing}, "outage + hasty", "staff=.*(cli|key)"
     ),
     "the key rules unseen": Tooth(
         {f"{FACTS}._under_the_key": _nothing, "controller.daemon.recorder.KEY_TURNS": ()},
         "full-disk lying-disk stall slow-disk",
+        "staff=.*key",
     ),
     "time is trusted after a stall": Tooth({f"{PLAY}.gaps.stalled": _nothing}, "stall slow-disk full-disk"),
     "a stake is for whatever coup is next on waking": Tooth({f"{FACTS}.Facts.woke": _nothing}, "stall"),
     "two equal cards in one read are one": Tooth(
-        {"drivers.readers.repeats.Repeats._judge": _twins_are_repeats}, "twin"
+        {"drivers.readers.repeats.Repeats._judge": _twins_are_repeats}, "twin + delay stall", "scans=1"
     ),
     "frames that come again are played": Tooth(
         {"drivers.readers.angel_eye._Echoes.hear": _nothing, f"{PLAY}.doubts._repeats_the_last": _nothing},
         "repeat",
     ),
-    "a card that may be a burn is shown": Tooth(_without(ev.Veiled), f"{OUTAGES} unread"),
+    "a card that may be a burn is shown": Tooth(_without(ev.Veiled), f"{OUTAGES} unread", UNMARKED),
     "a winner stays lit through an outage": Tooth(_without(ev.Dimmed), OUTAGES),
     "fewer decks end the shoe at once": Tooth(
-        {f"{PLAY}.state.State.cards_left": property(_cards_left_by_the_new_rules)}, "new-rules"
+        {f"{PLAY}.state.State.cards_left": property(_cards_left_by_the_new_rules)},
+        "new-rules",
+        "decks=2.*/ 16:",
     ),
 }
 
@@ -98,24 +117,29 @@ def undone(name):
         yield
 
 
-def pull(name, seeds):
-    """The first seed that breaks a rule without that fix and none with it, and the breach; or None."""
-    tooth = TEETH[name]
-    for seed in seeds:
-        script = scripts.combined(seed)
-        if any(fault.kind in tooth.faults.split() for this in script.rounds for fault in this.faults):
-            with undone(name):
-                _, breach = play(script)
-            if breach and not breach.__cause__ and not play(script)[1]:
-                return seed, breach
+def _usual_scripts():
+    for number in range(max(scripts.count_pairs())):
+        if number % 10 == 0:
+            yield f"combined {number // 10}", scripts.combined(number // 10)
+        yield f"pairs {number}", scripts.pair(number)
+
+
+def pull(name, most):
+    """The first of `most` scripts to break a rule without that fix and none with it: its name, itself, its breach."""
+    likely = (each for each in _usual_scripts() if TEETH[name].may_show_in(each[1]))
+    for called, script in islice(likely, most):
+        with undone(name):
+            _, breach = play(script)
+        if breach and not breach.__cause__ and not play(script)[1]:
+            return called, script, breach
     return None
 
 
-def pull_each(seeds):
+def pull_each(names, most):
     found = 0
-    for name in TEETH:
-        pulled = pull(name, seeds)
+    for name in names:
+        pulled = pull(name, most)
         found += pulled is not None
-        print(f"{name}: " + (f"seed {pulled[0]}, {pulled[1]}" if pulled else "NOT FOUND"), flush=True)
-    print(f"teeth: {found} of {len(TEETH)} found")
-    return found == len(TEETH)
+        print(f"{name}: " + (f"{pulled[0]}, {pulled[2]}" if pulled else "NOT FOUND"), flush=True)
+    print(f"teeth: {found} of {len(names)} found")
+    return found == len(names)

@@ -79,8 +79,10 @@ def _unanswered(state: State, doubt: Doubt) -> str:
             return "These cards were keyed in for the last coup. It may be that coup again."
         case Cause.GAP if _repeats_the_last(state):
             return TWICE
-        case Cause.TAIL if coup.concealed and coup.number == 1 and _repeats_the_last(state):
-            return TWICE  # the shoe's restart came again too, and left the gap behind
+        case Cause.TAIL if (
+            coup.concealed and (coup.open_draws or coup.number == 1) and _repeats_the_last(state)
+        ):
+            return TWICE  # the gap stayed behind, with the last coup or the last shoe
     return ""
 
 
