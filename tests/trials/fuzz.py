@@ -216,13 +216,17 @@ def fuzz(name, inputs, seconds):
     tried = count(1)
 
     def one(data):
-        target(data)
         number = next(tried)
+        try:
+            target(data)
+        except Exception:
+            print(f"{name}: input {number:,} failed: {data!r}", flush=True)
+            raise
         if number == inputs or (number % 100 == 0 and time.process_time() > seconds):
             print(f"{name}: {number:,} inputs in {time.process_time():.0f} s, and no failure.", flush=True)
             os._exit(0)
 
-    options = [f"-max_len={longest}", f"-artifact_prefix={corpus}/", "-seed=1", "-verbosity=0", "-reload=0"]
+    options = [f"-max_len={longest}", "-seed=1", "-verbosity=0", "-reload=0"]
     atheris.Setup([sys.argv[0], str(corpus), *options], one)
     atheris.Fuzz()
 

@@ -146,3 +146,9 @@ def test_parity_catches_every_flipped_bit(framing, parity):
 
 def test_a_prefix_may_leave_its_colon_before_a_card():
     assert read(b"Card: 9S\nCard:2h\n", prefix="Card") == [CardRead("9S"), CardRead("2H")]
+
+
+@pytest.mark.parametrize("size", [LONGEST_LINE + 100, 1 << 20])
+def test_an_overlong_line_is_no_burns_label_wherever_a_read_ends(size):
+    assert read(b"x" * (LONGEST_LINE + 96) + b"BURN" + b"x\n2H\n", size) == [UNREAD, CardRead("2H")]
+    assert read(b"x" * (LONGEST_LINE + 200) + b"BURN\n2H\n", size) == [UNREAD, CardRead("2H")]
