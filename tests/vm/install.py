@@ -1,0 +1,156 @@
+"""From a blank machine to a table, its board and its pit, by the manual. Then the power is cut in play."""
+
+from tests.vm.machine import checked
+from tests.vm.manual import block, for_the_floor
+from tests.vm.table import BUTTONS, HEADER, LAMPS, Table, UinputScanner, UsbScanner, winners
+
+IMAGE = "blank"
+UNITS = "shoectl shoectl-board shoectl-uplink shoectl-pit"
+BOARD, PIT = 8080, 8090
+SUPERVISOR = {"name": "S-104", "pin": "493817"}
+
+
+def play(machine):
+    with machine.powered(HEADER):
+        machine.run(for_the_floor(block("install.md", "-m venv")))
+        checked(f"Installed by the manual's lines, on Linux {machine.run('uname -r')}")
+        table = Table(machine, plug_scanner(machine))
+        set_up(machine, table)
+        join_the_floor(machine)
+        deal(machine, table)
+        table.deal("tie")
+        table.scan("9S 2H")
+        table.shows("card_to_player")
+    checked("The power is cut, two cards into coup 4")
+    with machine.powered(HEADER):
+        resume(machine, Table(machine, UsbScanner(machine)))
+
+
+def plug_scanner(machine):
+    machine.run("grep -q 'AT Translated' /proc/bus/input/devices; test ! -e /dev/input/scanner")
+    scanner = UsbScanner(machine)
+    machine.run("udevadm wait --timeout 30 /dev/input/scanner")
+    checked("The udev rule gives /dev/input/scanner to a USB keyboard, and not to a PS/2 one")
+    return scanner
+
+
+def set_up(machine, table):
+    config = machine.run("cat /etc/shoectl/examples/keyboard-scanner.toml").replace('"B13"', '"B07"')
+    config = config.replace("[rules]", "[rules]\nburn = 0")  # else no card after an outage can be trusted
+    _, check, doctor, selftest = block("install.md", "sudo nano").splitlines()
+    machine.run("sudo tee /etc/shoectl/table.toml", config + "\n")
+    machine.run(check)
+
+    machine.bench("start", doctor, "")
+    while (state := machine.bench("finish", 0.5))[0] is None and "Listening" not in state[1]:
+        pass
+    for rank in "A23456789TJQK":
+        if machine.bench("finish", 1)[0] is None:
+            table.scan(f"{rank}S")
+    code, findings = machine.bench("finish", 60)
+    assert code == 0 and f"/dev/gpiochip{HEADER} (pinctrl-rp1)" in findings, (code, findings)
+    checked(f"doctor hears the scanner, finds no fault, and names gpiochip{HEADER} (pinctrl-rp1)")
+
+    machine.bench("start", selftest, "")
+    seen = []
+    while (state := machine.bench("finish", 0))[0] is None and "press each" not in state[1]:
+        seen += table.watch(0.5)
+    assert list(dict.fromkeys(filter(None, seen))) == list(LAMPS.values()), (seen, state)
+    for button in BUTTONS:
+        table.press(button)
+    code, echoed = machine.bench("finish", 90)
+    assert code == 0, echoed
+    checked("selftest raises each lamp's pin alone, and hears all six buttons")
+
+    machine.run(block("install.md", "sudo shoectl status"))
+
+
+def join_the_floor(machine):
+    folder = "mkdir -p ~/floor; cd ~/floor\n"
+    machine.run(folder + block("floor.md", "openssl req"))
+    machine.run("sudo tee -a /etc/shoectl/table.toml", block("floor.md", "[floor]"))
+    uplink = block("floor.md", "enable --now shoectl-uplink")
+    machine.run(folder + uplink)
+    (credentials,) = (line for line in uplink.splitlines() if "B07.credentials" in line)
+    machine.run(folder + credentials.replace("B07.", "pit.").replace("floor.", "pit."))
+    machine.run("sudo cp /etc/shoectl/examples/pit.toml /etc/shoectl/")
+    machine.run(block("floor.md", "enable --now shoectl-pit"), SUPERVISOR["pin"] + "\n")
+    machine.run(block("board.md", "enable --now shoectl-board"), SUPERVISOR["pin"] + "\n")
+    checked("The broker, with TLS, passwords and the ACL, and all four units start by the manual's lines")
+
+
+def deal(machine, table):
+    table.wait_for_reader()
+    screen = login_screen(machine)
+    table.press("new_shoe")
+    table.deal("player")
+    checked(
+        "Coup 1, from the USB keyboard: the pins ask for each card, and light Player at the result button"
+    )
+
+    table.scanner.unplug()
+    table.reader_is("disconnected")
+    assert sum("misdeal" in lamps for lamps in table.watch(2)) >= 3
+    table.scanner = UinputScanner(machine)
+    table.wait_for_reader()
+    table.deal("banker")
+    checked("Unplugged, the misdeal lamp blinks. A uinput scanner takes its place, and coup 2 lights Banker")
+
+    assert login_screen(machine) == screen, login_screen(machine)
+    screens_show(machine, ["player", "banker"])
+    machine.run("sudo systemctl stop shoectl")
+    table.scan("QD")
+    machine.until("A scan on the login screen", lambda: "login: QD" in login_screen(machine))
+    machine.run("sudo systemctl start shoectl")
+    table.wait_for_reader()
+    checked("The grab holds: no scan reached the login prompt, until the table was stopped")
+
+
+def resume(machine, table):
+    table.wait_for_reader()
+    status = machine.bench("status")
+    assert (status["view"]["player"], status["view"]["banker"]) == (["9S"], ["2H"]), status
+    table.scan("KD 3C")
+    table.press("result")
+    assert table.watch(1) == ["misdeal"], table.watch(0)
+    table.press("accept")
+    table.shows("player")
+    checked("The table starts by itself with both cards, and holds the coup until the key switch accepts it")
+
+    dealt = ["player", "banker", "tie", "player"]
+    assert winners(records := table.export()) == dealt, records
+    checked(f"The journal has all four results. verify: {machine.run('sudo shoectl verify').splitlines()[0]}")
+    screens_show(machine, dealt)
+    assert "Reader connected" in machine.run("sudo journalctl --boot -1 -u shoectl")
+    checked("The system log from before the cut is still there")
+
+
+def login_screen(machine):
+    screen = " ".join(machine.run("sudo cat /dev/vcs1").split())
+    assert "login:" in screen, screen
+    return screen
+
+
+def screens_show(machine, dealt):
+    def get(port, path, cookie=""):
+        answer = machine.bench("http", port, path, None, cookie)
+        return answer["json"] if answer else {}
+
+    def signed_in(port):
+        machine.until(f"Port {port}", lambda: bool(get(port, "/api/sign-in")), seconds=60)
+        return machine.bench("http", port, "/api/sign-in", SUPERVISOR)["cookie"]
+
+    def results(port, path, cookie):
+        coups = sorted(get(port, path, cookie).get("coups", []), key=lambda coup: coup["coup"])
+        return [coup["winner"] for coup in coups if coup["shoe"] == shoe]
+
+    board, pit = signed_in(BOARD), signed_in(PIT)
+    shoe = machine.bench("status")["view"]["shoe"]
+    machine.until("The scoreboard", lambda: get(BOARD, "/api/state").get("winner"), dealt[-1])
+    machine.until("The console", lambda: results(BOARD, f"/api/coups/{shoe}", board), dealt)
+    machine.until("The pit", lambda: results(PIT, "/api/tables/B07", pit), dealt)
+    states = machine.run(f"systemctl show --value -p ActiveState -p NRestarts {UNITS}").split()
+    assert sorted(states) == ["0"] * 4 + ["active"] * 4, states
+    checked(
+        f"The board and the pit have {', '.join(dealt)}. All four units are active, and none was restarted"
+    )

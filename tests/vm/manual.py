@@ -1,0 +1,20 @@
+"""The manual's own lines."""
+
+import re
+from pathlib import Path
+
+REPOSITORY = Path(__file__).parents[2]
+
+
+def block(page, words, tree=REPOSITORY):
+    """The one fenced block of docs/PAGE that has these words."""
+    text = (tree / "docs" / page).read_text()
+    found = [each for each in re.findall(r"(?ms)^```\w*\n(.*?)^```$", text) if words in each]
+    assert len(found) == 1, f"docs/{page} has {len(found)} blocks with `{words}`, and one is needed"
+    return found[0]
+
+
+def for_the_floor(lines):
+    """As the manual says, for a table that reports to a pit."""
+    assert '".[pi]"' in lines, lines
+    return lines.replace('".[pi]"', '".[pi,floor]"')

@@ -1,0 +1,101 @@
+"""What a dealer sees and touches: the lamps and buttons on their default pins, and three kinds of scanner."""
+
+import json
+
+HEADER = 15  # as on a Pi 5 with a current kernel
+LAMPS = {17: "player", 27: "banker", 22: "tie", 23: "card_to_player", 24: "card_to_banker", 25: "misdeal"}
+BUTTONS = {"result": 5, "new_shoe": 6, "cut_card": 13, "silence": 19, "accept": 20, "void": 21}
+COUPS = {"player": "9S 2H KD 3C", "banker": "4D 8C 2S QH", "tie": "7H 3S JC 4C"}  # none draws a third card
+
+
+class Table:
+    def __init__(self, machine, scanner):
+        self._machine, self.scanner = machine, scanner
+
+    def watch(self, seconds):
+        """The lit lamps, at first and after each change."""
+        seen = self._machine.bench("watch", list(LAMPS), seconds)
+        return [" ".join(LAMPS[pin] for pin in high) for high in seen]
+
+    def shows(self, lamps):
+        self._machine.until("The lamps", lambda: self.watch(0)[0], lamps, seconds=5)
+
+    def press(self, button):
+        self._machine.bench("press", BUTTONS[button])
+
+    def scan(self, cards):
+        for card in cards.split():
+            self.scanner.scan(card)
+            self._machine.bench("sleep", 0.4)
+
+    def reader_is(self, state):
+        def reader():
+            status = self._machine.bench("status")
+            return status and status["health"]["reader"]
+
+        self._machine.until("The reader", reader, state, seconds=60)
+
+    def wait_for_reader(self):
+        self.reader_is("connected")
+        self._machine.bench("sleep", 5.5)  # as the manual says, after an outage
+
+    def open_shoe(self):
+        self.press("new_shoe")
+        self.scan("AS 5D")
+
+    def deal(self, winner):
+        first, second, rest = COUPS[winner].split(maxsplit=2)
+        for cards, lamps in ((first, "card_to_banker"), (second, "card_to_player"), (rest, "")):
+            self.scan(cards)
+            self.shows(lamps)
+        self.press("result")
+        self.shows(winner)
+
+    def export(self):
+        return [json.loads(line) for line in self._machine.run("sudo shoectl export").splitlines()]
+
+
+def winners(records):
+    return [record["winner"] for record in records if record["type"] == "coup"]
+
+
+class SerialScanner:
+    """Behind QEMU's FTDI adapter, with the codes of config/barcode-reader.toml."""
+
+    def __init__(self, machine):
+        self._machine = machine
+        machine.qemu("device_add", driver="usb-serial", chardev="serial")
+
+    def scan(self, card):
+        self._machine.send_serial(
+            f"\x02{'SHDC'.index(card[1]) + 1}{'A23456789TJQK'.index(card[0]) + 1:02}\x03"
+        )
+
+
+class UsbScanner:
+    """QEMU's USB keyboard, through the kernel's own USB and HID drivers."""
+
+    def __init__(self, machine):
+        self._machine = machine
+        machine.qemu("device_add", driver="usb-kbd", id="scanner")
+
+    def scan(self, card):
+        for keys in [*(["shift"] * key.isalpha() + [key.lower()] for key in card), ["ret"]]:
+            chord = [{"type": "qcode", "data": key} for key in keys]
+            self._machine.qemu("send-key", keys=chord, **{"hold-time": 10})
+
+    def unplug(self):
+        self._machine.qemu("device_del", id="scanner")
+
+
+class UinputScanner:
+    """It hangs on no USB port, so a rule has to tell udev that it does. The shipped rule then names it."""
+
+    def __init__(self, machine):
+        self._machine = machine
+        rule = 'ATTRS{name}=="uinput scanner", ENV{ID_BUS}="usb"'
+        machine.run("sudo tee /etc/udev/rules.d/65-uinput.rules; sudo udevadm control --reload", rule + "\n")
+        machine.bench("plug_uinput", "uinput scanner")
+
+    def scan(self, card):
+        self._machine.bench("type_uinput", card)

@@ -1,0 +1,51 @@
+"""The last release plays, and is upgraded between shoes with its journal and config. Then it is removed."""
+
+from tests.vm.disks import RELEASE
+from tests.vm.machine import checked
+from tests.vm.manual import block
+from tests.vm.table import HEADER, SerialScanner, Table, winners
+
+IMAGE = "released"
+FORMAT = "sudo od -An -j63 -N1 -tu1 /var/lib/shoectl/journal.db"  # SQLite's user_version
+CONFIG = "cat /etc/shoectl/table.toml"
+
+
+def play(machine):
+    with machine.powered(header=4):  # the release knows only 0 and 4
+        table = Table(machine, SerialScanner(machine))
+        table.wait_for_reader()
+        table.open_shoe()
+        table.deal("player")
+        table.deal("banker")
+        machine.run("sudo systemctl stop shoectl")
+        before, config = table.export(), machine.run(CONFIG)
+        assert winners(before) == ["player", "banker"], before
+        assert machine.run(FORMAT) == "1"
+        checked(f"{RELEASE} deals two coups from a USB serial adapter at /dev/shoe, in journal format 1")
+
+        machine.bench("fit_chips", HEADER)
+        machine.run(block("install.md", "pip install --upgrade"))
+        assert machine.run(CONFIG) == config
+        table.wait_for_reader()
+        table.open_shoe()
+        table.deal("tie")
+        checked(f"Upgraded by the manual's lines, with the same config, it deals on gpiochip{HEADER}")
+
+        machine.run("sudo systemctl stop shoectl")
+        table.shows("")
+        after = table.export()
+        for old, new in zip(before, after[: len(before)], strict=True):
+            assert old.items() <= new.items(), f"{old} has become {new}"
+        assert winners(after) == ["player", "banker", "tie"], after
+        assert (after[-1]["shoe"], after[-1]["coup"]) == (before[-1]["shoe"] + 1, 1), after
+        stamped = int(machine.run(FORMAT))
+        assert stamped > 1
+        verdict = machine.run("sudo shoectl verify").splitlines()[0]
+        checked(
+            f"The old records are unchanged, and the next shoe follows, in format {stamped}. verify: {verdict}"
+        )
+
+        machine.run(block("install.md", "disable --now"))
+        left = machine.run("sudo find /etc /opt /usr/local /var/lib -name '*shoectl*' -prune").split()
+        assert sorted(left) == ["/etc/shoectl", "/var/lib/shoectl"], left
+        checked("Removed by the manual's lines, it leaves only the config and the journal")
