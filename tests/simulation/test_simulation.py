@@ -33,9 +33,9 @@ def test_faults_combined():
 
 def test_without_a_fix_it_fails_and_prints_a_short_script_that_replays():
     tooth = "a reconnect shows the place"
-    seed, breach = pull(tooth, range(150))
+    _, script, breach = pull(tooth, most=150)
     with undone(tooth):
-        script = shrink(scripts.combined(seed), breach.rule)
+        script = shrink(script, breach.rule)
         story, again = story_of(parse(str(script)))
         assert story == story_of(script)[0]
     assert again.rule == breach.rule and len(script.rounds) <= 4
