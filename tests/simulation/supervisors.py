@@ -186,9 +186,9 @@ class Supervisor:
     def _still_means_it(self, case, ruling, key):
         if ruling.settles and ruling.settles.settled_as not in (None, case.named):
             return False
-        if ruling.action.startswith("by-") and not (
-            self._table.dealer.between_coups and self._table.machine.awake
-        ):
+        machine = self._table.machine
+        at_a_good_moment = self._table.dealer.between_coups and machine.awake and not machine.disk.full
+        if ruling.action in ("by-hand", "by-reader") and not at_a_good_moment:
             return False
         if self._kind == "console":
             return True
