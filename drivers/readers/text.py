@@ -23,6 +23,7 @@ LABEL = re.compile(rf"\A(?:BURN|{'|'.join(PLACES)}) *: *", re.IGNORECASE)  # may
 UNREADABLE = CardRead(None)
 _OTHER_ENDS = {0x03: "ETX", 0x09: "a tab"}
 
+_GARBLED_THREE = re.compile(r"\s*#[SHDC]\s*", re.IGNORECASE)  # one bit turns a 3 into the comment sign
 _SEPARATORS = re.compile(r"""[\s,;"'“”‘’\ufeff\u200b]+""")  # quotes come from spreadsheets
 _BURN_LABEL = re.compile(
     r"(.?URN|B.?RN|BU.?N|BUR.?|BURN(ED|T|S))\W*\Z", re.IGNORECASE
@@ -96,7 +97,9 @@ class Text:
 
     def _bare(self, line: str) -> str:
         line = self._lines.bare(line)
-        return line.strip() if line.strip().upper() in self._codes else line.partition("#")[0]
+        if line.strip().upper() in self._codes or _GARBLED_THREE.fullmatch(line):
+            return line.strip()
+        return line.partition("#")[0]
 
     def words(self, line: str) -> list[tuple[str, Reading | None]]:
         """Each message of a line, and its meaning if it has one.

@@ -152,3 +152,7 @@ def test_a_prefix_may_leave_its_colon_before_a_card():
 def test_an_overlong_line_is_no_burns_label_wherever_a_read_ends(size):
     assert read(b"x" * (LONGEST_LINE + 96) + b"BURN" + b"x\n2H\n", size) == [UNREAD, CardRead("2H")]
     assert read(b"x" * (LONGEST_LINE + 200) + b"BURN\n2H\n", size) == [UNREAD, CardRead("2H")]
+
+
+def test_a_three_with_one_bit_flipped_is_no_comment():
+    assert read(b"#S\r\n# S is for spades\r\n") == [UNREAD]
