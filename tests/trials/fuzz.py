@@ -151,7 +151,7 @@ def fuzz_control(data):
     for line in data.split(b"\n"):
         with suppress(Refused):
             if not isinstance(command := parse(line), Look):
-                felt.put(command.as_input())
+                felt.put(*command.inputs())
     holds_up(felt)
 
 
