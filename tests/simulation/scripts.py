@@ -135,7 +135,8 @@ def single(kind, seed, readers=READERS):
     """One fault in the second of three coups, under the default remedies, with a dealer who deals on."""
     random = Random(seed)
     tables = [table for table in TABLES if table[0] in readers and kind in kinds_at(table)]
-    setup = _able(random, seed, tables[seed % len(tables)], [kind])._replace(house="usual", overdraw="burn")
+    setup = _able(random, seed, tables[seed % len(tables)], [kind])
+    setup = setup._replace(house="usual", overdraw="burn", each_coup=0, feed=0)
     rounds = {1: [], 2: [_fault(random, kind)], 3: []}
     return Script(
         setup, tuple(_round(random, n, faults, shoe=n == 1, hasty=0.5) for n, faults in rounds.items())
