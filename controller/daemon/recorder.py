@@ -8,7 +8,7 @@ from controller.daemon import clock
 from controller.daemon.facts import Facts
 from controller.daemon.inbox import Arrival
 from controller.game.events import Event
-from controller.game.inputs import Button, Pressed, Recovered, Stalled
+from controller.game.inputs import Button, Pressed, Recovered, Stalled, Started
 from controller.game.play.state import State
 from controller.game.play.turn import Refused
 from controller.game.step import step
@@ -69,9 +69,8 @@ class Recorder:
             if seq is not None and self.seq != seq:  # the commit that failed reached the disk after all
                 del self._backlog[: self._in_doubt]
             self._in_doubt = len(self._backlog)
-            untimed = (
-                [Arrival(now, Stalled())] if self.seq and self._backlog else []
-            )  # no timer ran meanwhile
+            heard = self.seq and not all(isinstance(each.happened, Started) for each in self._backlog)
+            untimed = [Arrival(now, Stalled())] if heard else []  # no timer ran meanwhile
             recorded = self._commit(
                 [*untimed, *self._backlog, Arrival(now, Recovered(problem, self._dropped))]
             )

@@ -108,6 +108,8 @@ class Soak(Journalled):
 
         if coup.status is not Status.VOID and not truth.winner:
             rule(inp.Action.VOID)
+        elif coup.veiled and coup.status is not Status.VOID:  # its cards are not shown, so cannot be compared
+            rule(inp.Action.KEY_IN, player=truth.player, banker=truth.banker)
         elif coup.status is Status.VOID or coup.whole:
             rule(inp.Action.ACCEPT)
         elif truth.unread:
