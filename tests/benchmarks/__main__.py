@@ -16,7 +16,7 @@ from tests.benchmarks import footprint, throughput
 from tests.benchmarks.latency import Race
 from tests.rigs.board import ANY_PORT, open_streams, running_board
 from tests.rigs.floor import floor_section, uplink
-from tests.rigs.processes import SHOECTL, Rig
+from tests.rigs.processes import SHOECTL, Process, Rig
 from tests.trials import big_journal
 
 ROOT = Path(__file__).parents[2]
@@ -61,7 +61,10 @@ def again_and_again(*arguments):
 def latency(folder, size):
     with table(folder) as rig, Race(rig) as race:
         times = race.run(size.samples)
-    for way, name, most in (("alone", "Closing frame to lamp", 1.5), ("burst", "The same, after a burst", 3)):
+    for way, name, most in (
+        ("alone", "Closing frame to lamp", 1.4),
+        ("burst", "The same, after a burst", 2.5),
+    ):
         for at, statistic in enumerate(("median", "99th percentile")):
             against(f"{name}, {statistic}", times[way][at], times["baseline"][at], most)
 
@@ -74,11 +77,12 @@ def load(folder, size):
         uplink(rig.config),
         running_board(rig.config) as (_, url),
         open_streams(url, 200),
+        Process(rig.folder / "events", *SHOECTL, "events", "--follow", "-c", rig.config),
         again_and_again("export", "-c", rig.config),
         again_and_again("verify", "-c", rig.config),
     ):
         times = race.run(size.samples)
-    against("Closing frame to lamp under load, 99th percentile", times["alone"][1], times["baseline"][1], 2)
+    against("Closing frame to lamp under load, 99th percentile", times["alone"][1], times["baseline"][1], 1.5)
 
 
 def memory(folder, size):
@@ -127,11 +131,11 @@ def reading(folder, size):
     coups = size.year // 10
     small, large = journal_of(folder, coups), journal_of(folder, size.year)
     bare, _ = throughput.bare(small)
-    for name, (seconds, megabytes), (longer, more) in (
-        ("verify", throughput.verify(small), throughput.verify(large)),
-        ("replay", throughput.replay(folder, coups), throughput.replay(folder, size.year)),
+    for name, most, (seconds, megabytes), (longer, more) in (
+        ("verify", 3, throughput.verify(small), throughput.verify(large)),
+        ("replay", 4, throughput.replay(folder, coups), throughput.replay(folder, size.year)),
     ):
-        against(f"`{name}` of {coups:,} coups ({coups / seconds:,.0f} a second)", seconds, bare, 4, "s")
+        against(f"`{name}` of {coups:,} coups ({coups / seconds:,.0f} a second)", seconds, bare, most, "s")
         figure = f"{longer / seconds:.1f}× the time; {more:.0f} MB against {megabytes:.0f}"
         row(
             f"The same, on {size.year:,}",
