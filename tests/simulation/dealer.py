@@ -138,6 +138,7 @@ class Dealer:
         if self.wire.has_words and not self.wire.numbered and self.closes == "reader":
             yield from self.send("SHOE", self.wire.new_shoe())
         else:
+            self.line.flush()  # a card that this press overtook would be counted as a burn
             self.press("new_shoe")
 
     def burn_one(self, marked):

@@ -79,7 +79,7 @@ class Line:
         elif wait:
             self._carry(data[:head], None)
             self.in_flight.append((data[head:], coup))
-            self._table.after(wait, self._flush)
+            self._table.after(wait, self.flush)
         else:
             self._carry(data, coup)
 
@@ -95,7 +95,7 @@ class Line:
             self._last_heard, self._dropping = frame, False
         return True
 
-    def _flush(self):
+    def flush(self):
         if self.in_flight:
             self._carry(b"", None)
 

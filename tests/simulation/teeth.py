@@ -88,7 +88,7 @@ TEETH = {
     "the key rules unseen": Tooth(
         {f"{FACTS}._under_the_key": _nothing, "controller.daemon.recorder.KEY_TURNS": ()},
         "full-disk lying-disk stall slow-disk",
-        "staff=.*key",
+        "staff=key.*(stall|disk)=(25|45)000.*/ 16:",
     ),
     "time is trusted after a stall": Tooth({f"{PLAY}.gaps.stalled": _nothing}, "stall slow-disk full-disk"),
     "a stake is for whatever coup is next on waking": Tooth({f"{FACTS}.Facts.woke": _nothing}, "stall"),

@@ -6,6 +6,8 @@ import pytest
 
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
+from controller.game.cards import Winner
+from controller.game.coup import PLACES, Verdict
 from controller.game.play.turn import Refused
 from controller.game.rules import Close
 from tests.rigs.game import drawn_and_shown, house
@@ -240,3 +242,10 @@ def test_by_hand_too_a_card_that_the_dealer_was_told_to_keep_is_not_forgotten():
     table = house(remedies={"overdraw": "next-coup"}).rule("by-hand", 1, 1)
     table.put(*map(inp.Typed, f"9S 2H KD 3C KS SHOE {REST}".split()))
     assert held(table)
+
+
+def test_an_open_shoes_draws_that_come_again_behind_an_old_result_do_not_settle_twice():
+    draws = [inp.Drawn(*place, card) for place, card in zip(PLACES, PLAYER.split()[:4], strict=False)]
+    old, own = (inp.ShoeResult(Verdict(winner, False, False)) for winner in (Winner.TIE, Winner.PLAYER))
+    table = house("angel-eye", close=Close.BUTTON).put(*draws, inp.Gap(), old, *draws, own)
+    assert table.press("result").winners == []
