@@ -114,7 +114,7 @@ def _repeats_the_last(state: State) -> bool:
 def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
     """What a coup that has just closed leaves uncertain about the next. `signalled`: its own close ended it."""
     if coup.concealed:
-        if coup.doubted(Cause.GAP) and (coup.awaits_verdict or not signalled):
+        if coup.doubted(Cause.GAP) and (coup.awaits_verdict or (coup.draws and not signalled)):
             doubt_place(turn, Cause.TAIL)
         return
     may_be_short = bool(coup.draws) and (not coup.whole or coup.layout_in_doubt)
