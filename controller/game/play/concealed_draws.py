@@ -84,6 +84,8 @@ def _is_the_rest(turn: Turn, reading: ConcealedReading) -> bool:
         return False
     if isinstance(reading, ShoeResult | Quit):
         answer(turn, Cause.REST, Cause.KEYED)
+    elif isinstance(reading, Drawn) and latest and latest.result and turn.state.current:
+        turn.emit(ev.Dimmed())  # that coup is whole, so the card may be the next one's
     return True
 
 

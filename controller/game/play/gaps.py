@@ -41,7 +41,7 @@ def unheeded(turn: Turn) -> None:
 
 def _was_dealing(state: State) -> bool:
     """A short silence hides no card only if it began with a close or a new shoe's burn, since betting follows."""
-    drawn = state.coup.number > 1 and state.shoe.burned > 0
+    drawn = state.shoe.burned > 0 and (state.coup.number > 1 or state.rules.burn_each_coup > 0)
     cut_just_now = state.shoe.last_coup == state.coup.number and state.shoe.cut_at == state.cards_out
     untouched = not (state.shoe.announced or state.cards_out or state.shoe.burn_ruled)
     return (state.shoe.burn_owed > 0 and not untouched) or drawn or cut_just_now

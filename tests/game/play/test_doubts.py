@@ -249,3 +249,14 @@ def test_an_open_shoes_draws_that_come_again_behind_an_old_result_do_not_settle_
     old, own = (inp.ShoeResult(Verdict(winner, False, False)) for winner in (Winner.TIE, Winner.PLAYER))
     table = house("angel-eye", close=Close.BUTTON).put(*draws, inp.Gap(), old, *draws, own)
     assert table.press("result").winners == []
+
+
+def test_a_draw_that_is_passed_over_puts_the_winner_out():
+    table = house("angel-eye").deal("S P1").put(*OUTAGE).rule("key-in", 1, 1, "9S KD", "2H 3C")
+    assert table.view.winner == "player"
+    assert table.deal("B1").view.winner is None
+
+
+def test_a_quick_restart_after_the_burn_before_the_first_coup_is_not_trusted():
+    table = house(burn=0, burn_each_coup=1).deal("BURN:2C").put(OUTAGE[0], inp.Connected(False))
+    assert held(table.deal(REST))
