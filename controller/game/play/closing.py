@@ -103,6 +103,9 @@ def close_and_decide(turn: Turn, signalled: bool = False) -> None:
     close_coup(turn, signalled)
     decide(turn, turn.state.coups[-1])
     use_surplus(turn, turn.state.coups[-1], as_told=not turn.state.doubted(Cause.STALL))
+    closed = turn.state.coups[-1]
+    if closed.concealed and closed.result and turn.state.doubted(Cause.MID_DEAL):
+        turn.emit(ev.Dimmed())  # after a long gap, what closed it may have been a later coup's
 
 
 def close_coup(turn: Turn, signalled: bool = False) -> None:

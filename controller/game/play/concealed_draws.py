@@ -84,8 +84,8 @@ def _is_the_rest(turn: Turn, reading: ConcealedReading) -> bool:
         return False
     if isinstance(reading, ShoeResult | Quit):
         answer(turn, Cause.REST, Cause.KEYED)
-    elif isinstance(reading, Drawn) and latest and latest.result and turn.state.current:
-        turn.emit(ev.Dimmed())  # that coup is whole, so the card may be the next one's
+    elif isinstance(reading, Drawn) and turn.state.doubted(Cause.TAIL) and latest and latest.result:
+        turn.emit(ev.Dimmed())  # frames were lost, so the card may be the next coup's
     return True
 
 
@@ -250,8 +250,6 @@ def _standby(turn: Turn) -> None:
     coup = turn.coup
     if coup.doubted(Cause.SPLICE) and coup.whole and not coup.holds:
         close_and_decide(turn)
-        if turn.state.doubted(Cause.MID_DEAL):
-            turn.emit(ev.Dimmed())
 
 
 def _name(place: Place) -> str:

@@ -105,10 +105,11 @@ def _repeats_the_last(state: State) -> bool:
     coup = state.coup
     if not coup.whole:
         return False
-    if coup.number == 1:
-        return bool(state.recent) and Run.of(coup.cards) in state.recent[-1][-4 * LONGEST_COUP :]
-    last = state.coups[-1]
-    return last.whole and last.cards == coup.cards
+    if coup.number == 1 and state.recent and Run.of(coup.cards) in state.recent[-1][-4 * LONGEST_COUP :]:
+        return True
+    # What came again may have begun with the end of an earlier coup, which then stands between the two.
+    looked_at = 2 if coup.open_draws else 1
+    return any(last.whole and last.cards == coup.cards for last in state.coups[-looked_at:])
 
 
 def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:

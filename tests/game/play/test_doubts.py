@@ -260,3 +260,8 @@ def test_a_draw_that_is_passed_over_puts_the_winner_out():
 def test_a_quick_restart_after_the_burn_before_the_first_coup_is_not_trusted():
     table = house(burn=0, burn_each_coup=1).deal("BURN:2C").put(OUTAGE[0], inp.Connected(False))
     assert held(table.deal(REST))
+
+
+def test_a_result_after_a_long_gap_settles_a_whole_coup_but_lights_nothing():
+    table = house("angel-eye").deal(f"S {drawn_and_shown('9S 2H KD 3C')}").put(inp.Gap(long=True))
+    assert (table.deal("G=player").winners, table.view.winner) == (["player"], None)
