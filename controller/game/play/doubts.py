@@ -115,7 +115,8 @@ def _repeats_the_last(state: State) -> bool:
 def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
     """What a coup that has just closed leaves uncertain about the next. `signalled`: its own close ended it."""
     if coup.concealed:
-        if coup.doubted(Cause.GAP) and (coup.awaits_verdict or (coup.draws and not signalled)):
+        ended_well = signalled and coup.whole and not coup.awaits_verdict
+        if coup.doubted(Cause.GAP) and coup.draws and not ended_well:
             doubt_place(turn, Cause.TAIL)
         return
     may_be_short = bool(coup.draws) and (not coup.whole or coup.layout_in_doubt)
