@@ -70,6 +70,7 @@ def weigh(turn: Turn) -> None:
 def _unanswered(state: State, doubt: Doubt) -> str:
     coup = state.coup
     placed = all(draw.number for draw in coup.draws[:SHORTEST_COUP])
+    gap_may_lie_behind = coup.open_draws or (coup.concealed and coup.number == 1)
     match doubt.cause:
         case Cause.TAIL | Cause.SHORT if not placed and coup.doubted(Cause.STALL):
             return TAIL  # with no stall, the pace of the first four has answered it
@@ -79,9 +80,7 @@ def _unanswered(state: State, doubt: Doubt) -> str:
             return "These cards were keyed in for the last coup. It may be that coup again."
         case Cause.GAP if _repeats_the_last(state):
             return TWICE
-        case Cause.TAIL if (
-            coup.concealed and (coup.open_draws or coup.number == 1) and _repeats_the_last(state)
-        ):
+        case Cause.TAIL | Cause.SHORT if gap_may_lie_behind and _repeats_the_last(state):
             return TWICE  # the gap stayed behind, with the last coup or the last shoe
     return ""
 
@@ -116,8 +115,8 @@ def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
     """What a coup that has just closed leaves uncertain about the next. `signalled`: its own close ended it."""
     if coup.concealed:
         ended_well = signalled and coup.whole and not coup.awaits_verdict
-        if coup.doubted(Cause.GAP) and coup.draws and not ended_well:
-            doubt_place(turn, Cause.TAIL)
+        if coup.doubted(Cause.GAP) and not ended_well:
+            doubt_place(turn, Cause.TAIL if coup.draws else Cause.SHORT)
         return
     may_be_short = bool(coup.draws) and (not coup.whole or coup.layout_in_doubt)
     surplus_may_be_the_next = coup.surplus > 0 and (bool(coup.holds) or not signalled)
