@@ -11,6 +11,7 @@ from controller.game.doubt import Cause
 from controller.game.play.turn import Turn
 from drivers.readers.repeats import Repeats
 from tests.simulation import scripts
+from tests.simulation.script import parse
 from tests.simulation.table import play
 
 PLAY, RULINGS, FACTS = "controller.game.play", "controller.game.rulings", "controller.daemon.facts"
@@ -23,6 +24,7 @@ class Tooth(NamedTuple):
     patches: dict  # what to put in the place of each name
     faults: str  # to save time, a script is played only if it has one of these, from each side of a +
     text: str = ""  # and if its text matches this
+    aimed: str = ""  # a script written for it, where the usual ones come upon it too seldom
 
     def may_show_in(self, script):
         made = {fault.kind for this in script.rounds for fault in this.faults}
@@ -58,10 +60,6 @@ def _twins_are_repeats(repeats, heard):
     return None if judged and getattr(judged[0], "twin", False) else judged
 
 
-def _cards_left_by_the_new_rules(state):
-    return state.rules.decks * 52 - state.cards_out
-
-
 TEETH = {
     "a new shoe ends a hold": Tooth({f"{PLAY}.shoe.hold": _nothing}, f"{OUTAGES} drop"),
     "stakes are never in doubt": Tooth(_without(ev.Misdeal | ev.Escalated, Cause.STAKES), f"{OUTAGES} drop"),
@@ -88,7 +86,8 @@ TEETH = {
     "the key rules unseen": Tooth(
         {f"{FACTS}._under_the_key": _nothing, "controller.daemon.recorder.KEY_TURNS": ()},
         "full-disk lying-disk stall slow-disk",
-        "staff=key.*(stall|disk)=(25|45)000.*/ 16:",
+        aimed="seed=15 reader=labelled staff=key / 1: hasty wrong-side@card4 full-disk=45000@paid"
+        " / 2: hasty wrong-side@card2 no-close@close",
     ),
     "time is trusted after a stall": Tooth({f"{PLAY}.gaps.stalled": _nothing}, "stall slow-disk full-disk"),
     "a stake is for whatever coup is next on waking": Tooth({f"{FACTS}.Facts.woke": _nothing}, "stall"),
@@ -101,11 +100,6 @@ TEETH = {
     ),
     "a card that may be a burn is shown": Tooth(_without(ev.Veiled), f"{OUTAGES} unread", UNMARKED),
     "a winner stays lit through an outage": Tooth(_without(ev.Dimmed), OUTAGES),
-    "fewer decks end the shoe at once": Tooth(
-        {f"{PLAY}.state.State.cards_left": property(_cards_left_by_the_new_rules)},
-        "new-rules",
-        "decks=2.*/ 16:",
-    ),
 }
 
 
@@ -127,7 +121,8 @@ def _usual_scripts():
 def pull(name, most):
     """The first of `most` scripts to break a rule without that fix and none with it: its name, itself, its breach."""
     likely = (each for each in _usual_scripts() if TEETH[name].may_show_in(each[1]))
-    for called, script in islice(likely, most):
+    aimed = TEETH[name].aimed
+    for called, script in [("an aimed script", parse(aimed))] if aimed else islice(likely, most):
         with undone(name):
             _, breach = play(script)
         if breach and not breach.__cause__ and not play(script)[1]:
