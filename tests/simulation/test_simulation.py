@@ -47,3 +47,18 @@ def test_each_tooth_still_names_something_in_the_product(tooth):
     with undone(tooth):
         _, breach = story_of(parse("seed=1 / 1: shoe stake / 2: outage=3000@card2"))
     assert breach is None or breach.__cause__ is None
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "seed=1174 reader=angel-eye-2 close=button / 6: / 7: / 8: shoe repeat=8@card1",
+        "seed=11078 reader=angel-eye-2 / 1: shoe drop=10@burn2 / 2: / 3: repeat=8@burned",
+        "seed=21064 reader=angel-eye-2 close=timer staff=cli / 1: new-rules=1300@card6 / 2: / 3: shoe repeat=8@card6",
+        "seed=25301 reader=angel-eye-2 close=timer / 1: / 2: shoe / 3: repeat=8",
+        "seed=130 reader=angel-eye-2 close=timer / 9: hasty outage=45000@burned / 10: stake=1",
+    ],
+)
+def test_a_script_that_once_broke_a_rule(script):
+    story, breach = story_of(parse(script))
+    assert breach is None, story

@@ -104,10 +104,11 @@ def _repeats_the_last(state: State) -> bool:
     coup = state.coup
     if not coup.whole:
         return False
-    if coup.number == 1 and state.recent and Run.of(coup.cards) in state.recent[-1][-4 * LONGEST_COUP :]:
-        return True
     # What came again may have begun with the end of an earlier coup, which then stands between the two.
     looked_at = 2 if coup.open_draws else 1
+    end_of_last_shoe = state.recent[-1][-4 * LONGEST_COUP :] if state.recent else ""
+    if coup.number <= looked_at and Run.of(coup.cards) in end_of_last_shoe:
+        return True
     return any(last.whole and last.cards == coup.cards for last in state.coups[-looked_at:])
 
 
