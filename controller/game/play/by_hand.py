@@ -88,6 +88,7 @@ def take_over(turn: Turn, no_reader: bool = False) -> None:
         check_cards(turn, coup)
         coup = turn.coup
     if coup.status is Status.NEXT and turn.state.doubted(Cause.DEAF):
+        turn.emit(ev.Dimmed())
         doubt_stakes(turn)
     if turn.state.burns_unmarked and turn.state.shoe.burn_owed:
         turn.emit(ev.BurnOwed(0))  # a typed burn says that it is one

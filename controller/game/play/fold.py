@@ -57,7 +57,8 @@ def _opened(state: State, event: ev.Opened) -> State:
     if coup.number == 1:
         shoe = shoe._replace(partial=not (shoe.out or (shoe.announced and state.rules.burn == 0)))
     if doubts and event.by_reader:
-        coup = coup._replace(doubts=coup.doubts + doubts, after_silence=state.doubted(Cause.TAIL))
+        after_silence = state.doubted(Cause.UNHEARD) or state.doubted(Cause.TAIL)
+        coup = coup._replace(doubts=coup.doubts + doubts, after_silence=after_silence)
         doubts = tuple(doubt for doubt in doubts if doubt.cause is Cause.STALL)  # that lasts for a time
     coup = coup._replace(
         status=moved(coup, event), concealed=event.concealed, dealer=state.dealer, pack=state.pack, remark=""

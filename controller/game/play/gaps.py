@@ -40,11 +40,10 @@ def unheeded(turn: Turn) -> None:
 
 
 def _was_dealing(state: State) -> bool:
-    """A short silence hides no card only if it began with a close or a new shoe's burn, since betting follows."""
-    drawn = state.shoe.burned > 0 and (state.coup.number > 1 or state.rules.burn_each_coup > 0)
+    """A short silence hides no card only if it began with a close or a change of shoe, since betting follows."""
     cut_just_now = state.shoe.last_coup == state.coup.number and state.shoe.cut_at == state.cards_out
     untouched = not (state.shoe.announced or state.cards_out or state.shoe.burn_ruled)
-    return (state.shoe.burn_owed > 0 and not untouched) or drawn or cut_just_now
+    return (state.shoe.burn_owed > 0 and not untouched) or state.shoe.burned > 0 or cut_just_now
 
 
 def out_of_touch(turn: Turn) -> None:
@@ -52,6 +51,7 @@ def out_of_touch(turn: Turn) -> None:
     state = turn.state
     if state.by_hand:
         return
+    doubt_place(turn, Cause.UNHEARD)
     if state.coup.status is Status.OPEN:
         lose(turn, OUT_OF_TOUCH, certain=False)
         if not state.coup.concealed:  # a ruling may close it just as another is being dealt

@@ -72,12 +72,14 @@ def _lay(turn: Turn, read: CardRead) -> int | None:
     if read.side and read.number:
         place = (read.side, read.number)
         index = coup.index_of(place)
-        if index is None:  # the antennas for the first four may report in any order
+        taken = index is not None or TURN[place] < min(len(coup.draws), SHORTEST_COUP)
+        there = coup.draws[index].card if index is not None else None
+        if not taken:  # the antennas for the first four may report in any order
             for awaited in PLACES[len(coup.draws) : min(TURN[place], SHORTEST_COUP)]:
                 turn.emit(ev.Dealt(None, *awaited))
-        elif coup.draws[index].card is None or read.card in (coup.draws[index].card, None):
-            if coup.draws[index].card:
-                return None
+        elif there and read.card in (there, None):
+            return None
+        elif index is not None and not there:
             if read.card:
                 turn.emit(ev.Revealed(index, read.card))
             return index

@@ -265,3 +265,28 @@ def test_a_quick_restart_after_the_burn_before_the_first_coup_is_not_trusted():
 def test_a_result_after_a_long_gap_settles_a_whole_coup_but_lights_nothing():
     table = house("angel-eye").deal(f"S {drawn_and_shown('9S 2H KD 3C')}").put(inp.Gap(long=True))
     assert (table.deal("G=player").winners, table.view.winner) == (["player"], None)
+
+
+def test_noise_in_an_antennas_place_is_not_entered_as_that_card_twice():
+    table = house().deal("P1:9D B1:TC P2:7C ? B2:TS END")
+    assert held(table.rule("enter", 1, 1, card="TS"))
+
+
+def test_a_restart_straight_after_the_opening_burn_may_hide_the_first_card():
+    table = house().deal("SHOE BURN:AC BURN:4D")
+    assert held(table.put(inp.Started("B07", table.state.rules), inp.Connected(False)).deal(REST))
+
+
+def test_a_late_key_in_does_not_replace_a_coup_of_the_next_shoe():
+    table = house().put(*OUTAGE).deal(f"SHOE BURN:AC BURN:4D {PLAYER}")
+    with pytest.raises(Refused, match="another coup"):
+        table.rule("key-in", 1, 1, "2D 3S", "9H KC")
+
+
+def test_voiding_a_coup_that_has_not_begun_does_not_turn_its_burn_into_cards():
+    table = house(burn=3, burn_marked=False).deal("SHOE 4D").rule("void", 1, 1, seq=1).deal("JS 2C")
+    assert held(table) and table.view.player == ("??",)
+
+
+def test_going_by_hand_does_not_light_a_winner_from_before_an_outage():
+    assert house().deal(PLAYER).put(inp.Disconnected("gone")).rule("by-hand", 1, 2).lit == set()
