@@ -104,7 +104,10 @@ class AngelEye:
         was_echoing = self._echoes.echoing
         self._echoes.hear(frame, reading, skipped)
         if self._echoes.echoing:
-            return [] if was_echoing else [(inp.Gap(), b"")]
+            may_be_new = (
+                isinstance(reading, inp.Drawn) and not reading.card
+            )  # every coup has these very frames
+            return [(inp.Gap(), b"")] if may_be_new or not was_echoing else []
         self._last = frame
         taken: Heard = (reading or inp.Unknown(), frame)
         return [(inp.Gap(), b""), taken] if skipped or reading is None else [taken]
