@@ -30,7 +30,12 @@ class Saved:
         errors = AS_SAVED if self.encoding == "utf-8-sig" else "replace"
         file = io.TextIOWrapper(self._file, self.encoding, errors)
         try:
-            for number, line in enumerate(iter(lambda: file.readline(LONGEST_SAVED_LINE + 1), ""), 1):
+            for number, line in enumerate(iter(lambda: file.readline(CHUNK), ""), 1):
+                if not line.endswith("\n"):
+                    if not (strict or line.isascii()):  # raw bytes: a look at them need not hold them all
+                        yield number, line
+                        return
+                    line += file.readline(LONGEST_SAVED_LINE + 1 - len(line))
                 if len(line) <= LONGEST_SAVED_LINE:
                     yield number, line
                 elif strict:

@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -5,6 +6,7 @@ from typer.testing import CliRunner
 
 from controller.cli.main import build
 from controller.problem import Problem
+from drivers.readers.recording.saved import CHUNK, Saved
 from tests.rigs.game import Wire
 from tests.rigs.processes import shoectl
 
@@ -97,3 +99,8 @@ def test_stdin_and_a_missing_file():
     done = shoectl("replay", "no-such-file")
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith("no-such-file: No such file")
+
+
+def test_a_look_at_raw_bytes_does_not_read_them_as_one_long_line():
+    saved = Saved("shoe.bin", io.BytesIO(b"\x051D\x81\x80\x0377" * 100_000))
+    assert [len(line) for _, line in saved.lines(strict=False)] == [CHUNK]
