@@ -1,5 +1,6 @@
 """What the game cannot know by itself: how long a silence was, what a person had seen, a coup of an earlier shoe."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from controller.daemon.inbox import Arrival
@@ -10,17 +11,19 @@ from controller.game.play.attention import attention
 from controller.game.play.state import State
 from controller.game.play.timers import BETTING_SECONDS
 from controller.game.play.turn import Refused
-from controller.journal import history
 from controller.journal.entry import Entry, Stamp
+from controller.journal.search import first_with
 from controller.journal.store import Journal
-from controller.journal.walk import Passage, passages
+from controller.journal.walk import Passage, passages, passages_since
 
 RECENT_MS = BETTING_SECONDS * 1000
 WAKING_MS = 250  # after a stall, whatever was waiting has been read by then
+REMEMBERED = 64  # states that were shown; a ruling on an older one has its whole shoe read
 
 
 class Facts:
     def __init__(self) -> None:
+        self._shown: dict[int | None, State] = {}  # by the number of the entry, oldest first
         self._named: object = None  # what the displays offer to the key switch
         self._named_at = 0
         self._awake_at = 0
@@ -30,7 +33,10 @@ class Facts:
         """After a stall. What comes now may have been sent at any time during it."""
         self._awake_at, self._coup_at_stall = now.uptime + WAKING_MS, (state.coup.shoe, state.coup.number)
 
-    def shown(self, state: State, now: Stamp) -> None:
+    def shown(self, state: State, seq: int, now: Stamp) -> None:
+        self._shown[seq] = state
+        if len(self._shown) > REMEMBERED:
+            del self._shown[next(iter(self._shown))]
         if (named := _under_the_key(state)) != self._named:
             self._named, self._named_at = named, max(now.uptime, self._awake_at)
 
@@ -39,7 +45,7 @@ class Facts:
         happened, stamp = arrival.happened, arrival.stamp
         match happened:
             case Connected():
-                heard = frame or _first_connection(journal)
+                heard = frame or first_with(journal, Connected)
                 idle = frame is not None and frame.events == "[]" and not happened.numbered  # so no close
                 recent = heard is None or (happened.recent and not idle and _recent(heard, stamp))
                 return replace(happened, recent=recent)
@@ -57,16 +63,12 @@ class Facts:
                     "The table has moved on since you looked, so nothing was dealt. Look at it again."
                 )
             case Ruling():
-                return _for_ruling(happened, state, journal)
+                return _for_ruling(happened, state, self._shown.get(happened.seq), journal)
         return happened
 
 
 def _recent(heard: Entry, now: Stamp) -> bool:
     return heard.boot == now.boot and now.uptime - heard.uptime <= RECENT_MS
-
-
-def _first_connection(journal: Journal) -> Entry | None:
-    return next(iter(journal.select("""WHERE input LIKE '["Connected"%' ORDER BY seq LIMIT 1""")), None)
 
 
 def _under_the_key(state: State) -> object:
@@ -75,28 +77,37 @@ def _under_the_key(state: State) -> object:
 
 
 def _typed_since(journal: Journal, seq: int) -> bool:
-    inputs = " OR ".join(f"""input LIKE '["{kind.__name__}"%'""" for kind in (Typed, Ruling, Pressed))
-    return seq > _last_seq(journal) or bool(journal.select(f"WHERE seq > ? AND ({inputs}) LIMIT 1", seq))
+    return seq > journal.last_seq() or bool(first_with(journal, Typed, Ruling, Pressed, after=seq))
 
 
-def _last_seq(journal: Journal) -> int:
-    head = journal.head()
-    return head.seq if head else 0
-
-
-def _for_ruling(ruling: Ruling, state: State, journal: Journal) -> Ruling:
-    if (seq := ruling.seq) is not None and seq != _last_seq(journal):
-        since = (each for each in passages(journal, ruling.shoe) if each.entry.seq > seq)
-        if seq > _last_seq(journal) or any(_moves(each, ruling) for each in since):
-            raise Refused(
-                f"Shoe {ruling.shoe} coup {ruling.coup} has changed since you looked, so nothing was ruled. "
-                "Look at it again."
-            )
-    if ruling.shoe >= state.shoe.number:
+def _for_ruling(ruling: Ruling, state: State, seen: State | None, journal: Journal) -> Ruling:
+    """`seen`: the state that its maker saw, if that is remembered."""
+    last = journal.last_seq()
+    seq = last if ruling.seq is None else ruling.seq
+    earlier = ruling.shoe < state.shoe.number
+    walked: Iterable[Passage] = ()
+    if seq < last and seen and seen.shoe.number == ruling.shoe == state.shoe.number:
+        walked = passages_since(journal, seq, seen)
+    elif seq < last or earlier:
+        walked = passages(journal, ruling.shoe)  # which checks that shoe's hashes
+    if seq > last:
+        raise _changed(ruling)
+    end = State()
+    for passage in walked:
+        if passage.entry.seq > seq and _moves(passage, ruling):
+            raise _changed(ruling)
+        end = passage.after
+    if not earlier:
         return ruling
-    past = history.coups_of(journal, ruling.shoe).get(ruling.coup)  # which checks that shoe's hashes
-    at_hand = state.find(ruling.shoe, ruling.coup)
+    past, at_hand = end.find(ruling.shoe, ruling.coup), state.find(ruling.shoe, ruling.coup)
     return replace(ruling, past=past.kept() if past and past.closed and not at_hand else None)
+
+
+def _changed(ruling: Ruling) -> Refused:
+    return Refused(
+        f"Shoe {ruling.shoe} coup {ruling.coup} has changed since you looked, so nothing was ruled. "
+        "Look at it again."
+    )
 
 
 def _moves(passage: Passage, ruling: Ruling) -> bool:

@@ -89,16 +89,24 @@ class Loop:
             self._retry_at = now.uptime + RETRY_MS
             if recorded := recorder.retry(now):
                 self._show(recorded, now, overtaken=False)
-        elif timer := next((name for name, (_, at) in self._timers.items() if now.uptime >= at), None):
+        elif timer := self._elapsed(now):
             del self._timers[timer]
             self._show(recorder.record([Arrival(now, Elapsed(timer))]), now)
         self._plan(now)
 
+    def _elapsed(self, now: Stamp) -> Timer | None:
+        for timer, (_, at) in self._timers.items():
+            if now.uptime >= at:
+                return timer
+        return None
+
     def _plan(self, now: Stamp) -> None:
-        tick = now.uptime + TICK_MS
-        self.due = max(
-            now.uptime, min(tick, self._retry_at or tick, *(at for _, at in self._timers.values()))
-        )
+        due = now.uptime + TICK_MS
+        if self._retry_at:
+            due = min(due, self._retry_at)
+        for _, at in self._timers.values():
+            due = min(due, at)
+        self.due = max(now.uptime, due)
 
     def _show(self, recorded: Sequence[Recorded], now: Stamp, overtaken: bool = True) -> None:
         """`overtaken`: a result that the same commit has already moved past still gets its moment on the lamps."""
@@ -115,7 +123,7 @@ class Loop:
                 display.show(shown)
         held = state.coup.holds or (state.latest and state.latest.holds)
         self._lock_shoe(bool(held) and not state.by_hand)
-        recorder.facts.shown(state, now)
+        recorder.facts.shown(state, recorder.seq, now)
         self._tell(recorded)
         self._status.post(Snapshot(state, recorder.seq, problem, self._reader_problem, recorder.last_frame))
         for reply, together in groupby(recorded, lambda each: each.arrival.reply):
@@ -139,7 +147,7 @@ class Loop:
                     log.warning("The controller was stalled. Check the machine's load and its disk.")
                 case Recovered():
                     self._announce(logging.WARNING, "The journal can be written again.")
-            for record in filter(None, map(record_of, events)):
+            for record in filter(None, map(record_of, events)) if log.isEnabledFor(logging.WARNING) else ():
                 log.log(logging.INFO if record["type"] == "coup" else logging.WARNING, "%s", line_of(record))
 
     def _announce(self, level: int, news: str) -> None:

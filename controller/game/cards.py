@@ -43,7 +43,7 @@ def burn_value(card: Card) -> int:
 
 
 def faces(cards: Iterable[Card | None]) -> tuple[str, ...]:
-    return tuple(card or UNSEEN for card in cards)
+    return tuple([card or UNSEEN for card in cards])
 
 
 class Run(str):

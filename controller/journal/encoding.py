@@ -13,8 +13,8 @@ from functools import cache, lru_cache
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
-from controller.game.events import Event
-from controller.game.inputs import Input
+from controller.game.events import Burned, Closed, Dealt, Event, Revealed, Told
+from controller.game.inputs import Input, Pressed, Reading
 from controller.game.kept import Kept
 from controller.game.misdeals.catalogue import Remedies
 from controller.journal import format_1
@@ -23,6 +23,11 @@ Decoder = Callable[[Any], Any]
 
 _INPUTS = {kind.__name__: kind for kind in get_args(Input)}
 _EVENTS = {kind.__name__: kind for kind in get_args(Event)}
+
+# Most entries are one card or one close, and there are only so many. Each is encoded once, and decoded once.
+_COMMON = {*get_args(Reading), Pressed, Dealt, Revealed, Burned, Told, Closed}
+SHORT = 40  # characters
+REMEMBERED = 1024
 
 
 def _nested(value: object) -> object:
@@ -45,21 +50,25 @@ def _defaults(kind: type) -> tuple[tuple[str, object], ...]:
     return tuple((field.name, field.default) for field in fields(kind))
 
 
-def _row(item: Input | Event) -> list[object]:
+def _encode(item: Input | Event) -> str:
     kind: type = type(item)
     defaults = _defaults(kind)
     row = [getattr(item, name) for name, _ in defaults]
     while row and row[-1] == defaults[len(row) - 1][1]:
         row.pop()
-    return [kind.__name__, *row]
+    return _dumps([kind.__name__, *row])
+
+
+_encode_common = lru_cache(maxsize=REMEMBERED)(_encode)
 
 
 def encode_input(happened: Input) -> str:
-    return _dumps(_row(happened))
+    return _encode_common(happened) if type(happened) in _COMMON else _encode(happened)
 
 
 def encode_events(events: Iterable[Event]) -> str:
-    return _dumps([_row(event) for event in events])
+    rows = [_encode_common(event) if type(event) in _COMMON else _encode(event) for event in events]
+    return f"[{','.join(rows)}]"
 
 
 def _same(value: object) -> object:
@@ -120,9 +129,17 @@ def decode_input(text: str) -> Input:
     return happened
 
 
+def _decode_events(text: str) -> list[Event]:
+    events: list[Any] = []
+    for name, *values in json.loads(text):
+        if name not in _EVENTS:
+            name, values = format_1.event(name, values)
+        events.append(_by_position(_EVENTS[name])(values))
+    return events
+
+
+_decode_common = lru_cache(maxsize=REMEMBERED)(_decode_events)
+
+
 def decode_events(text: str) -> list[Event]:
-    rows = (
-        (name, values) if name in _EVENTS else format_1.event(name, values)
-        for name, *values in json.loads(text)
-    )
-    return [_by_position(_EVENTS[name])(values) for name, values in rows]
+    return _decode_common(text).copy() if len(text) <= SHORT else _decode_events(text)

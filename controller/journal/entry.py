@@ -1,8 +1,7 @@
 """One entry of the journal: an input, what it caused, and its link in the hash chain."""
 
 import shlex
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from pathlib import Path
@@ -104,13 +103,18 @@ class Entry(NamedTuple):
         return isinstance(self.raw, bytes) and self.hash == _hash(previous, *self[:-1])
 
 
-@contextmanager
-def making_sense(entry: Entry) -> Iterator[None]:
+class making_sense:
     """Around the fold of stored events. A good hash does not prove that a table wrote them."""
-    try:
-        yield
-    except (AssertionError, *_UNDECODABLE):
-        raise Damaged(f"entry {entry.seq} makes no sense where it stands") from None
+
+    def __init__(self, entry: Entry) -> None:
+        self._entry = entry
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if error and isinstance(error, (AssertionError, *_UNDECODABLE)):
+            raise Damaged(f"entry {self._entry.seq} makes no sense where it stands") from None
 
 
 def _hash(
@@ -133,7 +137,7 @@ def chained(
             rules_on = event.shoe
     when = (stamp.time, int(stamp.synced), stamp.boot, stamp.uptime)
     stored = (seq, *when, opens, rules_on, raw, encode_input(happened), encode_events(events))
-    return Entry(*stored, _hash(previous, *stored))
+    return Entry._make((*stored, _hash(previous, *stored)))
 
 
 def iso_time(milliseconds: int) -> str:

@@ -9,9 +9,6 @@ from controller.game.play.state import State
 from controller.journal.entry import Damaged, Entry
 from controller.journal.walk import Walk
 
-_SHORT = 34  # characters: events no longer than this recur, so they are decoded once
-_REMEMBERED = 2000  # of those, at most
-
 
 class Recount:
     """Folds the stored events, and works each result out again. It never asks whether a misdeal was one."""
@@ -22,7 +19,6 @@ class Recount:
         self.results = 0
         self._walk = Walk()
         self._lost = False
-        self._common: dict[str, list[ev.Event]] = {}  # most entries are one card, and there are only so many
 
     def lose_track(self) -> None:
         """An entry is damaged or missing. Nothing more can be worked out until a shoe opens."""
@@ -31,11 +27,7 @@ class Recount:
     def take(self, entry: Entry) -> None:
         if self._lost and entry.opens is None:
             return
-        events = self._common.get(entry.events)
-        if events is None:
-            events = entry.caused()
-            if len(entry.events) < _SHORT and len(self._common) < _REMEMBERED:
-                self._common[entry.events] = events
+        events = entry.caused()
         opens = rules_on = None
         try:
             for state, event in self._walk.through(events):

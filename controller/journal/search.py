@@ -43,6 +43,13 @@ def last_of(journal: Journal, condition: str, span: range) -> Entry | None:
     return _one(journal, condition, span, newest=True)
 
 
+def first_with(journal: Journal, *kinds: type, after: int = 0) -> Entry | None:
+    """The first entry past that number that has one of those classes. Its hash is not checked."""
+    return next(
+        iter(journal.select(f"WHERE seq > ? AND ({having(*kinds)}) ORDER BY seq LIMIT 1", after)), None
+    )
+
+
 def _one(journal: Journal, condition: str, span: range, newest: bool) -> Entry | None:
     where = f"WHERE seq >= ? AND seq < ? AND ({condition}) ORDER BY seq {'DESC' * newest} LIMIT 1"
     for first in span[::STRIDE][:: -1 if newest else 1]:

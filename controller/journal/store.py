@@ -97,6 +97,9 @@ class Journal:
     def head(self) -> Entry | None:
         return next(iter(self.select("ORDER BY seq DESC LIMIT 1")), None)
 
+    def last_seq(self) -> int:
+        return int(self.query("SELECT max(seq) FROM entries")[0][0] or 0)
+
     def entries(self, first: int = 0, last: int = LAST) -> Iterator[Entry]:
         while batch := self.select("WHERE seq BETWEEN ? AND ? ORDER BY seq LIMIT ?", first, last, BATCH):
             if batch[-1].seq < first:  # or it would be read for ever

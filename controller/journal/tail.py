@@ -33,7 +33,7 @@ def lost_tail(journal: Journal) -> str | None:
     marked, broken = _marked(journal.path), _break_in(log, journal)
     if broken and broken != _break_in(log, journal):
         broken = None  # it was read while the table wrote
-    head = journal.query("SELECT max(seq) FROM entries")[0][0] or 0  # last, since it only grows
+    head = journal.last_seq()  # last, since it only grows
     if broken and (last := max(broken.last(head), marked)) > head:
         return f"{entries_named(head + 1, last)} lost from its end, as {log.name} is broken at byte {broken.offset}"
     if marked > head:

@@ -59,7 +59,7 @@ def verify(journal: Journal, kept: Head | None = None, progress: Progress | None
         raise Problem(f"Entry {kept.seq} has been archived. Check that head against the archive.")
     last = None
     with suppress(Damaged):
-        last = journal.query("SELECT max(seq) FROM entries")[0][0] or 0
+        last = journal.last_seq()
     seq, previous = start
     found = previous if kept and kept.seq == seq else None
     recount, shoe = Recount(), None

@@ -15,8 +15,8 @@ from controller.journal.tail import check_tail
 class Walk:
     """Folds events, from any entry that opens a shoe. Given a `shoe`, it stays there, and follows later rulings."""
 
-    def __init__(self, shoe: int | None = None) -> None:
-        self.state = State()
+    def __init__(self, shoe: int | None = None, state: State | None = None) -> None:
+        self.state = state or State()
         self.over = False  # that shoe has ended
         self._shoe = shoe
 
@@ -49,8 +49,22 @@ class Passage(NamedTuple):
 
 
 def passages(journal: Journal, shoe: int) -> Iterator[Passage]:
-    walk = Walk(shoe)
-    for entry in shoe_entries(journal, shoe):
+    return _passages(Walk(shoe), shoe_entries(journal, shoe))
+
+
+def passages_since(journal: Journal, seq: int, state: State) -> Iterator[Passage]:
+    """The rest of the present shoe, for one who knows the state that entry `seq` left it in."""
+    shoe, entries = state.shoe.number, journal.entries(seq)
+    try:
+        if (seen := next(entries, None)) is None or seen.seq != seq:
+            raise Damaged(f"entry {seq} was removed")
+        yield from _passages(Walk(shoe, state), following(journal, seen, entries))
+    except Damaged as damage:
+        raise damage_in(journal, shoe, damage) from None
+
+
+def _passages(walk: Walk, entries: Iterable[Entry]) -> Iterator[Passage]:
+    for entry in entries:
         events, before = entry.caused(), walk.state
         with making_sense(entry):
             after = walk.past(events)

@@ -71,6 +71,7 @@ class Writer:
                 "Give journal.path a file in a folder that exists, and that this user may write."
             ) from None
         try:
+            self._file = os.fstat(self._lock)
             self._claim()
         except BaseException:
             os.close(self._lock)
@@ -152,9 +153,11 @@ class Writer:
 
     def _check_in_place(self) -> None:
         """SQLite would go on writing to a file that was moved or deleted, where no restart would find it."""
-        with suppress(OSError):
-            if os.path.samestat(os.fstat(self._lock), self.path.stat()):
+        try:
+            if os.path.samestat(self._file, self.path.stat()):
                 return
+        except OSError:
+            pass
         self._checkpoint("TRUNCATE")  # the file is then whole wherever it is, and leaves no log for a new one
         raise Unusable(f"{self.path} has been moved, replaced or deleted. Put it back, or restart the table.")
 

@@ -16,6 +16,7 @@ from controller.game.play.reasons import reason
 from controller.game.play.state import State
 from controller.journal.entry import Entry, iso_time
 from controller.journal.records import record_of, stamped
+from controller.journal.search import first_with
 from controller.journal.store import Journal
 from controller.journal.walk import passages
 from controller.problem import Problem
@@ -108,8 +109,8 @@ def _recall(journal: Journal, shoe: int, number: int) -> _Past:
         begun = state.coup.number - (state.coup.status is Status.NEXT)
         last = f"Its last is coup {begun}." if begun else "None has begun in it."
         raise NoSuchCoup(f"Shoe {shoe} has no coup {number}. {last}")
-    later = """WHERE seq > (SELECT seq FROM entries WHERE opens = ?) AND events LIKE '%["Closed"]%' LIMIT 1"""
-    played_on = over and bool(journal.select(later, shoe + 1))
+    following = journal.opening(shoe + 1) if over else None
+    played_on = bool(following and first_with(journal, ev.Closed, after=following.seq))
     return _Past(state.table, coup, moments, state.find(shoe, number + 1), over, played_on)
 
 

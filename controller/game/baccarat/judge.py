@@ -1,13 +1,16 @@
 """The third-card rules. Play, rulings and the audit all lay cards out with this one function."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cache
+from typing import NamedTuple, TypeVar
 
 from controller.game.baccarat.tableau import Tableau
 from controller.game.cards import POINTS, Card, Side, Winner, total
 
 FIRST_FOUR = (Side.PLAYER, Side.BANKER, Side.PLAYER, Side.BANKER)
 SHORTEST_COUP, LONGEST_COUP = 4, 6
+
+Face = TypeVar("Face")
 
 
 class Layout(NamedTuple):
@@ -32,36 +35,46 @@ class Result(NamedTuple):
     banker_pair: bool
 
 
+_layout = cache(Layout)  # there are only a dozen
+
+
 def judge(tableau: Tableau, cards: Sequence[Card | None]) -> Layout:
     if len(cards) < 4:
-        return Layout(FIRST_FOUR[: len(cards)], FIRST_FOUR[len(cards)])
+        return _layout(FIRST_FOUR[: len(cards)], FIRST_FOUR[len(cards)])
     sides: tuple[Side, ...] = FIRST_FOUR
     p1, b1, p2, b2 = cards[:4]
     if p1 is None or b1 is None or p2 is None or b2 is None:
-        return Layout(sides)
-    player, banker = total((p1, p2)), total((b1, b2))
+        return _layout(sides)
+    player, banker = (POINTS[p1] + POINTS[p2]) % 10, (POINTS[b1] + POINTS[b2]) % 10
     if player >= 8 or banker >= 8:
-        return Layout(sides, complete=True)
+        return _layout(sides, complete=True)
 
     if player in tableau.player_draws:
         if len(cards) == 4:
-            return Layout(sides, Side.PLAYER)
+            return _layout(sides, Side.PLAYER)
         sides += (Side.PLAYER,)
         if cards[4] is None:
-            return Layout(sides)
+            return _layout(sides)
         banker_draws = POINTS[cards[4]] in tableau.banker_draws_against[banker]
     else:
         banker_draws = banker in tableau.banker_draws
 
     if banker_draws:
         if len(cards) == len(sides):
-            return Layout(sides, Side.BANKER)
+            return _layout(sides, Side.BANKER)
         sides += (Side.BANKER,)
-    return Layout(sides, complete=True)
+    return _layout(sides, complete=True)
 
 
-def hand(side: Side, layout: Layout, cards: Sequence[Card | None]) -> tuple[Card | None, ...]:
-    return tuple([card for card, place in zip(cards, layout.sides, strict=False) if place is side])
+def hands(sides: Sequence[Side], cards: Sequence[Face]) -> tuple[tuple[Face, ...], tuple[Face, ...]]:
+    """Player's and Banker's. The first four alternate, and `sides` says where the others go."""
+    player, banker = tuple(cards[0:4:2]), tuple(cards[1:4:2])
+    for at in range(4, len(sides)):
+        if sides[at] is Side.PLAYER:
+            player += (cards[at],)
+        else:
+            banker += (cards[at],)
+    return player, banker
 
 
 def place_names(sides: Sequence[Side]) -> list[str]:
@@ -77,10 +90,10 @@ def in_deal_order(player: Sequence[Card], banker: Sequence[Card]) -> tuple[Card,
 def result_of(tableau: Tableau, cards: Sequence[Card | None]) -> Result | None:
     """The result, once the coup is complete and every card that counts is known."""
     layout = judge(tableau, cards)
-    if not layout.complete or None in cards[: len(layout.sides)]:
+    known = [card for card in cards[: len(layout.sides)] if card]
+    if not layout.complete or len(known) < len(layout.sides):
         return None
-    player = tuple(filter(None, hand(Side.PLAYER, layout, cards)))
-    banker = tuple(filter(None, hand(Side.BANKER, layout, cards)))
+    player, banker = hands(layout.sides, known)
     p, b = total(player), total(banker)
     return Result(
         player,

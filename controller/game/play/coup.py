@@ -3,20 +3,22 @@
 from dataclasses import fields
 from typing import NamedTuple, Self
 
-from controller.game.baccarat.judge import LONGEST_COUP, Layout, Result, hand, judge, result_of
+from controller.game.baccarat.judge import LONGEST_COUP, Layout, Result, hands, judge, result_of
 from controller.game.baccarat.settlement import Bet, Payout
-from controller.game.cards import Card, Run, Side, faces
+from controller.game.cards import Card, Run, faces
 from controller.game.coup import Draw, Place, Source, Status, Summary, Verdict
 from controller.game.doubt import Cause, Doubt
 from controller.game.kept import Kept
 from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.misdeals.checks import disagreement
+from controller.game.play.wide import wide
 from controller.game.rules import Rules
 
 _LAYOUT_KINDS = frozenset({Kind.LOST_FRAMES, Kind.WRONG_SIDE, Kind.RESULT_MISMATCH})
 _KEPT = [field.name for field in fields(Kept)]
 
 
+@wide
 class Coup(NamedTuple):
     shoe: int
     number: int
@@ -49,16 +51,18 @@ class Coup(NamedTuple):
     surplus_remedy: Remedy | None = None  # what the dealer was last told to do with a surplus card
 
     def doubted(self, cause: Cause) -> bool:
-        return any(doubt.cause is cause for doubt in self.doubts)
+        return bool(self.doubts) and cause in [doubt.cause for doubt in self.doubts]
 
     @property
     def holds(self) -> tuple[Kind, ...]:
         """The kinds of misdeal that wait for a supervisor."""
-        return tuple(dict.fromkeys(doubt.kind for doubt in self.doubts if doubt.kind)) if self.doubts else ()
+        return tuple({doubt.kind: None for doubt in self.doubts if doubt.kind}) if self.doubts else ()
 
     @property
     def layout_in_doubt(self) -> bool:
         """Its cards may not lie as their order says, so the drawing rules cannot be checked."""
+        if not self.doubts:
+            return False
         return any(doubt.kind in _LAYOUT_KINDS and doubt.cause is not Cause.STAKES for doubt in self.doubts)
 
     @property
@@ -121,18 +125,19 @@ class Coup(NamedTuple):
     @property
     def run(self) -> Run:
         """Every card it took from the shoe, in order."""
-        return Run.of((*self.cards, *self.strays))
+        return Run.of([*self.cards, *self.strays])
 
     def hands(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Player's cards and Banker's, as far as they may be told. Never a surplus card."""
-        cards, layout = self.cards, self.layout
-        if self.secret or (self.concealed and not layout.complete and layout.owed is None):
+        if not self.draws:
+            return (), ()
+        cards, secret = self.cards, self.secret
+        layout = judge(self.rules.tableau, cards)
+        sides = layout.sides
+        if secret or (self.concealed and not layout.complete and layout.owed is None):
             # Which hand a third card belongs to would itself give a total away: go by the reader's word.
-            said = tuple(draw.side for draw in self.draws[4:6] if draw.side)
-            layout = Layout(layout.sides[:4] + said)
-        if self.secret:
-            cards = [None] * len(cards)
-        return faces(hand(Side.PLAYER, layout, cards)), faces(hand(Side.BANKER, layout, cards))
+            sides = (*sides[:4], *[draw.side for draw in self.draws[4:6] if draw.side])
+        return hands(sides, faces([None] * len(cards) if secret else cards))
 
     def kept(self) -> Kept:
         return Kept(**{name: getattr(self, name) for name in _KEPT})

@@ -1,6 +1,7 @@
 """How each event changes the table. Nothing here decides anything."""
 
-from typing import assert_never
+from collections.abc import Callable
+from typing import Any, assert_never, get_args
 
 from controller.game import events as ev
 from controller.game.cards import UNSEEN, Card, Run, Side
@@ -15,14 +16,14 @@ from controller.game.play.state import RECENT_SHOES, Shoe, State
 
 
 def apply(state: State, event: ev.Event) -> State:
-    if isinstance(event, ev.CurrentCoupEvent):
-        coup = advance_current(state.coup, event)
-        if isinstance(event, ev.Overdrawn):
-            return state._replace(coup=coup, buzzing=True)
-        return state._replace(coup=coup)
-    if isinstance(event, ev.NumberedCoupEvent):
-        return _apply_to_numbered(state, event)
-    return _apply_to_table(state, event)
+    return _APPLY[type(event)](state, event)
+
+
+def _apply_to_current(state: State, event: ev.CurrentCoupEvent) -> State:
+    coup = advance_current(state.coup, event)
+    if type(event) is ev.Overdrawn:
+        return state._replace(coup=coup, buzzing=True)
+    return state._replace(coup=coup)
 
 
 def _apply_to_numbered(state: State, event: ev.NumberedCoupEvent) -> State:
@@ -31,6 +32,8 @@ def _apply_to_numbered(state: State, event: ev.NumberedCoupEvent) -> State:
     after = advance(before, event)
     if before is state.coup:
         state = state._replace(coup=after)
+    elif before is state.coups[-1]:
+        state = _with_latest(state, after)
     else:
         state = _with_closed(state, tuple([after if coup is before else coup for coup in state.coups]))
 
@@ -98,7 +101,7 @@ def _shoe_opened(state: State, event: ev.ShoeOpened) -> State:
 
 
 def _with_closed(state: State, coups: tuple[Coup, ...]) -> State:
-    return state._replace(coups=coups, waiting=tuple([coup for coup in coups if coup.holds]))
+    return state._replace(coups=coups, waiting=tuple([coup for coup in coups if coup.doubts and coup.holds]))
 
 
 def _swap_out(state: State, old: str, new: str) -> State:
@@ -208,3 +211,10 @@ def _apply_to_table(state: State, event: ev.TableEvent) -> State:
             return state
         case _:
             assert_never(event)
+
+
+_APPLY: dict[type, Callable[[State, Any], State]] = {
+    **dict.fromkeys(get_args(ev.CurrentCoupEvent), _apply_to_current),
+    **dict.fromkeys(get_args(ev.NumberedCoupEvent), _apply_to_numbered),
+    **dict.fromkeys(get_args(ev.TableEvent), _apply_to_table),
+}

@@ -6,11 +6,13 @@ from controller.game.cards import Run, burn_value
 from controller.game.coup import Status
 from controller.game.doubt import Cause, Doubt
 from controller.game.play.coup import Coup
+from controller.game.play.wide import wide
 from controller.game.rules import Rules
 
 RECENT_SHOES = 20  # how far back a repeated run of cards is looked for
 
 
+@wide
 class Shoe(NamedTuple):
     number: int = 0
     decks: int = 6  # the most that the rules have said since its first card
@@ -28,6 +30,7 @@ class Shoe(NamedTuple):
     cleared_at: int = 0  # how many cards were out when that alarm was cleared
 
 
+@wide
 class State(NamedTuple):
     table: str = ""
     rules: Rules = Rules()  # the newest; a coup keeps those it opened under
@@ -48,7 +51,7 @@ class State(NamedTuple):
     no_reader: bool = False
 
     def doubted(self, cause: Cause) -> bool:
-        return any(doubt.cause is cause for doubt in self.doubts)
+        return bool(self.doubts) and cause in [doubt.cause for doubt in self.doubts]
 
     def bears_on_coup(self, cause: Cause) -> bool:
         """The current coup has that doubt, or will have when it opens."""
@@ -122,7 +125,9 @@ class State(NamedTuple):
         return latest is None or not self.shoe.out.endswith(latest.run)
 
     def find(self, shoe: int, number: int) -> Coup | None:
-        for coup in (self.coup, *reversed(self.coups)):
+        if self.coup.number == number and self.coup.shoe == shoe:
+            return self.coup
+        for coup in reversed(self.coups):
             if coup.number == number and coup.shoe == shoe:
                 return coup
         return None

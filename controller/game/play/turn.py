@@ -13,19 +13,16 @@ class Refused(Exception):
 class Turn:
     """The events that an input has caused so far, and the state that they lead to."""
 
-    __slots__ = ("events", "state")
+    __slots__ = ("coup", "events", "state")
 
     def __init__(self, state: State) -> None:
-        self.state = state
+        self.state, self.coup = state, state.coup
         self.events: list[Event] = []
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
         self.state = apply(self.state, event)
-
-    @property
-    def coup(self) -> Coup:
-        return self.state.coup
+        self.coup = self.state.coup
 
     def fresh(self, coup: Coup) -> Coup:
         """That coup, as the events so far have left it."""

@@ -1,9 +1,12 @@
 """From the state to what is shown."""
 
+from functools import cache, lru_cache
+from typing import cast
+
 from controller.game.baccarat.judge import Result, result_of
 from controller.game.baccarat.roads import Score
 from controller.game.baccarat.settlement import side_wins
-from controller.game.cards import POINTS, Card, Side, Winner, total
+from controller.game.cards import UNSEEN, Card, Side, Winner, total
 from controller.game.coup import Status
 from controller.game.doubt import Cause
 from controller.game.inputs import Action, Ruling
@@ -17,23 +20,28 @@ from controller.game.view.picture import Fault, Hold, Lamps, Light, Phase, Staff
 from controller.game.view.prompts import prompt
 
 _LIGHT = {False: Light.OFF, True: Light.ON}
+_JOURNAL_FAULT = Lamps(misdeal=Light.BLINK)
+_PHASES = {Status.OPEN: Phase.DEALING, Status.SETTLED: Phase.RESULT, Status.VOID: Phase.VOID}
 
 
 def lamps(state: State, journal_fault: bool = False) -> Lamps:
     if journal_fault:
-        return Lamps(misdeal=Light.BLINK)
-    coup = on_felt(state)
-    winner = coup.result.winner if coup.result else None
-    side = owed(state)
+        return _JOURNAL_FAULT
+    result = on_felt(state).result
     alarm = alert(state) is not None
+    return _lamps(result.winner if result else None, owed(state), alarm, state.buzzing, state.live)
+
+
+@cache
+def _lamps(winner: Winner | None, side: Side | None, alarm: bool, buzzing: bool, live: bool) -> Lamps:
     return Lamps(
         _LIGHT[winner is Winner.PLAYER],
         _LIGHT[winner is Winner.BANKER],
         _LIGHT[winner is Winner.TIE],
         _LIGHT[side is Side.PLAYER],
         _LIGHT[side is Side.BANKER],
-        _LIGHT[alarm] if state.live else Light.BLINK,
-        _LIGHT[alarm and state.buzzing],
+        _LIGHT[alarm] if live else Light.BLINK,
+        _LIGHT[alarm and buzzing],
     )
 
 
@@ -44,6 +52,8 @@ def view(state: State, journal_fault: bool = False) -> View:
     fault = Fault.JOURNAL if journal_fault else reader_fault
     misdeal = alert(state)
     phase = _phase(state, coup)
+    winner = coup.result.winner if coup.result else None
+    side = None if journal_fault else owed(state)
     pays = state.coup.rules.pays  # those that are being bet on
     return View(
         table=state.table,
@@ -54,15 +64,17 @@ def view(state: State, journal_fault: bool = False) -> View:
         banker=banker,
         player_total=_total(player),
         banker_total=_total(banker),
-        winner=coup.result.winner if coup.result else None,
-        owed=None if journal_fault else owed(state),
+        winner=winner,
+        owed=side,
         free_hand=coup.free,
         last_coup=state.shoe.last_coup,
         misdeal=misdeal.kind if misdeal else None,
         misdeal_coup=misdeal.coup.number if misdeal else None,
         fault=fault,
         prompt=prompt(state, coup, phase, fault),
-        lamps=lamps(state, journal_fault),
+        lamps=_JOURNAL_FAULT
+        if journal_fault
+        else _lamps(winner, side, misdeal is not None, state.buzzing, state.live),
         scores=tuple([_score(c.number, c.result) for c in state.coups if c.result and c.shoe == coup.shoe]),
         pays=pays,
         limits=state.rules.limits,
@@ -76,14 +88,14 @@ def view(state: State, journal_fault: bool = False) -> View:
     )
 
 
+@lru_cache(maxsize=256)  # every view has the whole shoe's
 def _score(number: int, result: Result) -> Score:
     totals, pairs = (result.player_total, result.banker_total), (result.player_pair, result.banker_pair)
     return Score(number, result.winner, *totals, result.natural, *pairs)
 
 
 def _total(hand: tuple[str, ...]) -> int | None:
-    cards = [Card(face) for face in hand]
-    return total(cards) if cards and all(card in POINTS for card in cards) else None
+    return total(cast("tuple[Card, ...]", hand)) if hand and UNSEEN not in hand else None
 
 
 def _phase(state: State, coup: Coup) -> Phase:
@@ -91,7 +103,7 @@ def _phase(state: State, coup: Coup) -> Phase:
         return Phase.HOLD
     if coup.status is Status.NEXT:
         return Phase.BURN if state.burning else Phase.WAITING
-    return {Status.OPEN: Phase.DEALING, Status.SETTLED: Phase.RESULT, Status.VOID: Phase.VOID}[coup.status]
+    return _PHASES[coup.status]
 
 
 def staff(state: State) -> Staff:
