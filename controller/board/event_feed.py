@@ -10,19 +10,19 @@ from pathlib import Path
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 from starlette.routing import Route
-from starlette.types import Receive, Scope, Send
 
 from controller.journal.feed.bell import Bell
 from controller.journal.feed.cursor import Cursor, Gone, NotAPlace
 from controller.problem import Problem
+from controller.settings.sheets import encoding_of
+from controller.web.streams import BEAT_SECONDS, EventStream
 
 log = logging.getLogger(__name__)
 
 MOST_FOLLOWERS = 16
 SHORTEST_TOKEN = 16
-BEAT_SECONDS = 1.0
 
 
 def feed_routes(journal: Path, tokens: Path | None) -> list[Route]:
@@ -49,7 +49,7 @@ def feed_routes(journal: Path, tokens: Path | None) -> list[Route]:
                 loop = asyncio.get_running_loop()
                 loop.add_reader(bell.descriptor, lambda: rung.set() if bell.rang() else None)
                 held.callback(loop.remove_reader, bell.descriptor)
-            return _Stream(follow(request, cursor, rung, bell.patience), held.pop_all())
+            return EventStream(follow(request, cursor, rung, bell.patience), held.pop_all().close)
 
     async def follow(
         request: Request, cursor: Cursor, rung: asyncio.Event, patience: float
@@ -102,18 +102,6 @@ def _tokens(path: Path | None) -> list[bytes]:
         raise Problem(
             f"The file that board.feed_tokens names cannot be read: {error.strerror}. Let the board read it."
         ) from None
-    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+    text = data.decode(encoding_of(data), errors="replace")
     words = [word for line in text.splitlines() for word in line.split()[:1]]
     return [word.encode() for word in words if len(word) >= SHORTEST_TOKEN and not word.startswith("#")]
-
-
-class _Stream(StreamingResponse):
-    """Lets go of what it holds however it ends. A generator's own `finally` would wait for the collector."""
-
-    def __init__(self, events: AsyncIterator[str], held: ExitStack) -> None:
-        super().__init__(events, media_type="text/event-stream")
-        self._held = held
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._held:
-            await super().__call__(scope, receive, send)

@@ -30,7 +30,8 @@ class Pad:
         self._feed, self._coups = feed, coups
         self._sign_ins = SignIns(dealers, minutes, url="/api/pad/sign-in", greet=self._greet)
         self._dealing = asyncio.Lock()
-        self._last: tuple[str, DealBody, Json] | None = None  # who sent what, and its answer
+        self._taken: tuple[str, DealBody] | None = None  # who sent the last word that the table took
+        self._answer: Json = {}
         self.routes = [
             *self._sign_ins.routes,
             Route("/api/pad/events", self._events),
@@ -64,8 +65,8 @@ class Pad:
         name = self._sign_ins.require(request)
         body = await read_body(request, DealBody)
         async with self._dealing:
-            if self._last is None or self._last[:2] != (name, body):
+            if self._taken != (name, body):
                 await self._go_on_duty(name)
                 answer = await self._feed.command("deal", words=[body.word], by=name, seq=body.seq)
-                self._last = (name, body, {"ok": True, "seq": answer["seq"]})
-            return JSONResponse(self._last[2])
+                self._taken, self._answer = (name, body), {"ok": True, "seq": answer["seq"]}
+            return JSONResponse(self._answer)

@@ -5,6 +5,7 @@ import os
 import sys
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from controller import __version__
@@ -47,6 +48,7 @@ def build(wanted: str | None = None) -> "typer.Typer":
 
 
 def main() -> None:
+    _open_closed_streams()
     try:
         status = _run()
     except KeyboardInterrupt:
@@ -58,12 +60,19 @@ def main() -> None:
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         status = _complain(f"{where}{error.strerror or error}. Check the path, its permissions and the disk.")
-    for stream in filter(None, (sys.stdout, sys.stderr)):
+    for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()
         except OSError:  # or Python would try again as it exits, and say so
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     sys.exit(status)
+
+
+def _open_closed_streams() -> None:
+    """Python gives None for one that the caller has closed, as with `2>&-`."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode, errors="backslashreplace"))  # noqa: SIM115
 
 
 def _run() -> int | str | None:
@@ -76,8 +85,7 @@ def _run() -> int | str | None:
         if isinstance(ended.__context__, BrokenPipeError):  # typer's 1 would mean that something was found
             return PIPE_CLOSED
         status = ended.code
-    if sys.stdout:
-        sys.stdout.flush()
+    sys.stdout.flush()
     return status
 
 

@@ -1,6 +1,5 @@
 """The connection to the broker. Its owner's thread does all the work, in `wait`; paho starts none."""
 
-import codecs
 import logging
 import random
 import select
@@ -13,6 +12,7 @@ from typing import Any
 
 from controller.problem import Problem
 from controller.settings.floor import Floor
+from controller.settings.sheets import encoding_of
 
 try:
     from paho.mqtt.client import Client, MQTTMessage
@@ -155,8 +155,7 @@ def read_credentials(path: Path) -> tuple[str, str]:
         raise Problem(
             f"floor.credentials: {path}: {error.strerror}. Name a file that this user can read."
         ) from None
-    utf_16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if utf_16 else "utf-8-sig", errors="replace").rstrip("\x1a")
+    text = data.decode(encoding_of(data), errors="replace").rstrip("\x1a")
     lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
     name, _, password = (part.strip() for part in "".join(lines).partition(":"))
     if len(lines) != 1 or not (name and password) or "\ufffd" in lines[0] or len(data) > LONGEST_CREDENTIALS:

@@ -39,7 +39,7 @@ class Mosquitto:
             self.port: int = probe.getsockname()[1]
         self.url = f"mqtt://127.0.0.1:{self.port}"
         self._config, self._log = folder / "mosquitto.conf", folder / "mosquitto.log"
-        user = f"user {pwd.getpwuid(0).pw_name}\n" * (keep_root and os.geteuid() == 0)
+        user = f"user {pwd.getpwuid(0).pw_name}\n" if keep_root and os.geteuid() == 0 else ""
         self._config.write_text(f"{user}set_tcp_nodelay true\n{settings.format(port=self.port)}\n")
 
     def __enter__(self) -> Self:

@@ -1,13 +1,13 @@
 """The pit's sign-ins, kept in a file so that a restart does not sign out the wall monitor."""
 
 import logging
-import os
 from collections import UserDict
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from controller.saving import save
 from controller.web.signin import Pass
 
 log = logging.getLogger(__name__)
@@ -33,13 +33,8 @@ class KeptPasses(UserDict[str, Pass]):
         self._keep()
 
     def _keep(self) -> None:
-        draft = self._path.with_name(f"{self._path.name}.new")
         try:
-            with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-                file.write(_PASSES.dump_json(self.data))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self._path)
+            save(self._path, _PASSES.dump_json(self.data), 0o600)
         except OSError as error:
             log.warning("Cannot write %s: %s. A restart will sign everyone out.", self._path, error.strerror)
             with suppress(OSError):

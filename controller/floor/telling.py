@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 from functools import lru_cache
-from itertools import groupby
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -12,7 +11,7 @@ from controller.floor.reading import CLOSES, Hands, Received
 from controller.game.baccarat.wagers import name_of
 from controller.game.coup import Status
 from controller.game.misdeals.catalogue import CATALOGUE, Listing
-from controller.reports.lines import counted
+from controller.reports.lines import counted, winner_words
 
 Json = dict[str, Any]
 
@@ -62,7 +61,7 @@ def _kind_name(kind: str) -> str:
 
 def _outcome(hands: Hands) -> str:
     if hands.winner in ("player", "banker"):
-        return f"{hands.winner.title()} wins"
+        return winner_words(hands.winner)
     return _words(hands.winner or _UNCLOSED.get(hands.status, hands.status))
 
 
@@ -84,7 +83,7 @@ def standing(records: Sequence[Received]) -> Json:
             case "coup" | "held":
                 status = Status.SETTLED if record.type == "coup" else Status.HELD
                 now = Hands(status=status, player=record.player, banker=record.banker, winner=record.winner)
-                notes = [_SOURCES.get(record.source), "Free hand" * record.free_hand]
+                notes = [_SOURCES.get(record.source), "Free hand" if record.free_hand else None]
             case "void":
                 now = Hands(status=Status.VOID, player=now.player, banker=now.banker)
             case "ruling" if record.before != record.after:
@@ -98,7 +97,11 @@ def standing(records: Sequence[Received]) -> Json:
             case "ruling" if not now.status and record.after.status not in _UNCLOSED:
                 now = record.after  # the pit lacks the close, or has it in another history
     closed = now.status in (Status.SETTLED, Status.VOID)
-    return _hands(now) | {"dealer": dealer, "notes": list(filter(None, notes)), "ruled": mark * closed}
+    return _hands(now) | {
+        "dealer": dealer,
+        "notes": list(filter(None, notes)),
+        "ruled": mark if closed else "",
+    }
 
 
 def _explanation(record: Received) -> str:
@@ -161,10 +164,15 @@ def coups_gone(still_closed: Mapping[tuple[int, int], bool]) -> str:
 
 
 def _runs(coups: Iterable[tuple[int, int]]) -> str:
-    runs = []
-    for (shoe, _), run in groupby(enumerate(sorted(coups)), lambda at: (at[1][0], at[1][1] - at[0])):
-        first, *rest = (coup for _, (_, coup) in run)
-        runs.append(f"shoe {shoe}, coups {first} to {rest[-1]}" if rest else f"shoe {shoe}, coup {first}")
+    runs: list[str] = []
+    before, first = None, 0
+    for shoe, coup in sorted(coups):
+        if before == (shoe, coup - 1):
+            runs[-1] = f"shoe {shoe}, coups {first} to {coup}"
+        else:
+            runs.append(f"shoe {shoe}, coup {coup}")
+            first = coup
+        before = shoe, coup
     if len(runs) > MOST_RUNS:
         runs[MOST_RUNS // 2 : -MOST_RUNS // 2] = ["…"]
     return "; ".join(runs)

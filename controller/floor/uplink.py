@@ -1,6 +1,7 @@
 """Follows a table's journal, and publishes it. It only ever reads: nothing that it hears can reach the table."""
 
 import logging
+import os
 import secrets
 import time
 from contextlib import suppress
@@ -14,6 +15,7 @@ from controller.floor.messages import HEARTBEAT_SECONDS, Link, Status, Topic, Tr
 from controller.floor.outbox import Letter, Outbox, Replaced
 from controller.floor.play import moment
 from controller.problem import Problem
+from controller.settings.config import Config
 from controller.settings.floor import Floor
 
 if TYPE_CHECKING:
@@ -34,6 +36,11 @@ class Source(NamedTuple):
     socket: Path
     bookmark: Path  # the last record that the broker took. Without it, all are sent again.
     time_zone: str = "UTC"
+
+    @classmethod
+    def of(cls, config: Config, journal: Path, bookmark_folder: Path) -> "Source":
+        table, bookmark = config.table, bookmark_folder / f"{journal.name}.sent"
+        return cls(table.id, table.name, journal, config.control.socket, bookmark, table.time_zone)
 
 
 class Uplink:
@@ -108,7 +115,7 @@ class Uplink:
         files = []
         for suffix in ("", "-wal"):
             with suppress(OSError):
-                stat = Path(f"{self._source.journal.resolve()}{suffix}").stat()
+                stat = Path(f"{os.path.realpath(self._source.journal)}{suffix}").stat()
                 files.append((stat.st_ino, stat.st_size, stat.st_mtime_ns))
         return files
 

@@ -113,7 +113,7 @@ def _spell(entry: Entry, handed: ev.Handed, so_far: Iterator[Entry]) -> Iterator
     """Each new shoe says again that it is dealt by hand, which begins no new spell."""
     if handed.on:
         if not any(so_far):
-            why = ": the table has no reader" * handed.no_reader
+            why = ": the table has no reader" if handed.no_reader else ""
             yield Happening(What.BY_HAND, entry, f"Cards now come by hand{why}.")
     elif spell := list(so_far):
         words = f"Cards come from the reader again, after {_lasted(spell[-1], entry)} by hand."

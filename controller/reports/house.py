@@ -88,7 +88,9 @@ def _shoe(rules: Rules) -> Iterator[Clause]:
     yield Clause("rules.burn_marked", rules.burn_marked, "Burned cards", marked)
     each = rules.burn_each_coup
     yield Clause("rules.burn_each_coup", each, "Burn before every coup", cards(each))
-    restart = "opens a new shoe" + " only after the cut card, or with a burn" * (not rules.restart_opens_shoe)
+    restart = "opens a new shoe"
+    if not rules.restart_opens_shoe:
+        restart += " only after the cut card, or with a burn"
     yield Clause("rules.restart_opens_shoe", rules.restart_opens_shoe, "A reader's restart", restart)
 
 

@@ -1,6 +1,7 @@
 """A record as one line for a person."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import assert_never
 
 from controller.game.misdeals.catalogue import CATALOGUE, Kind
@@ -26,16 +27,24 @@ def misdeal_name(kind: str) -> str:
     return CATALOGUE[Kind(kind)].name
 
 
+def winner_words(winner: str) -> str:
+    return "Tie" if winner == "tie" else f"{winner.title()} wins"
+
+
+def hand_words(cards: Sequence[str], total: int | None) -> str:
+    return " ".join(cards) + ("" if total is None else f" ({total})")
+
+
 def line_of(record: Record) -> str:
     where = f"Shoe {record['shoe']} coup {record['coup']}"
     match record["type"]:
         case "coup":
-            won = "Tie" if record["winner"] == "tie" else f"{record['winner'].title()} wins"
-            player = f"Player {' '.join(record['player'])} ({record['player_total']})"
-            banker = f"Banker {' '.join(record['banker'])} ({record['banker_total']})"
-            notes = " Free hand." * record["free_hand"] + " Corrected." * (record["revision"] > 1)
-            notes += " By hand." * (record.get("source") == "hand")
-            return f"{where}: {won}. {player}, {banker}.{notes}"
+            player = hand_words(record["player"], record["player_total"])
+            banker = hand_words(record["banker"], record["banker_total"])
+            notes = " Free hand." if record["free_hand"] else ""
+            notes += " Corrected." if record["revision"] > 1 else ""
+            notes += " By hand." if record.get("source") == "hand" else ""
+            return f"{where}: {winner_words(record['winner'])}. Player {player}, Banker {banker}.{notes}"
         case "void":
             return f"{where}: Void ({record['reason']})."
         case "held":

@@ -52,7 +52,7 @@ class Change(NamedTuple):
 
     def differences(self) -> list[Difference]:
         old, new = (Clause("table.id", setup.table, "Table", setup.table) for setup in self)
-        return [Difference(old, new)] * (old != new) + differences(self.old.rules, self.new.rules)
+        return ([] if old == new else [Difference(old, new)]) + differences(self.old.rules, self.new.rules)
 
 
 def setup_of(entry: Entry) -> Setup:

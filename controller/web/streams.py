@@ -34,7 +34,7 @@ class Broadcast:
             raise HTTPException(503, "Too many streams are open. Close one.", {"retry-after": "5"})
         changed = asyncio.Event()
         self._readers.add(changed)
-        return _Stream(self._events(changed, allowed), lambda: self._readers.discard(changed))
+        return EventStream(self._events(changed, allowed), lambda: self._readers.discard(changed))
 
     async def _events(self, changed: asyncio.Event, allowed: Callable[[], object]) -> AsyncIterator[bytes]:
         sent = b""
@@ -48,10 +48,10 @@ class Broadcast:
                     await changed.wait()
 
 
-class _Stream(StreamingResponse):
-    """Gives up its place however it ends. A generator's own `finally` would wait for the collector."""
+class EventStream(StreamingResponse):
+    """Calls `leave` however it ends. A generator's own `finally` would wait for the collector."""
 
-    def __init__(self, events: AsyncIterator[bytes], leave: Callable[[], None]) -> None:
+    def __init__(self, events: AsyncIterator[bytes | str], leave: Callable[[], None]) -> None:
         super().__init__(events, media_type="text/event-stream")
         self._leave = leave
 

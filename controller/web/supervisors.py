@@ -8,14 +8,14 @@ import json
 import os
 import re
 import secrets
-import tempfile
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from controller.problem import Problem
+from controller.saving import save
 
 SHORTEST_PIN, LONGEST_PIN, LONGEST_NAME = 6, 128, 40
 
@@ -102,14 +102,17 @@ class Roster:
 
     @contextmanager
     def _editing(self) -> Iterator[dict[str, str]]:
-        path = self.path.resolve()
+        path = Path(os.path.realpath(self.path))  # Path.resolve would raise on a loop of links
         folder = os.open(path.parent, os.O_RDONLY)
         try:
             fcntl.flock(folder, fcntl.LOCK_EX)
             everyone = dict(self.everyone())
             yield everyone
-            _replace(path, json.dumps(everyone, indent=2, ensure_ascii=False) + "\n")
+            text = json.dumps(everyone, indent=2, ensure_ascii=False) + "\n"
+            save(path, text.encode(), 0o640, owners=_owners(path))
             os.fsync(folder)
+        except PermissionError:
+            raise Problem(f"{path.parent}: permission denied. Use sudo.") from None
         finally:
             os.close(folder)
 
@@ -123,7 +126,7 @@ class Dealers(Roster):
 
     @classmethod
     def beside(cls, supervisors: Path) -> "Dealers":
-        return cls(supervisors.with_name("dealers.json"))
+        return cls(supervisors.parent / "dealers.json")
 
 
 def _owners(path: Path) -> tuple[int, int]:
@@ -134,21 +137,3 @@ def _owners(path: Path) -> tuple[int, int]:
         return -1, grp.getgrnam("shoectl").gr_gid
     except KeyError:
         return -1, -1
-
-
-def _replace(path: Path, text: str) -> None:
-    try:
-        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    except PermissionError:
-        raise Problem(f"{path.parent}: permission denied. Use sudo.") from None
-    try:
-        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-            os.fchmod(descriptor, 0o640)
-            with suppress(PermissionError):
-                os.fchown(descriptor, *_owners(path))
-            file.write(text)
-            file.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)

@@ -47,7 +47,7 @@ def digit_pages(view: View | None) -> list[Page]:
     page = (f"P{player} b{banker}{point}{view.coup % 1000:3}",)
     if view.fault:
         cut_short = view.phase is Phase.DEALING and not view.misdeal
-        page = (FAULT_CODES[view.fault] + f"{view.coup % 1000:5}" * cut_short,)
+        page = (FAULT_CODES[view.fault] + (f"{view.coup % 1000:5}" if cut_short else ""),)
     if view.misdeal:
         return [(f"{MISDEAL_CODES[view.misdeal]}{(view.misdeal_coup or view.coup) % 1000:5}",), page]
     return [page]

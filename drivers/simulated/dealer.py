@@ -1,13 +1,13 @@
 """A dealer who shuffles, burns, deals and errs, and keeps the truth of it. No I/O."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
 from controller.problem import Problem
 from drivers.simulated.deal import Deal, Ending, Message, Mistake, Truth
 from drivers.simulated.house import USUAL, House
-from drivers.simulated.punto_banco import NEW_DECK, hands, left_over, sides_of, value, winner
+from drivers.simulated.pack import Pack
+from drivers.simulated.punto_banco import NEW_DECK, hands, sides_of, value, winner
 from drivers.simulated.wires import wire_for
 from drivers.simulated.wires.wire import Dealing
 
@@ -31,37 +31,7 @@ ENDINGS: Mapping[Mistake | None, Ending] = {
     Mistake.INTERRUPTED: Ending.VOID,
     Mistake.SHORT_SHOE: Ending.VOID,
 }
-LONGEST_COUP = 7  # cards, with an overdraw
 UNSHUFFLED_SHOWS_WITHIN = 12  # cards
-RESHUFFLES = 1000  # some tableaux never leave a short coup
-
-
-class Pack:
-    """The cards in one shoe, and how far its play has come."""
-
-    def __init__(self, cards: list[str], cut: int, burns: int) -> None:
-        self.cards = cards
-        self.burns = burns  # the most that are burned between two coups
-        self.cut = cut  # how many cards lie behind the cut card; 0 if it was left out
-        self.coups = 0
-        self.dealt = 0  # cards, in coups
-        self.last_coup: int | None = None  # known once the cut card is out
-        self.shown: Counter[str] = Counter()  # cards that a controller cannot have missed
-        self.carried = False  # the top card is a surplus, already out
-        self.counted = True  # a controller knows how many cards are out
-        self.unshuffled = False
-
-    def take(self, count: int) -> list[str]:
-        taken, self.cards = self.cards[:count], self.cards[count:]
-        return taken
-
-    @property
-    def far_from_cut(self) -> bool:
-        return len(self.cards) > self.cut + LONGEST_COUP + self.burns
-
-    @property
-    def over(self) -> bool:
-        return self.last_coup is not None and self.coups >= self.last_coup
 
 
 class Dealer:
@@ -167,7 +137,7 @@ class Dealer:
 
         # Twenty cards are enough to finish a coup, deal the last and deal one too many.
         house = self._house
-        burns = house.burn_each_coup + 10 * (house.overdraw == "burn-value")
+        burns = house.burn_each_coup + (10 if house.overdraw == "burn-value" else 0)
         self._pack = pack = Pack(NEW_DECK * house.decks, self._random.randint(20, 26) + 2 * burns, burns)
         self._shoes += 1
         pack.unshuffled = made is Mistake.UNSHUFFLED
@@ -215,41 +185,20 @@ class Dealer:
             case Mistake.STALLED:
                 return self._house.close != "timer" or self._owed(pack.cards) > 4
             case Mistake.IMPOSSIBLE_CARD:
-                return self._plant_copy(pack)
+                return pack.plant_copy(self._random, self._house.decks)
             case Mistake.PAST_CUT:
                 if pack.last_coup is None and not self._loose_end and pack.coups:
                     pack.cut = len(pack.cards)
                 return False
             case Mistake.SHORT_SHOE:
                 if pack.last_coup is None and pack.counted and not (pack.far_from_cut or pack.carried):
-                    self._leave_short(pack)
+                    # Of concealed cards, only fewer than four are plainly too few.
+                    pack.leave_short(self._random, self._house.tableau, 3 if self.wire.conceals else 5)
                 return False
             case Mistake.BURN_COUNT | Mistake.UNSHUFFLED:
                 return False
             case _:
                 return True
-
-    def _leave_short(self, pack: Pack) -> None:
-        """Take out the cut card, and have the rest end in mid-coup."""
-        most = 3 if self.wire.conceals else 5  # of concealed cards, only fewer than four are plainly too few
-        for _ in range(RESHUFFLES):
-            if 1 <= left_over(pack.cards, self._house.tableau) <= most:
-                pack.cut = 0
-                return
-            self._random.shuffle(pack.cards)
-
-    def _plant_copy(self, pack: Pack) -> bool:
-        """Slip in a card whose every copy has been shown; until there is one, hurry its copies along."""
-        for card, shown in pack.shown.most_common():
-            if shown == self._house.decks:
-                pack.cards[self._random.randint(1, 3)] = card
-                return True
-            if shown + pack.cards.count(card) == self._house.decks:
-                behind = [index for index, other in enumerate(pack.cards) if other == card and index > 3]
-                for near, far in zip((1, 2), behind, strict=False):
-                    pack.cards[near], pack.cards[far] = pack.cards[far], pack.cards[near]
-                break
-        return False
 
     def _draw(self, pack: Pack, mistake: Mistake | None) -> Dealing:
         pack.coups += 1
@@ -284,7 +233,8 @@ class Dealer:
             pack.last_coup = pack.coups + (cut_at > 0)
         cards = pack.take(count)
         surplus = pack.cards[0] if overdrawn else None
-        pack.take(overdrawn and not kept)
+        if overdrawn and not kept:
+            pack.take(1)
         pack.dealt += count
         carried, pack.carried = pack.carried, kept
         finished = mistake not in (Mistake.INTERRUPTED, Mistake.SHORT_SHOE)

@@ -5,10 +5,8 @@ from collections.abc import Callable
 from itertools import count
 from threading import Event
 
-from drivers.simulated.cable import LOOK_EVERY, Cable, Port, Pty, Tape
+from drivers.simulated.cable import LOOK_EVERY, Cable, Tape
 from drivers.simulated.dealer import Dealer, Message, Truth
-
-__all__ = ["Port", "Pty", "SimulatedShoe", "Tape"]
 
 ANSWERS_WITHIN = 0.05  # seconds
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.rigs.processes import SHOECTL
+from tests.rigs.journal import PLAYER, Journalled
+from tests.rigs.processes import SHOECTL, shoectl
 
 BUFFERED = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
 COMMANDS = [["wiring"], ["odds"], ["simulate", "--coups", "300", "--output", "-"]]
@@ -34,6 +35,17 @@ def test_a_full_disk_is_named(command):
     with Path("/dev/full").open("wb") as full:
         done = run(command, full)
     assert (done.returncode, "No space left" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("closed", "command", "status"),
+    [(0, "deal", 2), (0, "supervisor add S-104", 2), (1, "export", 0), (2, "verify", 0)],
+)
+def test_a_stream_that_the_caller_has_closed_is_an_empty_one(tmp_path, closed, command, status):
+    with Journalled(tmp_path / "journal.db") as table:
+        table.deal(PLAYER)
+    done = shoectl(*command.split(), cwd=tmp_path, preexec_fn=lambda: os.close(closed))
+    assert (done.returncode, "Traceback" in done.stderr) == (status, False)
 
 
 def test_ctrl_c_during_the_imports_gives_no_traceback():

@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 
@@ -64,10 +63,11 @@ def test_the_command_adds_lists_and_removes(supervisors, tmp_path):
     assert "has no supervisor 'S-104'" in again.stderr
 
 
-def test_a_closed_input_is_refused_in_words(supervisors):
-    done = shoectl("supervisor", "add", NAME, "--file", supervisors.path, preexec_fn=lambda: os.close(0))
-    assert done.returncode == 2
-    assert "no input to read the PIN from" in done.stderr
+def test_a_path_that_can_be_no_roster_is_refused_in_words(tmp_path):
+    (loop := tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(Problem, match="symbolic links"):
+        Supervisors(loop).remove(NAME)
+    assert shoectl("dealer", "list", "--file", ".", cwd=tmp_path).stderr.startswith("Nobody can sign in")
 
 
 RELEASED = (  # as the first release wrote it

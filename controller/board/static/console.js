@@ -3,11 +3,12 @@
 import { hands, outcome, sentence, titleOf } from "./coup.js";
 import { $, html, redraw } from "./dom.js";
 import { openDuty, openStake } from "./forms.js";
+import { showHeading } from "./heading.js";
 import { showHistory } from "./history.js";
 import { learnHouse, misdealName, timeOf } from "./house.js";
 import { call } from "./live.js";
 import { rulingButton, showDemoFelt, withdrawStale } from "./ruling.js";
-import { announce, setSheetLive } from "./sheet.js";
+import { announce } from "./sheet.js";
 import { behindSignIn } from "./signin.js";
 import { stakeTable } from "./stakes.js";
 import { followStory, holdButtons, openStory } from "./story.js";
@@ -23,18 +24,12 @@ async function followDemo(stillIn) {
 }
 
 function show(state) {
-  $("lost").hidden = state.live;
-  $("live").hidden = $("place").hidden = !state.live;
-  setSheetLive(state.live);
+  showHeading(state, state.staff?.remarks);
   if (!state.live) return $("story").close();
 
   const { staff, health, limits, shoe, wager_names } = state;
   learnHouse(state);
   $("live").dataset.seq = health.seq;
-  $("name").textContent = state.name || state.table;
-  $("place").textContent = `Shoe ${shoe} · coup ${state.coup}`;
-  $("step").className = state.fault || state.misdeal ? "alarm" : "";
-  redraw($("step"), [state.prompt, staff.remarks], ([prompt, remarks]) => [html("h2", {}, prompt), remarks.map((text) => html("p", {}, text))]);
   redraw($("holds"), staff.holds, (holds) => holds.map(held));
   $("felt").hidden = isHeld(staff, shoe, state.coup);
   const { player, banker, player_total, banker_total, winner } = state;

@@ -3,8 +3,9 @@
 import { RANKS, SUIT_NAMES, rankOf, suitSign } from "./cards.js";
 import { hands } from "./coup.js";
 import { $, html, once, put, redraw, shield } from "./dom.js";
+import { showHeading } from "./heading.js";
 import { call } from "./live.js";
-import { announce, openSheet, setSheetLive } from "./sheet.js";
+import { announce, openSheet } from "./sheet.js";
 import { behindSignIn } from "./signin.js";
 import { payoutTable } from "./stakes.js";
 
@@ -140,16 +141,10 @@ async function showPayouts() {
 
 function show(next) {
   state = next;
-  $("lost").hidden = state.live;
-  $("live").hidden = $("place").hidden = !state.live;
-  setSheetLive(state.live);
+  showHeading(state, [state.message]);
   if (!state.live) return (answered = 0);
 
   if (state.burn_due !== burnDue) burning = burnDue = state.burn_due;
-  $("name").textContent = state.name || state.table;
-  $("place").textContent = `Shoe ${state.shoe} · coup ${state.coup}`;
-  $("step").className = state.fault || state.misdeal ? "alarm" : "";
-  redraw($("step"), [state.prompt, state.message], ([prompt, message]) => [html("h2", {}, prompt), message && html("p", {}, message)]);
   const { player, banker, player_total, banker_total } = state;
   redraw($("felt"), { player, banker, player_total, banker_total }, hands);
   $("felt").dataset.lit = state.winner ?? state.owed ?? "";

@@ -27,7 +27,10 @@ export function paginate(panel) {
     if (height(block) > left) left = 0;
     rows.forEach((row, n) => {
       const fresh = height(row) > left;
-      if (fresh) [left, pages[pages.length]] = [room, new Set()];
+      if (fresh) {
+        pages.push(new Set());
+        left = room;
+      }
       left -= height(row) + (fresh || n === 0 ? around : 0);
       pages.at(-1).add(block).add(heading).add(row);
     });

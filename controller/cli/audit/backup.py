@@ -8,8 +8,9 @@ import typer
 
 from controller.cli.audit.verify import findings
 from controller.cli.shared.options import ConfigOption, JournalOption, config_from
-from controller.cli.shared.reading import open_journal, progress_bar
+from controller.cli.shared.reading import progress_bar
 from controller.journal.backup import archive, back_up
+from controller.journal.store import Journal
 
 
 def command(
@@ -27,13 +28,13 @@ def command(
     ] = None,
 ) -> None:
     """Copy the journal, even while the table plays, and verify the copy."""
+    path = journal or config_from(config).journal.path
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a partial copy is removed
     with progress_bar("Copying and verifying") as progress:
         if drop_before is None:
-            with open_journal(config, journal) as source:
+            with Journal.read(path) as source:
                 verified, dropped = back_up(source, target, progress), None
         else:
-            path = journal or config_from(config).journal.path
             verified, dropped = archive(path, target, drop_before, progress)
     print(f"Copied to {target}.")
     if dropped:

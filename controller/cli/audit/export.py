@@ -11,6 +11,7 @@ import typer
 from controller.cli.shared import reading
 from controller.cli.shared.options import ConfigOption, JournalOption, config_from
 from controller.journal.export import choose
+from controller.journal.store import Journal
 from controller.problem import Problem
 from controller.reports.spreadsheet import write_csv
 from controller.reports.starts import house_wagers
@@ -39,10 +40,11 @@ def command(
     """Print each coup once, as finally ruled, with every misdeal, ruling and late stake."""
     if decimal_comma and form is not Format.CSV:
         raise Problem("--decimal-comma is for CSV. Add --format csv.")
-    calendar = reading.calendar_of(config_from(config))
+    settings = config_from(config)
+    calendar = reading.calendar_of(settings)
     period = reading.period_of(calendar, day, start, end)
     with (
-        reading.open_journal(config, journal) as source,
+        Journal.read(journal or settings.journal.path) as source,
         reading.progress_bar("Exporting", wanted=not sys.stdout.isatty()) as progress,
     ):
         choice = choose(source, shoe, period)

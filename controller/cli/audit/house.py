@@ -7,13 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from controller.cli.shared import reading
-from controller.cli.shared.options import (
-    INSTALLED_CONFIG,
-    ConfigOption,
-    JournalOption,
-    JsonOption,
-    config_from,
-)
+from controller.cli.shared.options import ConfigOption, JournalOption, JsonOption, config_from, config_path
 from controller.cli.shared.terminal import print_table, print_text
 from controller.game.baccarat.odds import edges
 from controller.game.baccarat.wagers import Wager
@@ -44,8 +38,8 @@ def command(config: ConfigOption = None, journal: JournalOption = None, as_json:
     settings = config_from(config)
     house = House(settings.table.id, settings.game_rules(), [], [], [])
     if journal or not _absent(settings.journal.path):
-        with reading.open_journal(config, journal) as source:
-            house = _as_run(source, house, compare=not journal and bool(config or INSTALLED_CONFIG.exists()))
+        with Journal.read(journal or settings.journal.path) as source:
+            house = _as_run(source, house, compare=not journal and config_path(config) is not None)
     if as_json:
         print(json.dumps(_for_programs(house)))
     else:
@@ -132,7 +126,7 @@ def _for_programs(house: House) -> dict[str, object]:
     return {
         "table": house.table,
         "fingerprint": house.rules.fingerprint,
-        "version": house.starts[-1].version or None if house.starts else None,
+        "version": (house.starts[-1].version or None) if house.starts else None,
         "source": "journal" if house.starts else "config",
         "standard_tableau": house.rules.tableau.standard,
         "rules": {key: clause.value for key, clause in clauses(house.rules).items()},

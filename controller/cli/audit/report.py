@@ -12,6 +12,7 @@ from controller.cli.shared.options import ConfigOption, JournalOption, config_fr
 from controller.cli.shared.terminal import print_table, print_text
 from controller.journal.export import records
 from controller.journal.search import span_of
+from controller.journal.store import Journal
 from controller.journal.verify import Head
 from controller.reports.figures import Report
 from controller.reports.grids import Grid, headlines, span, tables
@@ -40,7 +41,10 @@ def command(
     settings = config_from(config)
     report = Report(reading.calendar_of(settings))
     period = reading.period_of(report.calendar, day, start, end)
-    with reading.open_journal(config, journal) as source, reading.progress_bar("Reading") as progress:
+    with (
+        Journal.read(journal or settings.journal.path) as source,
+        reading.progress_bar("Reading") as progress,
+    ):
         head = source.head()
         for placed in records(source, shoe, period, progress):
             report.add(placed)

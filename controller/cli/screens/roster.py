@@ -55,8 +55,6 @@ def roster_commands(purpose: str, roster_at: Callable[[Path], Roster]) -> typer.
 
 
 def _read_pin() -> str:
-    if not sys.stdin:
-        raise Problem("There is no input to read the PIN from. Type it at a terminal, or pipe it in.")
     try:
         if not sys.stdin.isatty():
             return sys.stdin.buffer.readline(8 * LONGEST_PIN).decode("utf-8-sig")

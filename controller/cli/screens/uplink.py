@@ -16,9 +16,7 @@ def command(config: ConfigOption = None, journal: JournalOption = None) -> None:
     settings = config_from(config)
     path = journal or settings.journal.path
     # Under systemd it has a folder of its own, and cannot write the journal's.
-    bookmark = Path(os.environ.get("STATE_DIRECTORY") or path.parent, f"{path.name}.sent")
-    table = settings.table
-    source = Source(table.id, table.name, path, settings.control.socket, bookmark, table.time_zone)
+    source = Source.of(settings, path, Path(os.environ.get("STATE_DIRECTORY") or path.parent))
     stop = Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         # On a thread, since the signal may come while this one holds the event's lock.

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 
-from controller.cli.shared.options import INSTALLED_CONFIG, ConfigOption, config_from
+from controller.cli.shared.options import INSTALLED_CONFIG, ConfigOption, config_from, config_path
 from controller.game.baccarat.odds import edges
 from controller.game.baccarat.wagers import Wager
 from controller.reports.lines import counted
@@ -19,7 +19,7 @@ def command(config: ConfigOption = None) -> None:
     reader = _reader_words(settings.reader)
     settings.reader.require_codes_file()
     refuse_dead_lines(settings.game_rules())
-    if config is None and not INSTALLED_CONFIG.exists():
+    if not config_path(config):
         print(
             f"Warning: there is no {INSTALLED_CONFIG}, so these are only the defaults. Name a file with --config.",
             file=sys.stderr,

@@ -25,6 +25,7 @@ from controller.cli.shared.service import (
     within,
 )
 from controller.problem import Problem
+from controller.saving import save
 from controller.settings.config import Config
 from controller.settings.load import load
 
@@ -156,15 +157,8 @@ def _make_folder(folder: Path) -> None:
 
 
 def _write(path: Path, content: bytes) -> None:
-    """Whole or not at all, since the power may go."""
     _make_folder(path.parent)
-    draft = path.with_name(f".{path.name}.new")
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fchmod(file.fileno(), 0o644)
-        os.fsync(file.fileno())
-    draft.replace(path)
+    save(path, content, 0o644)
 
 
 def _link(path: Path, target: Path) -> None:

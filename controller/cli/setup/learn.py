@@ -1,6 +1,7 @@
 """`shoectl learn`: it names each card, the technician scans it, and the codes file is written."""
 
 import csv
+import io
 import os
 import re
 import select
@@ -19,6 +20,7 @@ from controller.cli.shared.options import ConfigOption, config_from
 from controller.cli.shared.service import refuse_while_running
 from controller.game.cards import POINTS, RANKS
 from controller.problem import Problem
+from controller.saving import save
 from controller.settings.codes import SUIT_NAMES, WORDS, read_codes
 from controller.settings.reader import Reader
 from drivers.readers.lines import Lines
@@ -31,6 +33,7 @@ PATIENCE_SECONDS = 2.0  # for bytes to end in a line
 DOCTOR = "If that happens again, run `sudo shoectl doctor`."
 KEYS = "Type b and Enter to step back, or s and Enter to skip a card. Ctrl-C stops; run this again to go on."
 
+_FORMULA = re.compile("^(?=[-=+@'])")  # an apostrophe there keeps a spreadsheet off it
 _RANK_NAMES = dict(zip(RANKS, ["ace", *map(str, range(2, 11)), "jack", "queen", "king"], strict=True))
 
 
@@ -114,11 +117,11 @@ class Lesson:
         """Why it was refused, or nothing."""
         if self.codes.get(code) == card and deck > 1:
             return (
-                f"That is the {named(card)} of an earlier deck. If it is from this one, the decks share their "
+                f"That is {named(card)} of an earlier deck. If it is from this one, the decks share their "
                 "codes and one deck is enough: stop, and remove reader.unique."
             )
-        if meaning := self.codes.get(code) or self._configured.get(code, "").replace(card, ""):
-            return f"That code is already {f'the {named(meaning)}' if meaning in POINTS else meaning}."
+        if code in self.codes or self._configured.get(code, card) != card:
+            return f"That code is already {named((self._configured | self.codes)[code])}."
         if not self._save(self.codes | {code: card}):
             return f"A codes file cannot hold {code!a}. Check reader.prefix and reader.suffix."
         self._steps.append(code)
@@ -132,28 +135,20 @@ class Lesson:
         if not self._steps:
             return "This is the first card."
         if (last := self._steps.pop()) is None:
-            return f"Back to the {named(self._skipped.pop()[1])}."
+            return f"Back to {named(self._skipped.pop()[1])}."
         card = self.codes[last]
         self._save({code: meaning for code, meaning in self.codes.items() if code != last})
-        return f"Forgot {last!a}, which was {f'the {named(card)}' if card in POINTS else card}."
+        return f"Forgot {last!a}, which was {named(card)}."
 
     def _save(self, codes: dict[str, str]) -> bool:
-        """Whole or not at all, and only if it reads back the same."""
-        path = self._path.resolve()
-        draft = path.with_name(f".{path.name}.new")
+        """Only if it reads back the same. The service's user must be able to read it."""
+        path, sheet = self._path.resolve(), io.StringIO()
+        rows = ([_FORMULA.sub("'", code), card] for code, card in codes.items())
+        csv.writer(sheet).writerows([HEADER, *rows])
         try:
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                rows = (
-                    [re.sub("^(?=[-=+@'])", "'", code), card] for code, card in codes.items()
-                )  # no formula
-                csv.writer(file).writerows([HEADER, *rows])
-                file.flush()
-                os.fchmod(file.fileno(), 0o644)  # the service's user must read it
-                os.fsync(file.fileno())
-            if _learned_anywhere(draft) != codes:
-                draft.unlink()
+            data = sheet.getvalue().encode()
+            if not save(path, data, 0o644, only_if=lambda draft: _learned_anywhere(draft) == codes):
                 return False
-            draft.replace(path)
         except OSError as error:
             raise Problem(
                 f"{path} cannot be written: {error.strerror}. Use sudo, or name another FILE."
@@ -162,8 +157,8 @@ class Lesson:
         return True
 
 
-def named(card: str) -> str:
-    return f"{_RANK_NAMES[card[0]]} of {SUIT_NAMES[card[1]]}"
+def named(meaning: str) -> str:
+    return f"the {_RANK_NAMES[meaning[0]]} of {SUIT_NAMES[meaning[1]]}" if meaning in POINTS else meaning
 
 
 def _learned_anywhere(path: Path | None) -> dict[str, str]:
@@ -199,7 +194,7 @@ def _teach(lesson: Lesson, reader: Reader) -> None:
             deck, card = wanted
             of_decks = f"Deck {deck} of {lesson.decks}, card" if lesson.decks > 1 else "Card"
             place = f"{of_decks} {list(map(str, POINTS)).index(card) + 1} of 52"
-            print(f"{place}: scan the {named(card)} ({card}). ", end="", flush=True)
+            print(f"{place}: scan {named(card)} ({card}). ", end="", flush=True)
             match next(happenings):
                 case "code", code:
                     refusal = lesson.take(code, deck, card)
@@ -268,7 +263,7 @@ class _Keyboard:
 
     def __init__(self) -> None:
         self._rest = b""
-        self._open = sys.stdin is not None
+        self._open = True
 
     def lines(self) -> list[str]:
         try:

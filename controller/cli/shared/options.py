@@ -26,5 +26,10 @@ JournalOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for a program to read.")]
 
 
-def config_from(path: Path | None) -> Config:
-    return load(path or (INSTALLED_CONFIG if INSTALLED_CONFIG.exists() else None))
+def config_path(given: Path | None) -> Path | None:
+    """None if there is no file, and the defaults apply."""
+    return given or (INSTALLED_CONFIG if INSTALLED_CONFIG.exists() else None)
+
+
+def config_from(given: Path | None) -> Config:
+    return load(config_path(given))

@@ -1,16 +1,14 @@
-"""What the commands that read a journal share: opening it, choosing a part of it, and showing progress."""
+"""What the commands that read a journal share: choosing a part of it, and showing progress."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from controller.cli.shared.options import config_from
 from controller.journal.period import Calendar, Period
-from controller.journal.store import Journal, Progress
+from controller.journal.store import Progress
 from controller.problem import Problem
 from controller.settings.config import Config
 
@@ -28,11 +26,6 @@ ToOption = Annotated[
     str | None,
     typer.Option("--to", metavar="TIME", help="To the end of this gaming day, or up to this time."),
 ]
-
-
-def open_journal(config: Path | None, journal: Path | None) -> Journal:
-    """From --config and --journal, for a `with` block."""
-    return Journal.read(journal or config_from(config).journal.path)
 
 
 def calendar_of(config: Config) -> Calendar:

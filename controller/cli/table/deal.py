@@ -11,7 +11,7 @@ import typer
 from controller.cli.shared.felt import felt
 from controller.cli.shared.keyboard import Keyboard, lines_of, on_a_terminal, send, words_in
 from controller.cli.shared.options import ConfigOption, config_from
-from controller.cli.table.press import print_records, print_showing
+from controller.cli.table.answers import print_records, print_showing
 from controller.daemon.client import Declined, ask
 from controller.problem import Problem
 
@@ -41,14 +41,14 @@ def command(
     if words:
         if not (given := words_in(" ".join(words))):
             raise Problem("There is no card in that. Give some, as in `shoectl deal 9S 2H KD 3C END`.")
-        print_records(send(socket, given, by))
+        print_records(send(socket, given, by)["records"])
     elif on_a_terminal():
         _at_the_keyboard(socket, by)
         return
     else:
         for number, line in lines_of(sys.stdin.buffer):
             try:
-                print_records(send(socket, line, by))
+                print_records(send(socket, line, by)["records"])
             except Declined as refusal:
                 raise Declined(f"Line {number}: {refusal} Nothing from that line on was dealt.") from None
     print_showing(socket)

@@ -9,7 +9,8 @@ from controller.cli.shared import reading
 from controller.cli.shared.options import ConfigOption, JournalOption, JsonOption, config_from
 from controller.cli.table.rule import CoupArgument, ShoeArgument
 from controller.journal.period import Calendar
-from controller.reports.lines import line_of
+from controller.journal.store import Journal
+from controller.reports.lines import hand_words, line_of, winner_words
 from controller.reports.money import Currency, money
 from controller.reports.story import Story, story
 
@@ -25,8 +26,9 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Tell one coup in full: each card with its time and rule, misdeals, rulings, payouts and raw frames."""
-    calendar = reading.calendar_of(config_from(config))
-    with reading.open_journal(config, journal) as source:
+    settings = config_from(config)
+    calendar = reading.calendar_of(settings)
+    with Journal.read(journal or settings.journal.path) as source:
         told = story(source, shoe, coup)
     if as_json:
         print(json.dumps(told))
@@ -45,27 +47,23 @@ def command(
 
 def _heading(told: Story, calendar: Calendar) -> Iterator[str]:
     yield f"Table {told['table']}, shoe {told['shoe']}, coup {told['coup']}"
-    winner = told["winner"]
-    won = "Tie" if winner == "tie" else f"{str(winner).title()} wins"
-    notes = {", a free hand": told["free_hand"], f", revision {told['revision']}": told["revision"] > 1}
+    result = winner_words(told["winner"]) if told["winner"] else STANDING[told["status"]]
+    result += ", a free hand" if told["free_hand"] else ""
+    result += f", revision {told['revision']}" if told["revision"] > 1 else ""
     first = next(iter(told["cards"] or told["frames"]), None)
     rows = {
-        "Result": (won if winner else STANDING[told["status"]]) + "".join(n for n in notes if notes[n]),
-        "Player": _hand(told["player"], told["player_total"]),
-        "Banker": _hand(told["banker"], told["banker_total"]),
+        "Result": result,
+        "Player": hand_words(told["player"], told["player_total"]),
+        "Banker": hand_words(told["banker"], told["banker_total"]),
         "Waiting": told["message"],
         "Secret": "Its cards are withheld until it is closed." if told["face_down"] else "",
-        "Rules": told["rules"] + NOT_STANDARD * (not told["standard_tableau"]),
+        "Rules": told["rules"] + ("" if told["standard_tableau"] else NOT_STANDARD),
         "Dealer": told["dealer"],
         "Pack": told["pack"],
         "Date": f"{calendar.local(first['time']):%Y-%m-%d %Z}" if first and first["time"] else "",
         "Clock": "" if told["clock_synced"] else "Times marked ? are from a clock that was not synchronised.",
     }
     yield from (_row(f"{name:<8} ", text) for name, text in rows.items() if text)
-
-
-def _hand(cards: list[str], total: int | None) -> str:
-    return " ".join(cards) + ("" if total is None else f" ({total})")
 
 
 def _cards(told: Story, calendar: Calendar) -> Iterator[str]:
@@ -95,7 +93,7 @@ def _stakes(told: Story) -> Iterator[str]:
     currency = Currency(told["currency"], told["decimals"])
 
     def signed(minor: int) -> str:
-        return "+" * (minor > 0) + money(minor, currency)
+        return ("+" if minor > 0 else "") + money(minor, currency)
 
     for bet in told["payouts"] or told["bets"]:
         wager = told["wager_names"].get(bet["wager"], bet["wager"])

@@ -84,12 +84,13 @@ def command(
     ] = False,
 ) -> None:
     """Show recent coups as finally ruled, with misdeals, rulings, outages and changes of rules."""
-    calendar = reading.calendar_of(config_from(config))
+    settings = config_from(config)
+    calendar = reading.calendar_of(settings)
     period = reading.period_of(calendar, day, start, end)
     if follow and end is not None:
         raise Problem("--follow cannot go with --to. Give one or the other.")
     wanted = Filter(misdeals, held, dealer)
-    with reading.open_journal(config, journal) as source:
+    with Journal.read(journal or settings.journal.path) as source:
         until = span_of(source).stop - 1
         if shoe is None and period == ALWAYS:
             last = RECENT if last is None else last

@@ -1,15 +1,12 @@
 """`shoectl press`: one of the dealer's buttons."""
 
-import sys
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from controller.cli.shared.options import ConfigOption, config_from
+from controller.cli.table.answers import print_records, print_showing
 from controller.daemon.client import ask
-from controller.reports.lines import line_of
 
 
 def command(
@@ -21,15 +18,5 @@ def command(
 ) -> None:
     """Press one of the dealer's buttons, whether or not it is fitted."""
     socket = config_from(config).control.socket
-    print_records(ask(socket, {"command": "press", "button": button}))
+    print_records(ask(socket, {"command": "press", "button": button})["records"])
     print_showing(socket)
-
-
-def print_records(answer: Mapping[str, Any]) -> None:
-    for record in answer["records"]:
-        print(line_of(record), flush=True)
-
-
-def print_showing(socket: Path) -> None:
-    view = ask(socket, {"command": "status"})["view"]
-    print(f"The table is showing coup {view['coup']}: {view['prompt']}", file=sys.stderr)

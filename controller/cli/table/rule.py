@@ -1,16 +1,15 @@
 """`shoectl rule`: a supervisor's ruling on one coup."""
 
 import re
-import sys
 from typing import Annotated
 
 import typer
 
 from controller.cli.shared.options import ConfigOption, config_from
+from controller.cli.table.answers import print_records, print_showing
 from controller.daemon.client import ask
 from controller.game.inputs import Action
 from controller.problem import Problem
-from controller.reports.lines import line_of
 
 TAKES_A_CARD = (Action.ENTER, Action.CORRECT, Action.BURN)
 ShoeArgument = Annotated[int, typer.Argument(metavar="SHOE", min=1, max=10**9, help="The shoe's number.")]
@@ -66,15 +65,8 @@ def command(
     request |= {"seq": seq, "again": again}
     socket = config_from(config).control.socket
     records = ask(socket, request | cards)["records"]
-    for record in sorted(records, key=lambda record: record["type"] != "ruling"):
-        print(line_of(record), flush=True)
-    status = ask(socket, {"command": "status"})
-    for hold in status["staff"]["holds"]:
-        print(
-            f"Waiting: shoe {hold['shoe']} coup {hold['coup']} ({', '.join(hold['kinds'])}).", file=sys.stderr
-        )
-    view = status["view"]
-    print(f"The table is showing coup {view['coup']}: {view['prompt']}", file=sys.stderr)
+    print_records(sorted(records, key=lambda record: record["type"] != "ruling"))
+    print_showing(socket, with_holds=True)
 
 
 def _words(text: str) -> list[str]:

@@ -67,7 +67,7 @@ def _terms(pays: PayTable) -> Iterator[tuple[str, str]]:
     yield Wager.BANKER, banker_words(pays)
     for wager in pays.side_wagers:
         odds = {line.odds for line in wager.lines}
-        yield wager.key, "up to " * (len(odds) > 1) + odds_words(max(odds))
+        yield wager.key, ("up to " if len(odds) > 1 else "") + odds_words(max(odds))
 
 
 def _percent(share: Fraction) -> str:

@@ -19,7 +19,7 @@ from typer import Option
 from controller.cli.trying.likeness import READER_HELP, HouseOption, as_toml, house_of, reader_of, setup_of
 from controller.daemon.client import Unreachable, ask
 from controller.problem import Problem
-from controller.reports.lines import counted
+from controller.reports.lines import counted, winner_words
 from controller.settings.config import Config
 from controller.settings.load import load
 from drivers.simulated.cable import Cable, Port, Pty, Tape
@@ -239,7 +239,7 @@ def _connect(link: Path | None, port: str | None, baud: int, output: Path | None
 
 def _in_words(dealt: Truth) -> str:
     hands = f"Player {' '.join(dealt.player)}, Banker {' '.join(dealt.banker) or 'no card'}"
-    result = {None: "Unfinished", "tie": "Tie"}.get(dealt.winner, f"{dealt.winner} wins".capitalize())
+    result = winner_words(dealt.winner) if dealt.winner else "Unfinished"
     mistake = f" Mistake: {dealt.mistake}." if dealt.mistake else ""
     return f"Shoe {dealt.shoe}, coup {dealt.coup}: {hands}. {result}.{mistake}"
 

@@ -25,7 +25,10 @@ function trouble({ online, trouble, behind }) {
 /** Tiles with the same `key`, the largest group first. Those with no key are left out. */
 function groups(tiles, key) {
   const found = new Map();
-  for (const tile of tiles.filter(key)) (found.get(key(tile)) ?? found.set(key(tile), []).get(key(tile))).push(tile);
+  for (const tile of tiles.filter(key)) {
+    if (!found.has(key(tile))) found.set(key(tile), []);
+    found.get(key(tile)).push(tile);
+  }
   return [...found].sort(([, a], [, b]) => b.length - a.length);
 }
 

@@ -1,10 +1,20 @@
 // A page that follows one stream from behind a sign-in: the console, the pad and the pit view.
 
-import { $ } from "./dom.js";
+import { $, html } from "./dom.js";
 import { call, follow } from "./live.js";
 
 let unfollow = null;
 let putAside = null; // the dialogs that were open when a sign-in ended, and whose they were
+
+const field = (label, attributes) =>
+  html("label", {}, label, html("input", { autocomplete: "off", maxlength: 200, required: true, ...attributes }));
+
+document.body.prepend(html("form", { id: "sign-in", class: "sign-in", method: "post", hidden: true },
+  html("h1", {}, document.title),
+  field("Name", { name: "who", autocapitalize: "none", spellcheck: "false" }),
+  field("PIN or password", { name: "pin", type: "password" }),
+  html("p", { id: "sign-in-error", role: "alert" }),
+  html("button", { class: "primary" }, "Sign in")));
 
 /**
  * Shows the sign-in form or else `page`, and follows `url` while signed in. `lost()` is called whenever the last

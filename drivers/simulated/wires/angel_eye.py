@@ -52,7 +52,8 @@ class AngelEye(Wire):
         return [self._frame("S", pause=BURN)]
 
     def burn(self, cards: Sequence[str], opening: bool = True) -> list[Message]:
-        positions = [INDICATOR] * opening + self._burn_positions(len(cards) - opening)
+        positions = [INDICATOR] if opening else []
+        positions += self._burn_positions(len(cards) - len(positions))
         return [
             self._frame("D", at, _code(card), pause=BURN) for at, card in zip(positions, cards, strict=False)
         ]

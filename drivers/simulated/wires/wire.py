@@ -74,7 +74,7 @@ class Wire(ABC):
     @property
     def buttons(self) -> set[str]:
         """Those that its dealer presses."""
-        return {*self.unsaid, *["result"] * (self.house.close == "button")}
+        return {*self.unsaid, "result"} if self.house.close == "button" else set(self.unsaid)
 
     def hides(self) -> dict[Mistake, str]:
         """The mistakes that a table cannot see through it, each with the way to see it."""

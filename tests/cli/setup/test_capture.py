@@ -5,8 +5,8 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from drivers.simulated.cable import Pty
 from drivers.simulated.dealer import Dealer
-from drivers.simulated.shoe import Pty
 from tests.rigs.processes import SHOECTL, until
 
 

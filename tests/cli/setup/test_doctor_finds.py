@@ -118,6 +118,13 @@ def test_a_suffix_that_spells_out_the_line_end_is_no_fault(doctor, suffix):
     assert doctor(scans, protocol="text", suffix=suffix) == {}
 
 
+def test_a_key_that_must_go_is_not_given_a_value(doctor):
+    assert doctor([Chunk(0, frame(1, "P"))], 4800, protocol="text", codes_file="old.csv") == {
+        "protocol": "angel-eye"
+    }
+    assert doctor.said.endswith("Use the section below.")
+
+
 def test_a_reader_that_speaks_only_when_polled_is_heard(monkeypatch):
     class Polled(AngelEye):
         poll_seconds = 0.05

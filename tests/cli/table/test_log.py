@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 from controller.cli.main import build
 from controller.game import inputs as inp
 from tests.rigs.journal import Journalled
+from tests.rigs.processes import shoectl
 
 
 @pytest.fixture(scope="module")
@@ -56,3 +57,9 @@ def test_a_coup_is_shown_as_finally_ruled_in_house_time_with_its_ruling(log):
         "2027-01-15 09:00:08  Shoe 1 coup 1: Banker wins. Player 7S KD (7), Banker 8H KC (8). Corrected.",
         '2027-01-15 09:00:19  Shoe 1 coup 1: Ruling "correct" by S-104: test',
     ]
+
+
+def test_a_config_from_a_pipe_names_the_journal(tmp_path):
+    with Journalled(journal := tmp_path / "elsewhere.db") as table:
+        table.deal("9S 2H KD 3C END")
+    assert "Player wins" in shoectl("log", "-c", "/dev/stdin", input=f"journal.path = '{journal}'").stdout

@@ -11,8 +11,9 @@ import pytest
 import serial
 
 from controller.problem import Problem
+from drivers.simulated.cable import Port, Pty
 from drivers.simulated.dealer import Dealer
-from drivers.simulated.shoe import Port, Pty, SimulatedShoe
+from drivers.simulated.shoe import SimulatedShoe
 
 
 @pytest.fixture

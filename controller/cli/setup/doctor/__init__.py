@@ -10,7 +10,7 @@ import typer
 from controller.cli.setup.doctor.advice import advice
 from controller.cli.setup.doctor.checkup import Finding, Machine, fail, ok
 from controller.cli.setup.doctor.listening import identify
-from controller.cli.shared.options import INSTALLED_CONFIG, ConfigOption, config_from
+from controller.cli.shared.options import ConfigOption, config_from, config_path
 from controller.daemon.client import Unreachable, ask
 from controller.problem import Problem
 from controller.settings.config import Config
@@ -33,15 +33,13 @@ def command(
     reader = settings.reader if port is None else _on_port(settings.reader, port)
     if not reader.by_hand:
         codec_for(reader)
-    folder = (
-        (config or (INSTALLED_CONFIG if INSTALLED_CONFIG.exists() else Path("table.toml"))).absolute().parent
-    )
+    folder = (config_path(config) or Path("table.toml")).absolute().parent
     findings = []
     for finding in _findings(settings, folder, reader, seconds):
         print(f"{finding.verdict:<4}  {finding.subject:<8} {finding.words}", flush=True)
         findings.append(finding)
     print("".join(f"\n{finding.paste}" for finding in findings if finding.paste), end="")
-    raise typer.Exit(any(finding.verdict == "FAIL" for finding in findings))
+    raise typer.Exit(1 if any(finding.verdict == "FAIL" for finding in findings) else 0)
 
 
 def _on_port(reader: Reader, port: str) -> Reader:

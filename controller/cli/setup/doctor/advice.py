@@ -29,14 +29,16 @@ def advice(config: Config, folder: Path, reader: Reader, heard: Hearing) -> Iter
     if wanted.framing in PARITIES:
         parity = f"{PARITIES[wanted.framing]} parity ({wanted.framing})"
     words = f"Heard {', '.join(filter(None, (wanted.protocol + speed, parity, found.line_end)))}."
-    words += " It repeats each tag." * (wanted.double_scan_seconds > reader.double_scan_seconds)
-    changes = [
-        f"reader.{key} = {_toml(value, folder)}"
-        for key, value in wanted
-        if key != "codes" and value != getattr(config.reader, key) and (key != "baud" or value)
-    ]
-    if changes or (wanted.baud is None and config.reader.baud not in (None, heard.baud)):
-        fix = f"Set {' and '.join(changes)}." if 0 < len(changes) < 3 else "Use the section below."
+    if wanted.double_scan_seconds > reader.double_scan_seconds:
+        words += " It repeats each tag."
+    changes = {key: value for key, value in wanted if key != "codes" and value != getattr(config.reader, key)}
+    if wanted.baud is None and config.reader.baud in (None, heard.baud):
+        changes.pop("baud", None)
+    if changes:
+        fix = "Use the section below."
+        if len(changes) < 3 and None not in changes.values():  # TOML has no way to set a key to nothing
+            keys = (f"reader.{key} = {_toml(value, folder)}" for key, value in changes.items())
+            fix = f"Set {' and '.join(keys)}."
         yield fail("reader", f"{words} {fix}")._replace(paste=f"# {SECTION}\n{_section(wanted, folder)}")
     else:
         yield ok("reader", words)

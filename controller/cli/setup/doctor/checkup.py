@@ -174,7 +174,7 @@ class Machine:
                 "codes", f"{reader.codes_file} cannot be read by {self._user}. Run `sudo chmod 644` on it."
             )
         elif missing:
-            listed = " ".join(missing[:6]) + f" and {len(missing) - 6} more" * (len(missing) > 6)
+            listed = " ".join(missing[:6]) + (f" and {len(missing) - 6} more" if missing[6:] else "")
             yield fail("codes", f"There is no code for {listed}. Run `sudo shoectl learn`.")
         else:
             yield ok("codes", f"{len(reader.codes)} codes, for all 52 cards.")

@@ -108,7 +108,7 @@ def _text(chunks: Sequence[Chunk], reader: Reader) -> Deduced | None:
     keys["ignore"] = (*reader.ignore, *dict.fromkeys(map(_pattern, others)))
     again = _repeated(scans)
     repeats = len(set(again)) > len(codes) / 2
-    keys["double_scan_seconds"] = reader.double_scan_seconds or DOUBLE_SCAN_SECONDS * repeats
+    keys["double_scan_seconds"] = reader.double_scan_seconds or (DOUBLE_SCAN_SECONDS if repeats else 0.0)
 
     text = Text(reader.model_copy(update=keys))
     meanings = {code: [reading for _, reading in text.words(code)] for code in codes}
@@ -183,7 +183,7 @@ def _pattern(line: str) -> str:
         return glob.escape(label[0]) + "*"
     words = re.match(r"\D*", line)
     if words and re.search(r"(?i)[g-z]", words[0]) and re.search(r"[A-Za-z]{3}\W|[a-z]{4}", words[0]):
-        return glob.escape(words[0].rstrip()) + "*" * (words[0] != line)
+        return glob.escape(words[0].rstrip()) + ("" if words[0] == line else "*")
     return glob.escape(line) if not any(map(str.isalnum, line)) else ""
 
 

@@ -66,8 +66,7 @@ def floor_demo(
                     seed=seed + number,
                 )
             )
-            journal = config.journal.path
-            source = Source(config.table.id, "", journal, config.control.socket, journal.with_name("sent"))
+            source = Source.of(config, config.journal.path, config.journal.path.parent)
             threads.submit(Uplink(source, config.floor, stop).run)
         for play in plays:
             play.result()
