@@ -1,9 +1,8 @@
-"""`python -m tests.trials.feed_kills [KILLS]`: kill -9 the manual's consumer during play, and the daemon and board too.
+"""`python -m tests.trials.feed_kills [KILLS [SEED]]`: kill -9 the manual's consumer in play, and the daemon and board.
 
 The consumer must end with every event once, in order. The simulated dealer says what was dealt.
 """
 
-import argparse
 import json
 import subprocess
 import sys
@@ -44,7 +43,7 @@ def _deal(rig, seed, dealt, done):
             time.sleep(0.01)
 
 
-def run(folder, kills, seed=1, every=25):
+def run(folder, kills=1000, seed=1, every=25):
     """After `every` kills of the consumer comes one of the daemon, and between those one of the board."""
     folder, random, port, tally, dealt, done = Path(folder), Random(seed), free_port(), Counter(), [], Event()
     (folder / "tokens").write_text(TOKEN)
@@ -104,9 +103,5 @@ def run(folder, kills, seed=1, every=25):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kills", type=int, nargs="?", default=1000)
-    parser.add_argument("--seed", type=int, default=1)
-    given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        print(run(scratch, given.kills, given.seed))
+        print(run(scratch, *map(int, sys.argv[1:])))

@@ -23,7 +23,7 @@ from tests.rigs.processes import Rig, until
 PACE = 300
 
 
-def run(folder, kills, seed, tables=3, longest_wait=2.0):
+def run(folder, kills=100, seed=1, tables=3, longest_wait=2.0):
     random, killed = Random(seed), Counter()
     settings = (
         "listener {port} 127.0.0.1\nallow_anonymous true\n"
@@ -73,6 +73,5 @@ def run(folder, kills, seed, tables=3, longest_wait=2.0):
 
 
 if __name__ == "__main__":
-    kills, seed = (*map(int, sys.argv[1:]), *(100, 1)[len(sys.argv) - 1 :])
     with TemporaryDirectory() as scratch:
-        print("The pit has exactly the tables' records:", run(Path(scratch), kills, seed))
+        print("The pit has exactly the tables' records:", run(Path(scratch), *map(int, sys.argv[1:])))

@@ -1,9 +1,8 @@
-"""`python -m tests.trials.kills [KILLS]`: kill -9 a real daemon at random moments of play, over and over.
+"""`python -m tests.trials.kills [KILLS [SEED]]`: kill -9 a real daemon at random moments of play, over and over.
 
 The pin trace says what the lamps showed, and the simulated dealer says what was dealt. Neither asks the journal.
 """
 
-import argparse
 import multiprocessing
 import os
 import runpy
@@ -130,7 +129,7 @@ class Ordeal:
         return dict(self.tally, dealt=len(dealt), settled=len(settled), shown=len(self.shown))
 
 
-def run(folder, kills, seed=1, shown=0):
+def run(folder, kills=1000, seed=1, shown=0):
     """On a busy machine it goes on past `kills`, until that many results have been `shown`."""
     with Rig(folder, "angel-eye") as rig:
         rig.kill()
@@ -141,9 +140,5 @@ def run(folder, kills, seed=1, shown=0):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kills", type=int, nargs="?", default=1000)
-    parser.add_argument("--seed", type=int, default=1)
-    given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        print(run(scratch, given.kills, given.seed))
+        print(run(scratch, *map(int, sys.argv[1:])))
