@@ -1,4 +1,4 @@
-"""Every page, on every screen, with the longest names and amounts that a table takes. All text must be legible."""
+"""A table's pages, on every screen, with the longest names and amounts that a table takes. All text must be legible."""
 
 import pytest
 
@@ -6,13 +6,11 @@ from controller.web.supervisors import LONGEST_NAME, Dealers, Supervisors
 from tests.reports.longest import HIGHEST, REASON, longest_report
 from tests.rigs.board import BANKER_WINS, PLAYER_WINS, table
 from tests.rigs.browser import expect
-from tests.rigs.crowded_floor import crowd
-from tests.rigs.floor import PitProcess, floor_section
-from tests.rigs.legible import SCREENS, assert_legible, assert_legible_on_a4, resize, unreadable
-from tests.rigs.screens import open_console, open_pad, pick, sign_in, tap
+from tests.rigs.legible import SCREENS, SMALL_TVS, assert_legible, assert_legible_on_a4, resize, unreadable
+from tests.rigs.screens import open_console, open_pad, pick, tap
 from tests.rigs.visitor import DEALER_PIN, PIN
 
-LANGUAGES = ["en,zh", "zh,ru", "ru,it", "it,en"]  # each one first and second, and the widest two together
+LANGUAGES = ["en,zh", "zh,ru", "it,en", "ru,it"]  # each one first and second; the widest two come last
 WHO = "W" * LONGEST_NAME
 HOUSE = f"""
 [rules]
@@ -53,8 +51,8 @@ TIES = "9S 9D KH QC END 9C 9H JH JC END"
 PAIRS = "2C 4H 2D 4S END"  # Banker's natural 8
 
 
-def each_page_of_the_pay_tables(scoreboard):
-    for screen in SCREENS:
+def each_page_of_the_pay_tables(scoreboard, screens=SCREENS):
+    for screen in screens:
         resize(scoreboard, screen)
         assert unreadable(scoreboard) == [], (scoreboard.url, screen)
         pages = [int(number.split("/")[1]) for number in scoreboard.locator(".page").all_inner_texts()]
@@ -87,21 +85,8 @@ def walk_the_console(console):
     assert_legible(console)
 
 
-def walk_the_pit_view(page, folder, broker):
-    with PitProcess(folder, floor_section(broker)) as pit:
-        pit.wait(lambda floor: not floor["deaf"])
-        longest = crowd(folder, broker, pit)
-        page.goto(pit.url)
-        sign_in(page)
-        sheets = {"": "#acknowledged li", f"table/{longest}": "#gone li", "recent": "#incidents li"}
-        for sheet, shown in sheets.items():
-            page.goto(f"{pit.url}/#{sheet}")
-            expect(page.locator(shown).first).to_be_visible()
-            assert_legible(page)
-
-
 @pytest.mark.timeout(400)
-def test_no_page_has_clipped_overlapping_or_tiny_text(page, tmp_path, broker):
+def test_no_page_has_clipped_overlapping_or_tiny_text(page, tmp_path):
     with table(tmp_path, HOUSE, name="W" * 64, time_zone="America/Argentina/ComodRivadavia") as rig:
         Supervisors(tmp_path / "supervisors.json").add(WHO, PIN)
         Dealers.beside(tmp_path / "supervisors.json").add(WHO, DEALER_PIN)
@@ -110,6 +95,7 @@ def test_no_page_has_clipped_overlapping_or_tiny_text(page, tmp_path, broker):
         rig.wait_view(last_coup=6)
         rig.rule("free-hand", 1, 6)
         walk_the_scoreboard(page, rig, "banker_wins", each_page_of_the_pay_tables)
+        each_page_of_the_pay_tables(page, SMALL_TVS)
 
         rig.send("8D ? KS 3H END")
         walk_the_scoreboard(page, rig, "hold", lambda scoreboard: assert_legible(scoreboard, "TV", "phone"))
@@ -130,7 +116,6 @@ def test_no_page_has_clipped_overlapping_or_tiny_text(page, tmp_path, broker):
         expect(console.locator("#story")).to_contain_text(REASON)
         assert_legible(console)
 
-    walk_the_pit_view(page, tmp_path, broker)
     page = page.context.new_page()
     page.set_content(longest_report(tmp_path))
     assert_legible_on_a4(page, margin_mm=12)

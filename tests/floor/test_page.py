@@ -16,7 +16,8 @@ from tests.rigs.desk import NATURAL, Desk
 from tests.rigs.floor import PitProcess, floor_section, publish, report, uplink
 from tests.rigs.legible import assert_legible, resize
 from tests.rigs.processes import Rig
-from tests.rigs.visitor import NAME, PIN, Visitor
+from tests.rigs.screens import sign_in
+from tests.rigs.visitor import NAME, Visitor
 
 
 @pytest.fixture
@@ -26,15 +27,13 @@ def pit(tmp_path, broker):
         yield running
 
 
-def sign_in(page, url):
+def open_pit(page, url):
     page.goto(url)
-    page.get_by_label("Name").fill(NAME)
-    page.get_by_label("PIN or password").fill(PIN)
-    page.get_by_role("button", name="Sign in").click()
+    sign_in(page)
 
 
 def test_a_misdeal_is_on_the_page_from_the_bad_card_to_its_ruling(tmp_path, broker, pit, page):
-    sign_in(page, pit.url)
+    open_pit(page, pit.url)
     expect(page.locator("#empty")).to_be_visible()
     tile, misdeal = page.locator("#tables li"), page.locator("#misdeals li")
     with Rig(tmp_path, more=floor_section(broker)) as rig, uplink(rig.config):
@@ -57,7 +56,7 @@ def test_a_misdeal_is_on_the_page_from_the_bad_card_to_its_ruling(tmp_path, brok
 
 
 def test_bad_messages_are_counted_and_an_alarm_stays_until_it_is_acknowledged(broker, pit, page):
-    sign_in(page, pit.url)
+    open_pit(page, pit.url)
     publish(broker, "B07/records", json.dumps({"type": "coup"}))
     publish(broker, "B07/records", "x" * (LARGEST + 1))
     for run in "aba":
@@ -85,7 +84,7 @@ def test_bad_messages_are_counted_and_an_alarm_stays_until_it_is_acknowledged(br
 
 
 def test_surveillance_can_follow_a_misdeal_from_its_card_to_the_tables_sheet(tmp_path, broker, pit, page):
-    sign_in(page, pit.url)
+    open_pit(page, pit.url)
     card, recent, coups = (page.locator(f"#{name} > li") for name in ("misdeals", "recent", "coups"))
     with Desk(tmp_path / "journal.db", table="B05") as desk:
         rome = {"time_zone": "Europe/Rome"}
@@ -115,7 +114,7 @@ def test_surveillance_can_follow_a_misdeal_from_its_card_to_the_tables_sheet(tmp
 
 
 def test_the_header_counts_what_the_tiles_show(tmp_path, broker, pit, page):
-    sign_in(page, pit.url)
+    open_pit(page, pit.url)
     with Desk(tmp_path / "journal.db", table="B01") as desk:
         desk.deal(" ".join(f"?? {rank}{suit} {rank}C ?? END" for rank in "23456" for suit in "SSHHD")).news()
         publish(broker, "B01/status", desk.status(head=None).model_dump_json())
@@ -142,7 +141,7 @@ def test_the_header_counts_what_the_tiles_show(tmp_path, broker, pit, page):
 
 
 def test_a_double_click_acknowledges_one_alarm_which_is_then_listed(tmp_path, broker, pit, page):
-    sign_in(page, pit.url)
+    open_pit(page, pit.url)
     for table in ("B01", "B02"):
         for at, play in enumerate((f"{NATURAL} END " * 3, "")):
             with Desk(tmp_path / f"{table}-{at}.db", table=table) as desk:
@@ -170,7 +169,7 @@ def test_a_restart_of_the_pit_signs_nobody_out_or_back_in(tmp_path, broker, page
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with PitProcess(tmp_path, floor_section(broker), port) as pit, Desk(tmp_path / "journal.db") as desk:
-        sign_in(page, pit.url)
+        open_pit(page, pit.url)
         expect(page.locator("#open")).to_have_text("No open misdeal")
         stays, left = pit.visitor, Visitor(pit.url)
         left.sign_in()
@@ -191,7 +190,7 @@ def test_a_restart_of_the_pit_signs_nobody_out_or_back_in(tmp_path, broker, page
 
 def test_every_sheet_can_be_read_on_every_screen_with_the_longest_names(tmp_path, broker, pit, page):
     longest = crowd(tmp_path, broker, pit)
-    sign_in(page, pit.url)
+    open_pit(page, pit.url)
     for sheet, shown in (
         ("", "#acknowledged li"),
         (f"table/{longest}", "#gone li"),

@@ -13,6 +13,7 @@ SCREENS = {
     "phone": (390, 720),
     "phone on its side": (720, 390),
 }
+SMALL_TVS = {"small TV": (1280, 720), "least that does not scroll": (1000, 600)}
 SMALLEST_PX = 12  # 9 pt on paper
 PX_PER_MM = 96 / 25.4
 
@@ -27,7 +28,7 @@ def unreadable(page, smallest=SMALLEST_PX):
 
 
 def resize(page, screen):
-    width, height = SCREENS[screen]
+    width, height = (SCREENS | SMALL_TVS)[screen]
     page.set_viewport_size({"width": width, "height": height})
 
 
