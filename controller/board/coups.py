@@ -14,7 +14,8 @@ from controller.game.play.coup import Coup
 from controller.journal.history import coups_of
 from controller.journal.store import Journal
 from controller.reports.lines import line_of
-from controller.reports.story import NoSuchCoup, Story, story
+from controller.reports.story import story
+from controller.reports.story.recall import NoSuchCoup, Story
 from controller.web.signin import SignIns
 
 

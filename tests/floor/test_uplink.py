@@ -64,6 +64,13 @@ def test_a_table_tells_its_zone_and_rules_and_has_no_reader_trouble_while_dealt_
             sub.last_status(results=["player"], trouble=None, rules=rig.export("coup")[0]["rules"])
 
 
+def test_a_journal_that_is_a_loop_of_links_is_waited_for(tmp_path, broker):
+    (tmp_path / "journal.db").symlink_to("journal.db")
+    (config := tmp_path / "table.toml").write_text(floor_section(broker))
+    with uplink(config) as link:
+        link.wait_for("There is no journal")
+
+
 def test_the_pit_ends_with_the_tables_records_though_all_else_is_killed(tmp_path):
     need_mosquitto()
     done = floor_kills.run(tmp_path, kills=4, seed=1, tables=2, longest_wait=0.8)

@@ -7,7 +7,8 @@ from controller.game import inputs as inp
 from controller.game.misdeals.catalogue import Remedies, Remedy
 from controller.game.rules import Close, Rules
 from controller.journal import history
-from controller.reports.story import NoSuchCoup, story
+from controller.reports.story import story
+from controller.reports.story.recall import NoSuchCoup
 from tests.rigs.game import drawn_and_shown
 from tests.rigs.journal import Journalled
 

@@ -12,7 +12,8 @@ from controller.journal.period import Calendar
 from controller.journal.store import Journal
 from controller.reports.lines import hand_words, line_of, winner_words
 from controller.reports.money import Currency, money
-from controller.reports.story import Story, story
+from controller.reports.story import story
+from controller.reports.story.recall import Story
 
 STANDING = {"next": "Not begun", "open": "Still being dealt", "held": "Held: no winner yet", "void": "Void"}
 NOT_STANDARD = ". Its tableau was NOT the standard one: `shoectl house` tells what changed."
