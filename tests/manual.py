@@ -2,39 +2,46 @@
 
 import json
 from datetime import time
+from itertools import groupby
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
 from controller.game.misdeals.catalogue import CATALOGUE
 from controller.settings.config import Config
 from controller.settings.section import Section
-from drivers.panel.codes import FAULT_CODES
 
 DOCS = Path(__file__).parents[1] / "docs"
 INTRO = """\
 # Config reference
 
-A table is one TOML file. Every key has a default, so a file holds only what differs; `config/` has commented
-examples. `shoectl check --config FILE` checks a file and touches no hardware.
+A table is one TOML file, which holds only what differs from the defaults. `config/` has examples. After a change, run
+`shoectl check` and restart the table.
 
-- A command finds the file by `--config`, then `SHOECTL_CONFIG`, then `/etc/shoectl/table.toml`. With none of
-  them it uses the defaults, in the current folder.
-- Relative paths start at the config file.
-- An unknown key is an error that suggests the nearest one.
-- A BOM, UTF-16, any line ending, and the letter case of keys and of fixed words make no difference.
-- The daemon reads the file when it starts. A coup that is open then keeps the rules that it opened under.
+- A command finds the file by `--config`, then `SHOECTL_CONFIG`, then `/etc/shoectl/table.toml`. With none, it uses the
+  defaults in the current folder.
+- Relative paths start at the config file. An unknown key is an error.
+- A BOM, UTF-16, line endings, and the letter case of keys and fixed words make no difference.
 
-This page is made from the models by `python -m tests.manual`.
+`python -m tests.manual` makes this page.
 """
 
 
 def toml(value):
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {toml(each)}" for key, each in value.items()) + "}"
     return json.dumps(str(value)[:5] if isinstance(value, time) else value, default=str, ensure_ascii=False)
 
 
+def default_of(field):
+    """With the other choices, unless its description names them. A whole table of values would not fit."""
+    if field.is_required() or field.default is None or (isinstance(field.default, dict) and field.default):
+        return ""
+    choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+    others = [f"`{toml(choice)}`" for choice in choices if choice != field.default]
+    unnamed = any(choice not in field.description for choice in others)
+    return f"`{toml(field.default)}`" + (f" (or {', '.join(others)})" if unnamed else "")
+
+
 def sections(model, name=""):
+    """Each section's name, its note, and a key, default and meaning for each of its keys."""
     rows, nested = [], []
     for key, field in model.model_fields.items():
         hints = (field.annotation, *get_args(field.annotation))
@@ -44,12 +51,27 @@ def sections(model, name=""):
             if get_origin(field.annotation) is not tuple:
                 continue
         assert field.description, f"{name}.{key} has no description"
-        choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
-        one_of = f" One of {', '.join(f'`{toml(choice)}`' for choice in choices)}." if choices else ""
-        default = "" if field.default is None or field.is_required() else f"`{toml(field.default)}`"
-        rows.append(f"| `{key}` | {default} | {field.description}{one_of} |")
-    table = [f"\n## `[{name}]`\n", "| Key | Default | Meaning |", "|---|---|---|", *rows]
-    return table * bool(rows) + nested
+        rows.append((f"`{key}`", default_of(field), field.description))
+    return [(name, model.__doc__, rows)] * bool(rows) + nested
+
+
+def table(rows):
+    """Neighbours with one meaning share a row."""
+    lines = ["| Key | Default | Meaning |", "|---|---|---|"]
+    for meaning, alike in groupby(rows, key=lambda row: row[2]):
+        keys, defaults, _ = zip(*alike, strict=True)
+        lines.append(f"| {', '.join(keys)} | {', '.join(filter(None, defaults))} | {meaning} |")
+    return "\n".join(lines)
+
+
+def config_reference():
+    parts, first_in = [INTRO.rstrip()], {}
+    for name, note, rows in sections(Config):
+        own = [row for row in rows if first_in.setdefault(row, name) == name]
+        parts += [f"## `[{name}]`", note, table(own)]
+        for other, shared in groupby((row for row in rows if row not in own), key=first_in.get):
+            parts.append(f"As in `[{other}]`: {', '.join(key for key, _, _ in shared)}.")
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def with_table(page, heads, rows):
@@ -62,14 +84,11 @@ def with_table(page, heads, rows):
 
 def pages():
     card = [(each.code, each.happened, each.dealer, each.supervisor) for each in CATALOGUE.values()]
-    codes = [(each.code, f"`{kind}`", each.name) for kind, each in CATALOGUE.items()]
-    codes += [(code, f"`{fault}`", f"The {fault} has a fault") for fault, code in FAULT_CODES.items()]
     return {
-        "config.md": INTRO + "\n".join(sections(Config)) + "\n",
+        "config.md": config_reference(),
         "misdeal-card.md": with_table(
             "misdeal-card.md", ("Code", "What happened", "Dealer", "Supervisor"), card
         ),
-        "install.md": with_table("install.md", ("Code", "In records", "Means"), codes),
     }
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from controller.cli.main import COMMANDS
+from drivers.panel.codes import FAULT_CODES, MISDEAL_CODES
 from tests import manual
 
 ROOT = Path(__file__).parents[1]
@@ -13,6 +14,11 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def test_what_is_made_from_the_source_is_current():
     for name, text in manual.pages().items():
         assert (manual.DOCS / name).read_text() == text, "run: python -m tests.manual"
+
+
+def test_the_misdeal_card_has_every_code_that_the_displays_show():
+    card = (manual.DOCS / "misdeal-card.md").read_text()
+    assert [code for code in (MISDEAL_CODES | FAULT_CODES).values() if code not in card] == []
 
 
 def anchors(page):

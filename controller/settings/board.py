@@ -40,20 +40,18 @@ class Site(Section):
 
     listen: Address = Field(
         "127.0.0.1:8080",
-        description='Address and port to serve on. "0.0.0.0:8443" lets other machines in; set TLS with it.',
+        description="Address and port. Use [TLS](board.md#from-a-tablet) on any but loopback.",
     )
     hosts: tuple[Annotated[str, AfterValidator(_host)], ...] = Field(
         (),
         description="Names that browsers may use for this machine. localhost and IP addresses always work.",
     )
-    tls_certificate: ConfigPath | None = Field(None, description="A PEM certificate chain. Turns HTTPS on.")
-    tls_key: ConfigPath | None = Field(None, description="That certificate's PEM private key.")
+    tls_certificate: ConfigPath | None = Field(None, description="A PEM chain and its key, for HTTPS.")
+    tls_key: ConfigPath | None = Field(None, description="A PEM chain and its key, for HTTPS.")
     supervisors: ConfigPath = Field(
-        Path("supervisors.json"), description="The file of who may sign in, kept by `shoectl supervisor`."
+        Path("supervisors.json"), description="[Who may sign in](board.md#who-may-sign-in)."
     )
-    sign_in_minutes: int = Field(
-        60, ge=1, le=1440, description="How long a sign-in lasts after the last change made with it."
-    )
+    sign_in_minutes: int = Field(60, ge=1, le=1440, description="Each change made renews it.")
 
     @model_validator(mode="after")
     def _both_tls_files(self) -> Self:
@@ -70,5 +68,5 @@ class Board(Site):
         description='The scoreboard\'s language, and a second to show beside it: "en", "zh", "ru" or "it".',
     )
     feed_tokens: ConfigPath | None = Field(
-        None, description="A file of tokens, one a line, that may read `/api/feed` and do nothing else."
+        None, description="A file of tokens for the [event feed](events.md#over-http)."
     )

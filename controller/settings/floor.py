@@ -30,13 +30,11 @@ def _broker(url: str) -> str:
 
 class Floor(Section):
     broker: Annotated[str, AfterValidator(_broker)] = Field(
-        "mqtt://127.0.0.1:1883", description='The MQTT broker. `"mqtts://HOST"` uses TLS, on port 8883.'
+        "mqtt://127.0.0.1:1883", description='`"mqtts://HOST"` uses TLS, on port 8883.'
     )
-    credentials: ConfigPath | None = Field(
-        None, description="A file with one line, `NAME:PASSWORD`, that the broker knows."
-    )
+    credentials: ConfigPath | None = Field(None, description="A file with one line, `NAME:PASSWORD`.")
     ca_certificate: ConfigPath | None = Field(
-        None, description="The PEM certificate that vouches for the broker. Without it: the system's own."
+        None, description="The broker's CA, in PEM. By default the system's."
     )
 
     @property
@@ -55,9 +53,6 @@ class Floor(Section):
 
 
 class Pit(Site):
-    listen: Address = Field(
-        "127.0.0.1:8090",
-        description='Address and port of the pit view. "0.0.0.0:8443" lets other machines in; set TLS with it.',
-    )
-    sign_in_minutes: int = Field(720, ge=1, le=1440, description="How long a sign-in lasts.")
-    store: ConfigPath = Field(Path("pit.db"), description="Where the pit keeps every table's records.")
+    listen: Address = Field("127.0.0.1:8090", description="Address and port. Use TLS on any but loopback.")
+    sign_in_minutes: int = Field(720, ge=1, le=1440, description="An acknowledgement renews it.")
+    store: ConfigPath = Field(Path("pit.db"), description="Every table's records.")

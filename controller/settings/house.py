@@ -22,6 +22,8 @@ Money = Annotated[int, Field(ge=1, le=10**15)]
 
 
 class TableauSection(Section):
+    """The default is the standard game. [This example](../config/italian-tableau.toml) writes out every row."""
+
     player_draws: tuple[Total, ...] = Field(
         STANDARD.player_draws, description="Totals on which Player draws."
     )
@@ -30,7 +32,7 @@ class TableauSection(Section):
     )
     banker_draws_against: dict[str, tuple[Points, ...]] = Field(
         dict(zip(ROWS, STANDARD.banker_draws_against, strict=True)),
-        description="For each of Banker's totals 0 to 7, the values of Player's third card against which it draws.",
+        description="For each Banker total, 0 to 7, the values of Player's third card that it draws against.",
     )
 
     @field_validator("banker_draws_against")
@@ -54,21 +56,19 @@ class TableauSection(Section):
 
 
 class RulesSection(Section):
-    decks: int = Field(6, ge=1, le=8, description="Decks in the shoe, 1 to 8.")
+    decks: int = Field(6, ge=1, le=8, description="From 1 to 8.")
     burn: Annotated[int | str, AnyCase] = Field(
         "by-card",
         description='The opening burn: `"by-card"` (the first card says how many more), a fixed number, or 0.',
     )
     burn_marked: bool = Field(
         True,
-        description="`false` for a reader that sends burned cards as ordinary ones: "
-        "the first cards after a new shoe are then taken as the burn.",
+        description="`false` if the reader sends burned cards like any other. A shoe's first cards are then the burn.",
     )
     burn_each_coup: int = Field(0, ge=0, le=10, description="Cards burned before every coup.")
     restart_opens_shoe: bool = Field(
         True,
-        description="`false`: when the reader restarts with no cut card before it and no burn after it, "
-        "the same shoe goes on.",
+        description="`false` keeps the same shoe if a reader's restart has no cut card before it and no burn after.",
     )
     tableau: TableauSection = Field(default_factory=dict)  # type: ignore[assignment]
 
@@ -84,24 +84,22 @@ class RulesSection(Section):
 class CoupSection(Section):
     close: Annotated[Literal["reader", "button", "timer"], AnyCase] = Field(
         "reader",
-        description="What closes a coup: the reader's result or `END`, the dealer's button, or a quiet spell.",
+        description='What closes a coup: the reader\'s result or `END`, the dealer\'s `"button"`, or a `"timer"`.',
     )
     reveal: Annotated[Literal["immediate", "on-close"], AnyCase] = Field(
         "immediate",
         description='`"on-close"` for a face-down game: no card or total is shown before the close.',
     )
-    quiet_seconds: float = Field(3.0, gt=0, le=600, description='The quiet spell of `close = "timer"`.')
+    quiet_seconds: float = Field(3.0, gt=0, le=600, description="The silence that the timer waits for.")
     stall_seconds: float = Field(
         120.0, gt=0, le=86_400, description="An unfinished coup is `stalled` after this."
     )
-    buzz_seconds: float = Field(
-        5.0, gt=0, le=3600, description="How long the buzzer sounds, unless it is silenced."
-    )
+    buzz_seconds: float = Field(5.0, gt=0, le=3600, description="How long the buzzer sounds.")
 
 
 def _remedy_key(listing: Listing) -> Any:
     choices = tuple(map(str, listing.remedies))
-    described = Field(choices[0], description=f"{listing.happened} {listing.choice}".strip())
+    described = Field(choices[0], description=f"{listing.code}: {listing.name}. {listing.choice}".strip())
     return Annotated[cast(Any, Literal)[choices], AnyCase], described
 
 
@@ -109,28 +107,27 @@ if TYPE_CHECKING:
     RemediesSection = Section
 else:
     _KEYS = {str(kind): _remedy_key(listing) for kind, listing in CATALOGUE.items()}
-    RemediesSection = create_model("RemediesSection", __base__=Section, **_KEYS)
+    _NOTE = "The house's answer to each [misdeal](judging.md#misdeals)."
+    RemediesSection = create_model("RemediesSection", __base__=Section, __doc__=_NOTE, **_KEYS)
 
 
 class Payouts(Section):
+    """Odds are to 1, and 0 leaves a side wager out."""
+
     variant: Annotated[Literal["standard", "no-commission", "ez"], AnyCase] = Field(
-        "standard",
-        description="How Banker pays: less commission; even money but half on a winning 6; "
-        "or even money but a push on a winning three-card 7.",
+        "standard", description="[How Banker pays](house.md#built-in-wagers)."
     )
     commission_percent: float = Field(5, ge=0, lt=100, description="On Banker wins, in the standard variant.")
     commission_step: Money = Field(
-        1, description="Commission is rounded up to a multiple of this, in minor units: the smallest chip."
+        1, description="The smallest chip, in minor units. Commission rounds up to a multiple."
     )
-    tie: int = Field(8, ge=1, le=1000, description="Tie pays this to 1.")
-    pairs: Odds = Field(
-        0, description="Player Pair and Banker Pair pay this to 1 (usually 11). 0: not offered."
-    )
+    tie: int = Field(8, ge=1, le=1000, description="Odds on Tie.")
+    pairs: Odds = Field(0, description="Odds on Player Pair and Banker Pair, usually 11.")
     dragon_7: Odds | None = Field(
-        None, description="Dragon 7 pays this to 1. By default 40 in EZ, otherwise 0."
+        None, description="By default [offered only in EZ](house.md#built-in-wagers)."
     )
     panda_8: Odds | None = Field(
-        None, description="Panda 8 pays this to 1. By default 25 in EZ, otherwise 0."
+        None, description="By default [offered only in EZ](house.md#built-in-wagers)."
     )
 
     @model_validator(mode="after")
@@ -156,11 +153,13 @@ class Payouts(Section):
 
 
 class LimitsSection(Section):
-    boxes: int = Field(14, ge=1, le=32, description="Boxes at the table, numbered from 1.")
-    minimum: Money = Field(100, description="The least stake on Player or Banker, in minor units.")
-    maximum: Money = Field(1_000_000, description="The greatest stake on Player or Banker, in minor units.")
-    side_minimum: Money = Field(100, description="The least stake on Tie or a side wager.")
-    side_maximum: Money = Field(100_000, description="The greatest stake on Tie or a side wager.")
+    """Stakes are in minor units."""
+
+    boxes: int = Field(14, ge=1, le=32, description="Betting boxes, numbered from 1.")
+    minimum: Money = Field(100, description="On Player or Banker.")
+    maximum: Money = Field(1_000_000, description="On Player or Banker.")
+    side_minimum: Money = Field(100, description="On Tie or a side wager.")
+    side_maximum: Money = Field(100_000, description="On Tie or a side wager.")
     currency: str = Field("", max_length=8, description='Shown beside amounts, such as `"€"`.')
     decimals: int = Field(2, ge=0, le=4, description="Digits of the minor unit: 2 for cents.")
 

@@ -75,31 +75,30 @@ def _chip(value: object) -> int | str:
 
 class Gpio(Section):
     backend: Annotated[Literal["auto", "mock"], AnyCase] = Field(
-        "auto", description='"auto" drives the Pi\'s pins, or refuses to start. "mock" drives no hardware.'
+        "auto",
+        description='`"auto"` drives the Pi\'s pins, or refuses to start. `"mock"` drives no hardware.',
     )
     chip: Annotated[int | str, PlainValidator(_chip)] = Field(
         "auto",
-        description="The header's GPIO chip. \"auto\" finds a Pi's by its label. Or give a label, such as "
-        '"pinctrl-rp1", or the N of /dev/gpiochipN, which a new kernel may change.',
+        description='The header\'s chip: a label, such as `"pinctrl-rp1"`, or its number, '
+        "which a new kernel may change.",
     )
 
 
 class LampPins(Section):
-    """Each is a BCM number, or "none" if it is not fitted. The defaults are all pulled low at boot."""
+    """A pin is a BCM number, or `"none"` if nothing is fitted."""
 
-    player: GpioOrNone = Field(17, description='GPIO of the "Player wins" lamp, or "none".')
-    banker: GpioOrNone = Field(27, description='GPIO of the "Banker wins" lamp, or "none".')
-    tie: GpioOrNone = Field(22, description='GPIO of the "Tie" lamp, or "none".')
-    card_to_player: GpioOrNone = Field(23, description='GPIO of the "card to Player" lamp, or "none".')
-    card_to_banker: GpioOrNone = Field(24, description='GPIO of the "card to Banker" lamp, or "none".')
-    misdeal: GpioOrNone = Field(
-        25, description='GPIO of the lamp that is steady for a misdeal and blinks for a fault, or "none".'
-    )
-    buzzer: GpioOrNone = Field(18, description='GPIO of an active (self-sounding) buzzer, or "none".')
+    # The defaults are all pulled low at boot.
+    player: GpioOrNone = Field(17, description="The result.")
+    banker: GpioOrNone = Field(27, description="The result.")
+    tie: GpioOrNone = Field(22, description="The result.")
+    card_to_player: GpioOrNone = Field(23, description="Where the next card goes.")
+    card_to_banker: GpioOrNone = Field(24, description="Where the next card goes.")
+    misdeal: GpioOrNone = Field(25, description="Blinks for a fault.")
+    buzzer: GpioOrNone = Field(18, description="An active (self-sounding) one.")
     active_low: Annotated[tuple[str, ...], BeforeValidator(_lamp_names)] = Field(
         (),
-        description="Lamps that light when their pin is low, as on most relay boards: "
-        'true for all, or a list such as ["player", "banker"].',
+        description='Lamps that light when their pin is low: `true` for all, or a list such as `["tie"]`.',
     )
 
     def fitted(self) -> dict[str, int]:
@@ -107,14 +106,14 @@ class LampPins(Section):
 
 
 class ButtonPins(Section):
-    """Each is a normally open switch from its GPIO to ground."""
+    """Pins are given as for lamps."""
 
-    result: GpioOrNone = Field(5, description='GPIO of the dealer\'s result button, or "none".')
-    new_shoe: GpioOrNone = Field(6, description='GPIO of the "new shoe" button, or "none".')
-    cut_card: GpioOrNone = Field(13, description='GPIO of the "cut card" button, or "none".')
-    silence: GpioOrNone = Field(19, description='GPIO of the button that silences the buzzer, or "none".')
-    accept: GpioOrNone = Field(20, description='GPIO of the key switch\'s "accept" way, or "none".')
-    void: GpioOrNone = Field(21, description='GPIO of the key switch\'s "void" way, or "none".')
+    result: GpioOrNone = Field(5, description="The dealer's.")
+    new_shoe: GpioOrNone = Field(6, description="The dealer's.")
+    cut_card: GpioOrNone = Field(13, description="The dealer's.")
+    silence: GpioOrNone = Field(19, description="Stops the buzzer.")
+    accept: GpioOrNone = Field(20, description="The key switch.")
+    void: GpioOrNone = Field(21, description="The key switch.")
 
     def fitted(self) -> dict[Button, int]:
         return {button: gpio for button in Button if (gpio := getattr(self, button)) is not None}
@@ -132,7 +131,7 @@ class Lcd(Section):
         "16x2", description="Columns by rows."
     )
     address: Annotated[int, BeforeValidator(_quoted_hex), AfterValidator(_backpack)] = Field(
-        0x27, description="Its I2C address: most are 0x27 or 0x3F."
+        0x27, description="Most are `0x27` (39) or `0x3F`."
     )
 
     @property

@@ -29,32 +29,33 @@ class Reader(Section):
     )
     port: str = Field(
         "/dev/ttyUSB0",
-        description="A serial device, a keyboard scanner under `/dev/input`, or a pyserial URL such as `socket://HOST:PORT`.",
+        description="A serial device, [keyboard scanner or pyserial URL](install.md#find-the-reader).",
     )
     baud: int | None = Field(
         None,
         ge=50,
         le=4_000_000,
-        description="The line's speed. By default 4800 for `angel-eye`, 9600 for the others.",
+        description="By default 4800 for `angel-eye`, otherwise 9600.",
     )
     framing: Annotated[Literal["8N1", "7E1", "7O1"], BeforeValidator(_framing)] = Field(
         "8N1", description="`text`, `bee-tek`: data bits, parity and stop bits."
     )
     codes_file: ConfigPath | None = Field(
-        None, description="`text`: more `codes`, from a sheet saved as CSV. `shoectl learn` writes one."
+        None, description="`text`: more `codes`, from a [CSV file](protocols.md#the-codes-file)."
     )
     codes: dict[str, str] = Field(
         {},
-        description="`text`: the reader's own codes, each with the card or word (`END`, `?`...) that it means.",
+        description="`text`: the reader's own codes, each with its card or [word](protocols.md#text).",
     )
     prefix: str = Field(
         "", max_length=16, description='`text`: sent before each code, such as `"\\u0002"` (STX).'
     )
-    suffix: str = Field(
-        "", max_length=16, description='`text`: sent after each code, such as `"\\u0003"` (ETX).'
-    )
+    suffix: str = Field("", max_length=16, description='`text`: sent after it, such as `"\\u0003"` (ETX).')
     double_scan_seconds: float = Field(
-        0.0, ge=0, le=5, description="`text`: the same card again within this time is one card scanned twice."
+        0.0,
+        ge=0,
+        le=5,
+        description="`text`: the same card again within this time is [a repeat](protocols.md#repeated-scans).",
     )
     idle_seconds: float = Field(
         0.0,
@@ -71,11 +72,12 @@ class Reader(Section):
     )
     burn_mode_deals: bool = Field(
         False,
-        description="`bee-tek`: cards drawn in burn mode are played. Otherwise they are burns, and secret.",
+        description="`bee-tek`: play the cards that are drawn in burn mode.",
     )
     lock_on_hold: bool = Field(
         False,
-        description="`angel-eye`: lock the shoe while the coup on the felt is held. Never tried on a real shoe.",
+        description="`angel-eye`: [lock the shoe](protocols.md#locking-the-shoe) during a hold. "
+        "Never tried on a real one.",
     )
 
     @property

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Val
 
 
 class Section(BaseModel):
-    """A key's description is its entry in the config reference."""
+    """A section's docstring and its keys' descriptions are their entries in the config reference."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True, defer_build=True)
 

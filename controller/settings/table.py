@@ -10,15 +10,9 @@ from controller.settings.section import ConfigPath, Section
 
 
 class TableSection(Section):
-    id: str = Field(
-        "T1", description="On every record, and in MQTT topics: up to 32 letters, digits, `-`, `_` or `.`."
-    )
-    name: str = Field(
-        "", max_length=64, description="What the scoreboard calls the table; by default its id."
-    )
-    time_zone: str = Field(
-        "UTC", description='The house\'s, such as `"Europe/Rome"`. Stored times are always UTC.'
-    )
+    id: str = Field("T1", description="On every record: up to 32 letters, digits, `-`, `_` or `.`.")
+    name: str = Field("", max_length=64, description="For the scoreboard; by default the id.")
+    time_zone: str = Field("UTC", description='The house\'s, such as `"Europe/Rome"`. Stored times are UTC.')
     day_start: time = Field(time(6), description="When a gaming day begins, in that zone.")
 
     @field_validator("id")
@@ -55,10 +49,8 @@ class TableSection(Section):
 
 
 class JournalFile(Section):
-    path: ConfigPath = Field(Path("journal.db"), description="The journal. Keep it on a local disk.")
+    path: ConfigPath = Field(Path("journal.db"), description="Keep it on a local disk.")
 
 
 class Control(Section):
-    socket: ConfigPath = Field(
-        Path("table.sock"), description="The control socket. Whoever may open it may make rulings."
-    )
+    socket: ConfigPath = Field(Path("table.sock"), description="Whoever may open it may make rulings.")

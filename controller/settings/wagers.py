@@ -60,29 +60,29 @@ HandCards = Annotated[Values, _among((2, 3), "2 or 3")]
 
 class LineSection(Section):
     odds: Annotated[Fraction, PlainValidator(_odds)] = Field(
-        description='What the line pays, to 1: a whole number, or a fraction such as `"3/2"`. 0 is a push.'
+        description='To 1: a whole number, or a fraction such as `"3/2"`. 0 is a push.'
     )
     winner: Winners = Field(None, description='`"player"`, `"banker"` or `"tie"`.')
     natural: Truth = Field(None, description="Either hand has 8 or 9 on two cards.")
     margin: Points = Field(None, description="The difference of the totals, 0 to 9.")
     cards: CoupCards = Field(None, description="Cards in both hands, 4 to 6.")
-    player_total: Points = Field(None, description="Player's final total.")
-    banker_total: Points = Field(None, description="Banker's final total.")
-    player_cards: HandCards = Field(None, description="Cards in Player's hand, 2 or 3.")
-    banker_cards: HandCards = Field(None, description="Cards in Banker's hand, 2 or 3.")
-    player_pair: Truth = Field(None, description="Player's first two cards are of one rank.")
-    banker_pair: Truth = Field(None, description="Banker's first two cards are of one rank.")
-    player_suited: Truth = Field(None, description="Player's first two cards are of one suit.")
-    banker_suited: Truth = Field(None, description="Banker's first two cards are of one suit.")
+    player_total: Points = Field(None, description="That hand's final total.")
+    banker_total: Points = Field(None, description="That hand's final total.")
+    player_cards: HandCards = Field(None, description="Cards in that hand, 2 or 3.")
+    banker_cards: HandCards = Field(None, description="Cards in that hand, 2 or 3.")
+    player_pair: Truth = Field(None, description="That hand's first two cards share a rank.")
+    banker_pair: Truth = Field(None, description="That hand's first two cards share a rank.")
+    player_suited: Truth = Field(None, description="That hand's first two cards share a suit.")
+    banker_suited: Truth = Field(None, description="That hand's first two cards share a suit.")
 
     def for_game(self) -> Line:
         return Line.of(**{name: value for name, value in self if value is not None})
 
 
 class WagerSection(Section):
-    name: str = Field("", description="What screens and reports call it, in up to 32 characters.")
+    name: str = Field("", description="For screens and reports: up to 32 characters.")
     pays: tuple[LineSection, ...] = Field(
-        description="Its lines. The first whose conditions all hold is paid; with none, the wager loses."
+        description="Its [lines](house.md#a-houses-own-wagers), each with `odds` and conditions."
     )
 
     @field_validator("name")
