@@ -29,6 +29,7 @@ from drivers.readers.repeats import Repeats
 
 SNIFFED = 1 << 20  # bytes in which a first frame is looked for
 SNIFFED_LINES = 20_000
+TOP_LINES = 200  # by which a file's kind is told, and what is wrong with it
 LONGEST_TAG = 10  # bytes: a longer row of hex is a dump's, and no tag's code
 LONGEST_FOOTER = 100  # lines
 TAGS_IN_RANGE = 6  # with no times to go by, a tag among the last so many is the same card again
@@ -45,8 +46,11 @@ class Format(StrEnum):
 class Recording:
     def __init__(self, saved: Saved, reader: Reader, protocol: str | None, form: Format | None) -> None:
         self._saved, self._reader = saved, reader
-        self._log = Log()
         self._notes: dict[str, str] = {}
+        log = Log(reader.codes)
+        top = islice(log.pieces(self._lines(strict=False)), TOP_LINES)
+        self._top = [Piece(piece.line, piece.text[:CHUNK], headed=piece.headed) for piece in top]
+        self._all_sent = log.has_sent and not self._top
         protocol = protocol or (None if reader.protocol in BUILT_IN or reader.by_hand else reader.protocol)
         if protocol in (None, *BUILT_IN):
             protocol, form = self._sniff(protocol, form)
@@ -120,9 +124,7 @@ class Recording:
     def _sniff(self, protocol: str | None, form: Format | None) -> tuple[str, Format]:
         # A log's stamps, or a dump's column of text, leave some whole messages among the raw bytes.
         dump = Dump()
-        logged = any(
-            piece.headed or len(dump.row(piece.text[:CHUNK]) or b"") > 3 for piece in self._first_pieces()
-        )
+        logged = any(piece.headed or len(dump.row(piece.text) or b"") > 3 for piece in self._top)
         forms = (Format.HEX, Format.TEXT, Format.RAW) if logged else (Format.RAW, Format.HEX, Format.TEXT)
         for tried in [form] if form else forms:
             head = self._head(tried)
@@ -135,7 +137,7 @@ class Recording:
             fix = "Leave out --protocol and --format to read it as text."
             raise self._unreadable(f"holds no {protocol} frame. {fix}")
         typed = Typed(self._reader)
-        if form or all(typed.knows(piece.text) or is_prose(piece.text) for piece in self._first_pieces()):
+        if form or all(typed.knows(piece.text) or is_prose(piece.text) for piece in self._top):
             return "text", form or Format.TEXT
         if self._speaks("text", self._head(Format.HEX, pauses=True)):
             return "text", Format.HEX
@@ -147,7 +149,9 @@ class Recording:
         return Format.TEXT if in_text and self._speaks(protocol, self._head(Format.TEXT)) else form
 
     def _speaks(self, protocol: str, data: bytes) -> bool:
-        codec = codec_for(self._reader.model_copy(update={"protocol": protocol}))
+        if not data:
+            return False
+        codec = BUILT_IN[protocol](self._reader)
         heard = (each for at in range(0, len(data), 4096) for each, _ in codec.feed(data[at : at + 4096]))
         return any(codec.numbered or has_card(reading) for reading in heard)
 
@@ -160,25 +164,23 @@ class Recording:
                 break
         return bytes(head)
 
-    def _first_pieces(self) -> list[Piece]:
-        return list(islice(self._pieces(strict=False), 200))
-
     def _unreadable(self, otherwise: str) -> Problem:
         return self._trouble() or Problem(f"{self._saved.name} {otherwise}")
 
     def _trouble(self) -> Problem | None:
         """What is wrong with the file as a whole, if anything plainly is."""
-        texts = [piece.text[:CHUNK] for piece in self._first_pieces()]
+        texts = [piece.text for piece in self._top]
         dump, unworded = Dump(), [text for text in texts if not is_prose(text)]
         rows = [row for text in unworded if (row := dump.row(text))]
-        if not texts and self._log.sent:
+        in_hex = bytes.fromhex(" ".join(map(hex_within, texts)))
+        if self._all_sent:
             why: str | None = (
                 "has only lines marked as sent (TX), and none from the reader. Log what is received."
             )
         elif len(rows) > 0.9 * len(unworded) and max(map(len, rows)) > LONGEST_TAG:
             no_card = "is hex, but its bytes make no frame and no card. Give its reader's --config."
             why = why_no_message(b"".join(rows)[:CHUNK]) or no_card
-        elif any(self._speaks(each, bytes.fromhex(" ".join(map(hex_within, texts)))) for each in BUILT_IN):
+        elif any(self._speaks(each, in_hex) for each in BUILT_IN):
             line = next((text for text in texts if hex_within(text) not in ("", text)), texts[0])
             beside = quoted(line.replace(hex_within(line), "...", 1))
             why = f"has its reader's bytes in hex, but also {beside}, which is no known stamp or mark. Remove that."
@@ -188,9 +190,11 @@ class Recording:
 
     # What it holds
 
+    def _lines(self, strict: bool) -> Iterator[tuple[int, str]]:
+        return islice(self._saved.lines(strict), None if strict else SNIFFED_LINES)
+
     def _pieces(self, strict: bool = True) -> Iterator[Piece]:
-        self._log = Log(lambda text: text.upper() in self._reader.codes)
-        return self._log.pieces(islice(self._saved.lines(strict), None if strict else SNIFFED_LINES))
+        return Log(self._reader.codes).pieces(self._lines(strict))
 
     def _bytes(self, form: Format, strict: bool = True) -> Iterator[tuple[Piece, bytes]]:
         if form is Format.RAW:

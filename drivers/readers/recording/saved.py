@@ -18,7 +18,7 @@ class Saved:
     def __init__(self, name: str, file: IO[bytes]) -> None:
         self.name, self._file = name, file
         self.head = next(self.chunks(), b"")
-        self.encoding = encoding_of(self.head)
+        self._encoding = encoding_of(self.head)
 
     def chunks(self) -> Iterator[bytes]:
         self._file.seek(0)
@@ -27,8 +27,8 @@ class Saved:
     def lines(self, strict: bool = True) -> Iterator[tuple[int, str]]:
         """Numbered from 1. An overlong line is refused, or if not `strict` ends them."""
         self._file.seek(0)
-        errors = AS_SAVED if self.encoding == "utf-8-sig" else "replace"
-        file = io.TextIOWrapper(self._file, self.encoding, errors)
+        errors = AS_SAVED if self._encoding == "utf-8-sig" else "replace"
+        file = io.TextIOWrapper(self._file, self._encoding, errors)
         try:
             for number, line in enumerate(iter(lambda: file.readline(CHUNK), ""), 1):
                 if not line.endswith("\n"):

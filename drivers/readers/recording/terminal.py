@@ -1,12 +1,13 @@
 """What a terminal program adds to a reader's output: banners, timestamps, direction marks and escapes."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from drivers.readers.recording.saved import AS_SAVED
 
 BLANK = " \t\r\n\ufeff\x1a"
+DAY = 86_400  # seconds
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = rf"""(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ )?
@@ -18,9 +19,9 @@ _STAMP = re.compile(
     (?P<hours>[012]?\d):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d)(?:[.,](?P<part>\d{{3,9}}|\d\d?(?!\w))|:(?P<ms>\d{{3}}))?
     (?!:?[0-9a-f]{{2}}:|:[0-9a-f]{{2}}$|\d)                  # or it is hex, between colons
     (?:\ ?[ap]m\b)?(?:Z|\ ?[+-]\d\d:?\d\d|\ UTC)?(?:\ \d{{4}}(?=]))?["\])>]?
-    |\[\ *(?P<bracketed>\d+\.\d+)(?:\ +\d+\.\d+)?\ ?s?]      # seconds since the log began
+    |\[\ *(?P<bracketed>\d{{1,15}}\.\d+)(?:\ +\d+\.\d+)?\ ?s?]  # seconds since the log began
     |\[[012]\d:[0-5]\d]
-    |(?P<bare>\d+\.\d{{3,9}})(?=[\s,;:])""",
+    |(?P<bare>\d{{1,15}}\.\d{{3,9}})(?=[\s,;:])""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -95,12 +96,12 @@ class Piece(NamedTuple):
 class Log:
     """One pass over a file's lines. A plain file passes through unchanged."""
 
-    def __init__(self, known: Callable[[str], bool] = lambda _: False) -> None:
-        """A line that is `known` is all the reader's, however much it looks like a time."""
-        self._known = known
+    def __init__(self, codes: Container[str] = ()) -> None:
+        """A line that is one of the reader's `codes` is all the reader's, however much it looks like a time."""
+        self._codes = codes
         self._now: float | None = None
-        self._midnights, self._latest = 0, 0.0
-        self.sent = 0  # lines that went to the reader, not from it
+        self._days, self._latest = 0, 0.0
+        self.has_sent = False  # some line went to the reader, not from it
 
     def pieces(self, lines: Iterable[tuple[int, str]]) -> Iterator[Piece]:
         headed = broken = under_sent = False
@@ -114,13 +115,16 @@ class Log:
             if len(text) < 300 and _BANNER.search(text) and not (_from_a_reader(text) or self._known(text)):
                 broken |= bool(_BREAK.search(text))
             elif sent:
-                self.sent += 1
+                self.has_sent = True
             elif literal := _BYTES_LITERAL.fullmatch(text):
                 yield Piece(number, literal[2], self._now, True, broken, literal[2])
                 headed = broken = False
             else:
                 yield Piece(number, text, self._now, headed, broken, _spaced(line, text) if head else line)
                 headed = broken = False
+
+    def _known(self, text: str) -> bool:
+        return text.upper() in self._codes
 
     def _head(self, text: str) -> tuple[str, bool] | None:
         """If a timestamp or a mark opens the line: the rest of it, and whether that was sent."""
@@ -147,9 +151,10 @@ class Log:
             )
         else:
             return None
-        self._midnights += seconds < self._latest
+        if seconds < self._latest:
+            self._days += 1 + int(self._latest // DAY)
         self._latest = seconds
-        return seconds + 86_400 * self._midnights
+        return seconds + DAY * self._days
 
 
 def _tidied(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:

@@ -70,14 +70,14 @@ class Typed:
         heard: list[Heard] = [(reading, word.encode(errors="replace")) for word, reading in words if reading]
         return heard if len(heard) == len(words) else None
 
-    def _words(self, text: str) -> list[tuple[str, Reading | None]]:
-        for escaped in (False, True):
-            plain = unescaped(text).decode(errors="replace") if escaped else text
-            words = [word for part in self._parts(plain) for word in self._text.words(part)]
-            if all(reading for _, reading in words):
-                break
-            self._text = Text(self._reader)  # it remembers half a burn, and this line may be read again
-        return words
+    def _words(self, text: str, escaped: bool = True) -> list[tuple[str, Reading | None]]:
+        """As it stands, or else with its escapes undone."""
+        words = [word for part in self._parts(text) for word in self._text.words(part)]
+        if all(reading for _, reading in words):
+            return words
+        self._text = Text(self._reader)  # it remembers half a burn, and this line may be read again
+        plain = unescaped(text).decode(errors="replace")
+        return self._words(plain, escaped=False) if escaped and plain != text else words
 
     def _parts(self, text: str) -> list[str]:
         text = text.replace(self._suffix, "\n") if self._suffix else text

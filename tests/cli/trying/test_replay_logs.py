@@ -186,6 +186,13 @@ def test_timestamps_tell_a_double_scan_from_a_pair(replay):
     ]
 
 
+def test_a_log_that_starts_again_after_more_than_a_day_loses_no_card(replay):
+    scans = ["[200000.000] 7S", "[200001.000] 2H", "[1.000] 2H", "[2.000] 5C", "[3.000] END"]
+    assert replay("\n".join(scans), reader="double_scan_seconds = 0.5") == [
+        ("coup", ["7S", "2H"], ["2H", "5C"])
+    ]
+
+
 def test_timestamps_end_the_messages_of_a_reader_with_no_line_end(replay):
     log = "".join(f"10:00:0{at}.000 {word.encode().hex(' ')}\n" for at, word in enumerate(WORDS))
     assert replay(log, reader="idle_seconds = 0.1") == PLAYER_WINS
