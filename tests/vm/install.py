@@ -1,7 +1,7 @@
 """From a blank machine to a table, its board and its pit, by the manual. Then the power is cut in play."""
 
+from tests.vm import manual
 from tests.vm.machine import checked
-from tests.vm.manual import block, for_the_floor
 from tests.vm.table import BUTTONS, HEADER, LAMPS, Table, UinputScanner, UsbScanner, winners
 
 IMAGE = "blank"
@@ -12,7 +12,7 @@ SUPERVISOR = {"name": "S-104", "pin": "493817"}
 
 def play(machine):
     with machine.powered(HEADER):
-        machine.run(for_the_floor(block("install.md", "-m venv")))
+        machine.run(manual.INSTALL)
         checked(f"Installed by the manual's lines, on Linux {machine.run('uname -r')}")
         table = Table(machine, plug_scanner(machine))
         set_up(machine, table)
@@ -37,11 +37,10 @@ def plug_scanner(machine):
 def set_up(machine, table):
     config = machine.run("cat /etc/shoectl/examples/keyboard-scanner.toml").replace('"B13"', '"B07"')
     config = config.replace("[rules]", "[rules]\nburn = 0")  # else no card after an outage can be trusted
-    _, check, doctor, selftest = block("install.md", "sudo nano").splitlines()
     machine.run("sudo tee /etc/shoectl/table.toml", config + "\n")
-    machine.run(check)
+    machine.run(manual.CHECK)
 
-    machine.bench("start", doctor, "")
+    machine.bench("start", manual.DOCTOR, "")
     while (state := machine.bench("finish", 0.5))[0] is None and "Listening" not in state[1]:
         pass
     for rank in "A23456789TJQK":
@@ -51,7 +50,7 @@ def set_up(machine, table):
     assert code == 0 and f"/dev/gpiochip{HEADER} (pinctrl-rp1)" in findings, (code, findings)
     checked(f"doctor hears the scanner, finds no fault, and names gpiochip{HEADER} (pinctrl-rp1)")
 
-    machine.bench("start", selftest, "")
+    machine.bench("start", manual.SELFTEST, "")
     seen = []
     while (state := machine.bench("finish", 0))[0] is None and "press each" not in state[1]:
         seen += table.watch(0.5)
@@ -62,25 +61,26 @@ def set_up(machine, table):
     assert code == 0, echoed
     checked("selftest raises each lamp's pin alone, and hears all six buttons")
 
-    machine.run(block("install.md", "sudo shoectl status"))
+    machine.run(manual.START)
 
 
 def join_the_floor(machine):
     folder = "mkdir -p ~/floor; cd ~/floor\n"
-    machine.run(folder + block("floor.md", "openssl req"))
-    machine.run("sudo tee -a /etc/shoectl/table.toml", block("floor.md", "[floor]"))
-    uplink = block("floor.md", "enable --now shoectl-uplink")
-    machine.run(folder + uplink)
-    (credentials,) = (line for line in uplink.splitlines() if "B07.credentials" in line)
+    machine.run(folder + manual.BROKER)
+    machine.run("sudo tee -a /etc/shoectl/table.toml", manual.FLOOR_SECTION)
+    machine.run(folder + manual.UPLINK)
+    (credentials,) = (line for line in manual.UPLINK.splitlines() if "B07.credentials" in line)
     machine.run(folder + credentials.replace("B07.", "pit.").replace("floor.", "pit."))
     machine.run("sudo cp /etc/shoectl/examples/pit.toml /etc/shoectl/")
-    machine.run(block("floor.md", "enable --now shoectl-pit"), SUPERVISOR["pin"] + "\n")
-    machine.run(block("board.md", "enable --now shoectl-board"), SUPERVISOR["pin"] + "\n")
+    machine.run(manual.PIT, SUPERVISOR["pin"] + "\n")
+    machine.run(manual.BOARD, SUPERVISOR["pin"] + "\n")
     checked("The broker, with TLS, passwords and the ACL, and all four units start by the manual's lines")
 
 
 def deal(machine, table):
     table.wait_for_reader()
+    table.runs_on(HEADER)
+    checked(f"The daemon has lgpio loaded, and gpiochip{HEADER} open and no other")
     screen = login_screen(machine)
     table.press("new_shoe")
     table.deal("player")

@@ -7,10 +7,14 @@ import threading
 import time
 from contextlib import ExitStack, contextmanager, suppress
 
-PATIENCE_SECONDS = 900  # for any one answer, by the host's clock
+PATIENCE_SECONDS = 1800  # for any one answer, by the host's clock
 # The guest's clock counts instructions, 2 ns each, so a busy host cannot trip its watchdog or the table's timers.
+# KVM cannot count them, so it is not used.
 PROCESSOR = "-accel tcg -smp 1 -icount shift=1 -m 1G -cpu Nehalem"  # lgpio's wheel needs SSE4
-KERNEL = "root=/dev/vda rw console=ttyS0 quiet mitigations=off cryptomgr.notests cgroup_disable=memory"
+KERNEL = (
+    "root=/dev/vda rw console=ttyS0 quiet cgroup_disable=memory"  # a stock Pi has no memory cgroup either
+    " mitigations=off cryptomgr.notests norandmaps"  # these only save emulation
+)
 DEVICES = (
     "-nodefaults -nic none -display none -device qemu-xhci -device virtio-rng-pci -device virtio-serial-pci"
 )

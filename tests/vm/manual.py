@@ -18,3 +18,16 @@ def for_the_floor(lines):
     """As the manual says, for a table that reports to a pit."""
     assert '".[pi]"' in lines, lines
     return lines.replace('".[pi]"', '".[pi,floor]"')
+
+
+# Found before any machine boots, so that a page that has changed fails the run at once.
+INSTALL = for_the_floor(block("install.md", "-m venv"))
+_, CHECK, DOCTOR, SELFTEST = block("install.md", "sudo nano").splitlines()
+START = block("install.md", "sudo shoectl status")
+UPGRADE = block("install.md", "pip install --upgrade")
+REMOVE = block("install.md", "disable --now")
+BROKER = block("floor.md", "openssl req")
+FLOOR_SECTION = block("floor.md", "[floor]")
+UPLINK = block("floor.md", "enable --now shoectl-uplink")
+PIT = block("floor.md", "enable --now shoectl-pit")
+BOARD = block("board.md", "enable --now shoectl-board")

@@ -1,6 +1,7 @@
 """What a dealer sees and touches: the lamps and buttons on their default pins, and three kinds of scanner."""
 
 import json
+import re
 
 HEADER = 15  # as on a Pi 5 with a current kernel
 LAMPS = {17: "player", 27: "banker", 22: "tie", 23: "card_to_player", 24: "card_to_banker", 25: "misdeal"}
@@ -38,6 +39,12 @@ class Table:
     def wait_for_reader(self):
         self.reader_is("connected")
         self._machine.bench("sleep", 5.5)  # as the manual says, after an outage
+
+    def runs_on(self, header):
+        """The daemon has the real lgpio loaded, and only that chip open."""
+        process = "/proc/" + self._machine.run("systemctl show --value -p MainPID shoectl")
+        held = self._machine.run(f"sudo cat {process}/maps; sudo ls -l {process}/fd")
+        assert "/_lgpio." in held and set(re.findall(r"/dev/gpiochip(\d+)", held)) == {str(header)}, held
 
     def open_shoe(self):
         self.press("new_shoe")

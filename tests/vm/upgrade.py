@@ -1,8 +1,8 @@
 """The last release plays, and is upgraded between shoes with its journal and config. Then it is removed."""
 
+from tests.vm import manual
 from tests.vm.disks import RELEASE
 from tests.vm.machine import checked
-from tests.vm.manual import block
 from tests.vm.table import HEADER, SerialScanner, Table, winners
 
 IMAGE = "released"
@@ -24,9 +24,10 @@ def play(machine):
         checked(f"{RELEASE} deals two coups from a USB serial adapter at /dev/shoe, in journal format 1")
 
         machine.bench("fit_chips", HEADER)
-        machine.run(block("install.md", "pip install --upgrade"))
+        machine.run(manual.UPGRADE)
         assert machine.run(CONFIG) == config
         table.wait_for_reader()
+        table.runs_on(HEADER)
         table.open_shoe()
         table.deal("tie")
         checked(f"Upgraded by the manual's lines, with the same config, it deals on gpiochip{HEADER}")
@@ -45,7 +46,7 @@ def play(machine):
             f"The old records are unchanged, and the next shoe follows, in format {stamped}. verify: {verdict}"
         )
 
-        machine.run(block("install.md", "disable --now"))
+        machine.run(manual.REMOVE)
         left = machine.run("sudo find /etc /opt /usr/local /var/lib -name '*shoectl*' -prune").split()
         assert sorted(left) == ["/etc/shoectl", "/var/lib/shoectl"], left
         checked("Removed by the manual's lines, it leaves only the config and the journal")
