@@ -1,17 +1,16 @@
 """One life of the real daemon, less its threads: codec, listener, loop, recorder, game and SQLite journal.
 
-This is the only file of the simulation that imports the product, but for teeth.py.
+This is the only file of the simulation that imports the product, but for disk.py and teeth.py.
 """
 
 import json
 import logging
 import re
-from dataclasses import dataclass, field
 from functools import cache
 
 from controller.daemon.commands import parse
 from controller.daemon.inbox import Arrival
-from controller.daemon.loop import Loop
+from controller.daemon.loop import TICK_MS, Loop
 from controller.daemon.status import StatusBoard
 from controller.game import events as ev
 from controller.game.inputs import Button, Connected, Disconnected, Pressed, Started
@@ -19,47 +18,14 @@ from controller.game.view.show import staff
 from controller.journal.entry import Stamp
 from controller.journal.feed.telling import tell
 from controller.journal.records import record_of
-from controller.journal.store import Unusable
-from controller.journal.walk import Walk
 from controller.settings.config import Config
 from drivers.readers.codec import codec_for
+from drivers.readers.keyboard import Keys
 from drivers.readers.listener import Listener
-from tests.rigs.journal import START, UnsyncedWriter
+from tests.rigs.journal import START
 
 NEWS = re.compile(r'\["(?:Opened|Staked|Settled|Voided|Held|Misdeal|Ruled|StakeRefused)"')
 NEVER = float("inf")
-
-Feed = Walk
-
-
-@dataclass
-class Disk:
-    full: bool = False
-    takes_one_more: bool = False
-    written: list = field(default_factory=list)  # entries that the witness has yet to read
-    feed: Feed | None = None  # a reader of the event feed, which outlives the daemon
-
-
-class _Writer(UnsyncedWriter):
-    def __init__(self, path, disk):
-        super().__init__(path)
-        self._disk, self._failures = disk, 0
-
-    def open(self):
-        """On a full disk the first two tries get as far as the append. Later ones fail here, which is quicker."""
-        self._failures = self._failures + 1 if self._disk.full else 0
-        if self._failures > 2:
-            raise Unusable("The disk is full.")
-        return super().open()
-
-    def append(self, entries):
-        disk = self._disk
-        if not disk.full or disk.takes_one_more:
-            super().append(entries)
-            disk.written += entries
-        if disk.full:
-            disk.takes_one_more = False
-            raise Unusable("The disk is full.")
 
 
 class _Lamps:
@@ -76,13 +42,13 @@ def _config(text):
 class Daemon:
     name, trouble = "simulated display", None
 
-    def __init__(self, settings, path, disk, clock):
+    def __init__(self, settings, disk, clock, keyboard):
         logging.getLogger("controller.daemon.loop").disabled = True
         reader, started = _config(json.dumps(settings))
         self._clock, self._arrivals, self._late = clock, [], 0.0
         self._listener = None if reader.by_hand else Listener(reader, codec_for(reader))
-        self._listener_due = NEVER
-        self._writer, self._lamps, self._status = _Writer(path, disk), _Lamps(), StatusBoard("SIM", [])
+        self._keyboard, self._listener_due = keyboard, NEVER
+        self._writer, self._lamps, self._status = disk.writer(), _Lamps(), StatusBoard("SIM", [])
         self._loop = Loop(self._writer, self._lamps, [self], self._status, lambda locked: None)
         self._loop.start(started, self._stamp())
         self._listened, self._disk, self._feed = False, disk, disk.feed
@@ -134,8 +100,14 @@ class Daemon:
         self._listened = self._listened or not self._status.snapshot.journal_problem
         return self._listened
 
+    @property
+    def mid_message(self):
+        """It has bytes that only a silence will make into a message."""
+        return self._listener and self._listener.mid_message
+
     def port_opened(self):
         stamp, frame = self._stamp(), self._status.snapshot.last_frame
+        self._keys = Keys() if self._keyboard else None
         if self._listener:
             self._hear(
                 stamp, self._listener.opened(stamp.uptime / 1000, frame.raw if frame else b"", waiting=False)
@@ -151,6 +123,7 @@ class Daemon:
         self._late = milliseconds / 1000
 
     def read(self, data):
+        data = self._keys.feed(data) if self._keys else data
         stamp, late = self._stamp(), self._late + (self._listener.glance_seconds or 0)
         self._hear(stamp, self._listener.read(data, stamp.uptime / 1000, late))
 
@@ -190,6 +163,9 @@ class Daemon:
         time, _, boot, uptime = self._stamp()
         booted = time - uptime
         while loop.due < until and loop.due < self._listener_due and status.snapshot is snapshot:
+            if not status.snapshot.journal_problem:  # a tick before the first timer would do nothing
+                first = min(until - 1, self._listener_due - 1, *(at for _, at in loop._timers.values()))
+                loop.due += max(0, first - loop.due) // TICK_MS * TICK_MS
             uptime = loop.due
             loop.turn((), Stamp(booted + uptime, True, boot, uptime))
         if self.due < until and status.snapshot is snapshot:

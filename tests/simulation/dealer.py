@@ -8,6 +8,7 @@ import re
 from random import Random
 
 from tests.simulation.faults import DEALER, HABITS
+from tests.simulation.links import Lines
 from tests.simulation.wires import Hand
 
 PATIENCE = 900  # looks at the display, a second apart
@@ -41,7 +42,7 @@ class Dealer:
 
     def follow(self, by_hand):
         """By hand he marks every burn, types a close unless there is a button, and passes the reader by."""
-        self.types, self.wire = by_hand, Hand() if by_hand else self.table.wire
+        self.types, self.wire = by_hand, Hand(Lines()) if by_hand else self.table.wire
         self.marked = by_hand or self.setup.burn in ("none", "marked")
         self.closes = "reader" if by_hand and self.setup.close == "timer" else self.setup.close
         self.own_burn = self.burned_at = None
@@ -59,13 +60,13 @@ class Dealer:
     def slip(self, kind):
         return self.slips.pop(kind, None) is not None
 
-    def send(self, what, messages):
+    def send(self, what, messages, again=False):
         self.table.tell(f"dealer: {what}")
         coup = self.coup if self.coup and not self.coup.over else None
         if self.types and messages:
             yield from self.table.pad.type(messages, coup)
         else:
-            self.line.send(messages, coup)
+            self.line.send(messages, coup, again)
 
     def press(self, button):
         self.table.tell(f"dealer: presses {button}")
@@ -155,9 +156,9 @@ class Dealer:
 
     def scan(self, what, messages):
         yield from self.send(what, messages)
-        if self.slip("double-scan") and not self.types:
+        for _ in range(self.wire.link.repeats + (self.slip("double-scan") and not self.types)):
             yield 80
-            yield from self.send("that is scanned again", messages)
+            yield from self.send("that is scanned again", messages, again=True)
 
     def glance(self):
         """With a surplus card in his hand, he does the last thing that he was told. A shoe tells him itself."""

@@ -40,15 +40,15 @@ class Coup:
 
 
 class Felt:
-    def __init__(self, decks):
-        self.decks = decks
+    def __init__(self, decks, tableau):
+        self.decks, self._tableau = decks, tableau
         self.cards = []
         self.coups = []
         self.by_hands = {}  # the complete coups
         self.shoe_began = 0  # at this card
         self.burning = False  # between a change of shoe and the end of its burn
         self.knowable = 0  # the last coup of which the table has heard, or may know that it has missed
-        self._copies = dict.fromkeys(FACES, 0)
+        self.copies = dict.fromkeys(FACES, 0)
         self._last_out = dict.fromkeys(FACES, -APART)
 
     @property
@@ -60,14 +60,14 @@ class Felt:
         return len(self.cards) - self.shoe_began > {1: 24, 2: 60}.get(self.decks, 52 * self.decks - 90)
 
     def change_shoe(self, decks):
-        self.decks, self.shoe_began, self._copies = decks, len(self.cards), dict.fromkeys(FACES, 0)
+        self.decks, self.shoe_began, self.copies = decks, len(self.cards), dict.fromkeys(FACES, 0)
 
     def draw(self, random, twin=False):
         number = len(self.cards)
         face = self.cards[-1].face if twin and self.cards else None
-        if face is None or self._copies[face] >= self.decks:
+        if face is None or self.copies[face] >= self.decks:
             face = self._fresh_face(random, number)
-        self._copies[face] += 1
+        self.copies[face] += 1
         self._last_out[face] = number
         self.cards.append(Card(number, face))
         return self.cards[-1]
@@ -75,7 +75,7 @@ class Felt:
     def _fresh_face(self, random, number):
         for tries in range(10_000):
             face = FACES[int(random.random() * 52)]
-            if self._copies[face] < self.decks and number - self._last_out[face] >= APART - tries // 200:
+            if self.copies[face] < self.decks and number - self._last_out[face] >= APART - tries // 200:
                 return face
         raise AssertionError("the simulated shoe has run out")
 
@@ -87,8 +87,8 @@ class Felt:
         card.coup = coup
         coup.cards.append(card)
         faces = [each.face for each in coup.cards]
-        sides = punto_banco.sides_of(faces)
-        coup.hands = punto_banco.hands(faces)
+        sides = punto_banco.sides_of(faces, self._tableau)
+        coup.hands = punto_banco.hands(faces, self._tableau)
         coup.owed = sides[len(faces)] if len(sides) > len(faces) else None
         if not coup.owed:
             self.by_hands[coup.hands] = coup

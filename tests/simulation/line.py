@@ -1,21 +1,21 @@
 """The cable between the reader and the port. It drops, repeats, delays, splits and garbles."""
 
-import re
 from collections import deque
 
+from tests.simulation.links import flipped
+
 LONGEST_DELAY = 1500  # ms; with the dealer's pace, short of every wait that the table takes as evidence
-_WORD = rb"(?:(?:BURN|[PB][123]?):)?(?:[A2-9TJQK][SHDC]|\?)|END|SHOE|CUT"
-_VALID = re.compile(rb"\s*(?:%s|\[[a-z ]+\]<Card:[A2-9TJQK][SHDC]>)\s*" % _WORD, re.IGNORECASE)
 
 
 class Line:
     def __init__(self, table):
         self._table, self._machine, self._numbered = table, table.machine, table.wire.numbered
+        self._link = table.wire.link
         self.lost_in_outage = 0
         self.in_flight = []
         self._coming = []  # the faults that wait for the next message
         self._to_drop = 0
-        self._losing = self._dropping = False  # the last frames were lost; and some with the port open
+        self._losing = self.dropping = False  # the last frames were lost; and some with the port open
         self._sent = deque(maxlen=8)
         self._last_heard = b""
 
@@ -35,10 +35,12 @@ class Line:
         else:
             self._coming.append(fault)
 
-    def send(self, messages, coup=None):
+    def send(self, messages, coup=None, again=False):
+        """`again`: it is a second scan. Only a tag's may be held back, since any other would become a card."""
+        spared = ("delay", "split") if again and not self._link.repeats else ()
         for message in messages:
             self._sent.append(message)
-            if self._coming:
+            if self._coming and self._coming[0].kind not in spared:
                 self._spoil(message, coup)
             else:
                 self._pass(message, coup)
@@ -50,12 +52,11 @@ class Line:
 
     def _spoil(self, message, coup):
         fault = self._coming.pop(0)
-        cut = 1 + fault.size % (len(message) - 1)
+        cut = 1 + fault.size % max(1, len(message) - 1)
         if fault.kind == "garble" and self._numbered:
-            self._pass(_flipped(message, fault.size), coup)  # one copy of three; all three is a drop
+            self._pass(flipped(message, fault.size), coup)  # one copy of three; all three is a drop
         elif fault.kind == "garble":
-            flips = (_flipped(message, fault.size + more) for more in range(8))
-            garbled = next(each for each in flips if not _VALID.fullmatch(each))
+            garbled = self._link.garbled(message, fault.size)
             self._table.tell(f"line: {message!r} is garbled to {garbled!r}")
             self._carry(garbled, None)
             self.lost_in_outage += not self._machine.port_open
@@ -87,12 +88,12 @@ class Line:
         """Whether the frame goes on its way. A loss with the port open lasts until the numbering will show it."""
         last = self._last_heard
         self._to_drop *= bool(last)
-        if self._to_drop or (self._dropping and (frame == last or _in_sequence(last, frame))):
-            self._to_drop, self._dropping, self._losing = max(0, self._to_drop - 1), True, True
+        if self._to_drop or (self.dropping and (frame == last or _in_sequence(last, frame))):
+            self._to_drop, self.dropping, self._losing = max(0, self._to_drop - 1), True, True
             return False
         self._losing = not (whole and self._machine.port_open)
         if not self._losing:
-            self._last_heard, self._dropping = frame, False
+            self._last_heard, self.dropping = frame, False
         return True
 
     def flush(self):
@@ -108,7 +109,7 @@ class Line:
             if about and port_open:
                 about.reached_port = True
         if port_open and (data := b"".join([chunk for chunk, _ in chunks])):
-            self._machine.receive(data)
+            self._machine.receive(self._link.at_port(data))
 
     def _could_be_known(self, coup):
         if coup:
@@ -118,8 +119,3 @@ class Line:
 def _in_sequence(last, frame):
     """Frames are numbered from 1 to 9 and round again, and a restart's is 0."""
     return int(frame[1:2]) in (0, int(last[1:2]) % 9 + 1)
-
-
-def _flipped(message, choice):
-    at, bit = divmod(choice % (8 * len(message)), 8)
-    return message[:at] + bytes([message[at] ^ 1 << bit]) + message[at + 1 :]

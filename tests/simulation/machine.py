@@ -1,17 +1,18 @@
 """The computer that the daemon runs on: its port, its disk, its stalls and its deaths."""
 
 from tests.simulation import daemon as product
+from tests.simulation.disk import Disk
 
 NEVER = float("inf")
 
 
 class Machine:
-    def __init__(self, table, path):
-        self._table, self._path = table, path
+    def __init__(self, table):
+        self._table = table
         self.daemon = None
         self.port_open = False
         self.due = NEVER
-        self.disk = product.Disk(feed=product.Feed() if table.setup.feed else None)
+        self.disk = Disk(files=table.setup.feed)
         self._boot, self._booted_at = 1, -60_000
         self._causes = dict.fromkeys(("outage", "stall", "slow-disk", "full-disk", "kill"), 0)
         self._stalled_at = 0
@@ -76,7 +77,8 @@ class Machine:
             self._table.change_rules()
 
     def start(self):
-        self.daemon = product.Daemon(self._table.rules, self._path, self.disk, self.stamp)
+        table = self._table
+        self.daemon = product.Daemon(table.rules, self.disk, self.stamp, table.setup.link == "keys")
         self._shown()
 
     def stop(self):

@@ -16,6 +16,8 @@ class Pad:
                     break
                 answers.clear()
                 words = [message.decode().strip() for message in messages]
+                if coup and "Burn a card" in screen.view.prompt:  # a ruling has overtaken his first card
+                    words.insert(0, "BURN:?")
                 table.machine.ask({"command": "deal", "words": words, "seq": screen.seq}, answers.append)
                 if answers == [True]:
                     break

@@ -21,14 +21,16 @@ class Setup(NamedTuple):
     seed: int = 0
     reader: str = "text"
     close: str = "reader"
+    link: str = "lines"  # of a text reader: see links.py
     burn: str = "none"  # or marked, unmarked (both by the first card's value), or three (unmarked)
     each_coup: int = 0
     decks: int = 8
     reveal: str = "immediate"
     overdraw: str = "burn"
     house: str = "usual"  # its other remedies
+    game: str = "standard"  # or own: the house's own tableau, wagers and commission
     scans: int = 0  # 1: the scanner may send a scan twice, and `double_scan_seconds` is set
-    feed: int = 0  # 1: the event feed is checked too, which is slower
+    feed: int = 0  # 1: the journal is on real files, and the event feed is checked too
     staff: str = "console"  # one or two of console, cli and key, joined by +
 
 

@@ -5,6 +5,7 @@ from itertools import combinations_with_replacement, product
 from random import Random
 
 from tests.simulation.faults import KINDS, fitting
+from tests.simulation.links import LINKS
 from tests.simulation.script import Fault, Round, Script, Setup, Spot
 from tests.simulation.wires import WIRES
 
@@ -22,17 +23,20 @@ ROUNDS = 16
 
 def _setup(random, seed, reader, close):
     always_marks = WIRES[reader].numbered or reader == "hand"
+    link = random.choice(list(LINKS)) if WIRES[reader].protocol == "text" else "lines"
     return Setup(
         seed,
         reader,
         close,
+        link,
         burn=random.choice(("none", "marked") if always_marks else ("none", "marked", "unmarked", "three")),
         each_coup=int(random.random() < 0.1),
         decks=random.choice((8, 8, 8, 8, 2, 1)),
         reveal=random.choice(("immediate", "immediate", "on-close")),
         overdraw=random.choice(("burn", "burn", "next-coup", "next-coup", "free-hand", "burn-value", "hold")),
         house=random.choice(("usual", "usual", "usual", "holding", "voiding", "easy")),
-        scans=int(WIRES[reader].protocol == "text" and random.random() < 0.4),
+        game=random.choice(("standard", "standard", "own")),
+        scans=int(WIRES[reader].protocol == "text" and link != "tags" and random.random() < 0.4),
         feed=int(random.random() < 0.1),
         staff=random.choice(STAFF),
     )

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from tests.simulation.house import WAGERS
+
 
 @dataclass(slots=True)
 class Stake:
@@ -24,7 +26,9 @@ class Stakes:
         in_play = table.felt.in_play
         unheard = in_play.number if in_play and not in_play.reached_port else None
         self.placed[amount] = Stake(len(table.felt.coups) + 1, unheard)
-        command = {"command": "stake", "bets": [{"box": amount % 14 + 1, "wager": "banker", "stake": amount}]}
+        wagers = WAGERS[table.setup.game]
+        bet = {"box": amount % 14 + 1, "wager": wagers[amount % len(wagers)], "stake": amount}
+        command = {"command": "stake", "bets": [bet]}
         if named and table.screen.view:
             command |= {"shoe": table.screen.view.shoe, "coup": table.screen.staff.current_coup}
         table.tell(f"bets: {amount} is staked" + (f" on coup {command['coup']}" if "coup" in command else ""))

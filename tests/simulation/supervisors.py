@@ -188,6 +188,7 @@ class Supervisor:
             return False
         machine = self._table.machine
         at_a_good_moment = self._table.dealer.between_coups and machine.awake and not machine.disk.full
+        at_a_good_moment = at_a_good_moment and not self._table.line.dropping  # a switch would hide the loss
         if ruling.action in ("by-hand", "by-reader") and not at_a_good_moment:
             return False
         if self._kind == "console":

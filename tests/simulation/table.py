@@ -1,16 +1,15 @@
 """One run: the felt, the people, the line and the machine, on one virtual clock."""
 
 import heapq
-import tempfile
 from collections import Counter
 from itertools import count
-from pathlib import Path
 
 from tests.simulation import dealing, faults
 from tests.simulation.dealer import Dealer
 from tests.simulation.felt import Felt
-from tests.simulation.house import changed, settings_for
+from tests.simulation.house import TABLEAUS, changed, settings_for
 from tests.simulation.line import Line
+from tests.simulation.links import LINKS
 from tests.simulation.machine import Machine
 from tests.simulation.pad import Pad
 from tests.simulation.screen import Screen
@@ -20,23 +19,22 @@ from tests.simulation.supervisors import Supervisor
 from tests.simulation.wires import WIRES
 from tests.simulation.witness import Breach, Witness
 
-MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
 LAST_ROUNDS = 900  # numbers the clean rounds that end a run
 
 
 class Table:
-    def __init__(self, script, folder, story=None):
+    def __init__(self, script, story=None):
         self.script, self.setup, self.story = script, script.setup, story
         self.now = 0
         self.totals = Counter()
         self._agenda, self._order, self._done, self._told = [], count(), False, None
         self.rules = settings_for(self.setup)
-        self.wire = WIRES[self.setup.reader]()
-        self.felt = Felt(self.setup.decks)
+        self.felt = Felt(self.setup.decks, TABLEAUS[self.setup.game])
+        self.wire = WIRES[self.setup.reader](LINKS[self.setup.link](self.felt))
         self.screen = Screen(self)
         self.stakes = Stakes(self)
         self.witness = Witness(self)
-        self.machine = Machine(self, Path(folder) / "journal.sqlite")
+        self.machine = Machine(self)
         self.line = Line(self)
         self.pad = Pad(self)
         self.dealer = Dealer(self)
@@ -66,6 +64,7 @@ class Table:
                     action()
         finally:
             machine.stop()
+            machine.disk.discard()
             self.totals.update(coups=len(self.felt.coups), settled=len(self.witness.settled))
             self.totals.update(
                 held=len(self.witness.held), misdeals=self.witness.misdeals, rulings=self.screen.rulings
@@ -83,8 +82,10 @@ class Table:
                 rounds.append(Round(LAST_ROUNDS + index - len(self.script.rounds)))
             this = rounds[index]
             faulty = any(fault.kind not in faults.HABITS for fault in this.faults)
-            if not faulty and not calm and self.rules["rules"]["decks"] <= 2:
-                this = this._replace(faults=(*this.faults, Fault("shoe")))  # the count of a small shoe is off
+            if not faulty and not calm and (self.rules["rules"]["decks"] <= 2 or self.setup.link == "tags"):
+                this = this._replace(
+                    faults=(*this.faults, Fault("shoe"))
+                )  # its count of cards would show as off
             self.tell(f"--- round {this.number}")
             at_rest, misdeals = not faulty and self._at_rest(), self.witness.misdeals
             clear = at_rest and not self.screen.holds
@@ -141,14 +142,13 @@ class Table:
 
 def play(script, story=None):
     """The run's totals, and the breach that ended it, if one did. An exception in the product is one too."""
-    with tempfile.TemporaryDirectory(dir=MEMORY) as folder:
-        table = Table(script, folder, story)
-        try:
-            table.run()
-        except Breach as breach:
-            return table.totals, breach
-        except Exception as error:
-            breach = Breach(f"crash ({type(error).__name__})", str(error))
-            breach.__cause__ = error
-            return table.totals, breach
+    table = Table(script, story)
+    try:
+        table.run()
+    except Breach as breach:
+        return table.totals, breach
+    except Exception as error:
+        breach = Breach(f"crash ({type(error).__name__})", str(error))
+        breach.__cause__ = error
+        return table.totals, breach
     return table.totals, None

@@ -6,23 +6,31 @@ from operator import xor
 from drivers.simulated.punto_banco import BANKER, PLAYER, RANKS, TIE
 
 
-class Text:
+class Wire:
+    def __init__(self, link):
+        self.link = link
+
+
+class Text(Wire):
     protocol = "text"
     numbered = False
     has_words = True  # for the close and the new shoe
     conceals = False
 
     def message(self, word):
-        return [word.encode() + b"\r\n"]
+        return [self.link.message(word)]
+
+    def _scan(self, label, face):
+        return self.message(label + (self.link.code(face) if face else "?"))
 
     def new_shoe(self):
         return self.message("SHOE")
 
     def burn(self, face, marked, index=None, count=0):
-        return self.message(f"BURN:{face or '?'}" if marked else face or "?")
+        return self._scan("BURN:" * marked, face)
 
     def card(self, face, side, number):
-        return self.message(face or "?")
+        return self._scan("", face)
 
     def surplus(self, face, side, kept):
         return self.card(face, side, 3)
@@ -36,12 +44,12 @@ class Text:
 
 class Labelled(Text):
     def card(self, face, side, number):
-        return self.message(f"{side[0].upper()}:{face or '?'}")
+        return self._scan(f"{side[0].upper()}:", face)
 
 
 class Antennas(Text):
     def card(self, face, side, number):
-        return self.message(f"{side[0].upper()}{number}:{face or '?'}")
+        return self._scan(f"{side[0].upper()}{number}:", face)
 
 
 class Hand(Text):
@@ -62,14 +70,12 @@ class BeeTek(Text):
         return [f" [{mode}]<{f'Card:{face}' if face else 'Game'}> ".encode()]
 
 
-class AngelEye:
+class AngelEye(Wire):
     protocol = "angel-eye"
     numbered = True
     has_words = True
     conceals = True
-
-    def __init__(self):
-        self._digit = 0
+    _digit = 0
 
     def frame(self, kind, *data):
         self._digit = 0 if kind == "S" else self._digit % 9 + 1

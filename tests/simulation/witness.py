@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 
+from tests.simulation.house import net
+
 FACE = re.compile(r"\b[A2-9TJQK][SHDC]\b")
 WINNERS = ("player", "banker", "tie")
 
@@ -88,7 +90,8 @@ class Witness:
         lit_at = self._ruled_at.get(
             (view.shoe, view.coup)
         )  # a ruling lights its coup until the next is heard
-        if max(coup.number, lit_at or 0) < self._felt.knowable and not (lit_at and view.fault):
+        unheard = (lit_at and view.fault) or self._table.machine.daemon.mid_message
+        if max(coup.number, lit_at or 0) < self._felt.knowable and not unheard:
             raise Breach(
                 "stale winner", f"{lit[0]} is lit for {coup}, with {self._felt.coups[-1]} dealt since"
             )
@@ -101,6 +104,8 @@ class Witness:
             if not stake.may_settle_on(coup.number):
                 what = f"{payout['stake']}, placed for felt coup {stake.meant_for}, settled on {coup}"
                 raise Breach("late stake" if coup.number < stake.meant_for else "stray stake", what)
+            if payout["net"] != net(self._table.setup.game, payout["wager"], payout["stake"], coup):
+                raise Breach("wrong payout", f"{payout} was paid on {coup}")
 
     # 3. No burned, face-down or kept card is in any public output.
 
