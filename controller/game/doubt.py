@@ -22,8 +22,9 @@ class Cause(StrEnum):
     VERDICT = "verdict"  # the shoe's result differs
     GAP = "gap"  # messages are missing
     SPLICE = "splice"  # some of its cards were known by then, so the rest may be another coup's
+    NOISE = "noise"  # a card that was not read may have been no card, but noise or another message
     STALL = "stall"  # the daemon was not running, so the times of its messages say nothing
-    UNCLOSED = "unclosed"  # it has long been complete, so a further card may be the next coup's first
+    UNCLOSED = "unclosed"  # it has long been complete, or closed early, so a further card may be the next coup's first
     # The stakes
     STAKES = "stakes"  # they may have been meant for a coup that was not heard
     # The table's place in the shoe
@@ -34,6 +35,7 @@ class Cause(StrEnum):
     SHORT = "short"  # the same, since the last coup was closed when it may still have been owed a card
     REST = "rest"  # the coup was ended before its shoe had finished telling of it
     ENDED = "ended"  # the coup was ended before it was over, and the dealer may be dealing on
+    ECHO = "echo"  # frames were out of their order, so the last coup's may be coming again
     KEYED = "keyed"  # the coup was keyed in, and the reader may yet send it
     INTERRUPTED = "interrupted"  # what broke off the coup may have been no change of shoe
     KEPT = "kept"  # the dealer may or may not be keeping a card for this coup

@@ -22,6 +22,7 @@ class CardRead:
     number: int = 0  # its number in that hand, from a reader with an antenna for each place
     tag: str = ""  # names this one physical card, from a reader whose codes are unique
     twin: bool = False  # it equals the last scan, and time cannot tell whether it is that card again
+    garbled: bool = False  # it could not be understood, so it may have been any other message
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from controller.game.coup import Status
 from controller.game.doubt import Cause
 from controller.game.play import burns, by_hand, concealed_draws, gaps, shoe, stakes, timers
 from controller.game.play.closing import signal_close
-from controller.game.play.doubts import doubt_place, suspect
+from controller.game.play.doubts import close_between_coups, suspect
 from controller.game.play.open_draws import card_read
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
@@ -119,8 +119,7 @@ def _close_by(turn: Turn, *ways: Close) -> None:
     if coup.rules.close not in ways and not state.by_hand:
         return
     if coup.status is not Status.OPEN:
-        if state.shoe.burned and state.burns_unmarked:  # so those were a coup's cards
-            doubt_place(turn, Cause.BURN)
+        close_between_coups(turn)
     elif coup.awaits_verdict:
         turn.emit(ev.Remarked("The shoe has not given its result yet. Close the coup once it has."))
     elif coup.draws:

@@ -20,7 +20,7 @@ PLACES = {
     for number in range(4)
 }
 LABEL = re.compile(rf"\A(?:BURN|{'|'.join(PLACES)}) *: *", re.IGNORECASE)  # may stand before any card or code
-UNREADABLE = CardRead(None)
+UNREADABLE = CardRead(None, garbled=True)
 _OTHER_ENDS = {0x03: "ETX", 0x09: "a tab"}
 
 _GARBLED_THREE = re.compile(r"\s*#[SHDC]\s*", re.IGNORECASE)  # one bit turns a 3 into the comment sign

@@ -30,11 +30,16 @@ def burn(turn: Turn, burned: Burn) -> None:
 
 def burn_unmarked(turn: Turn, read: CardRead) -> None:
     """One that only the count says is a burn. Noise, or a second scan, would put that count out."""
+    again = read.twin or read.tag in turn.state.shoe.tags
     burn_card(turn, read.card)
     note_tag(turn, read.tag)
-    after_a_doubt = turn.state.doubted(Cause.MID_BURN) and turn.coup.number > 1  # it may be that coup's card
-    if (read.card is None or read.twin or after_a_doubt) and not turn.coup.doubted(Cause.BURN):
+    state = turn.state
+    after_a_doubt = state.doubted(Cause.MID_BURN) and turn.coup.number > 1  # it may be that coup's card
+    unprompted = state.doubted(Cause.STALL)  # no display was asking for a burn
+    if (read.card is None or again or after_a_doubt or unprompted) and not turn.coup.doubted(Cause.BURN):
         doubt_place(turn, Cause.BURN)
+    if state.current and turn.state.doubted(Cause.BURN):
+        turn.emit(ev.Dimmed())
 
 
 def burn_card(turn: Turn, card: Card | None) -> None:

@@ -9,7 +9,7 @@ from controller.game.misdeals.catalogue import Kind
 from controller.game.play.burns import burn
 from controller.game.play.checking import check_cards
 from controller.game.play.closing import signal_close
-from controller.game.play.doubts import AT_ONCE, answer, doubt_place
+from controller.game.play.doubts import AT_ONCE, answer, close_between_coups, doubt_place
 from controller.game.play.flagging import hold
 from controller.game.play.gaps import doubt_stakes
 from controller.game.play.open_draws import card_read
@@ -44,6 +44,8 @@ def typed(turn: Turn, word: str) -> None:
         case "END":
             if turn.coup.status is Status.OPEN and turn.coup.draws:
                 signal_close(turn)
+            elif turn.coup.status is Status.NEXT:
+                close_between_coups(turn)
         case "CUT":
             cut(turn)
         case "SHOE":
@@ -87,7 +89,7 @@ def take_over(turn: Turn, no_reader: bool = False) -> None:
     if coup.verdict:
         check_cards(turn, coup)
         coup = turn.coup
-    if coup.status is Status.NEXT and turn.state.doubted(Cause.DEAF):
+    if coup.status is Status.NEXT and not turn.state.connected:
         turn.emit(ev.Dimmed())
         doubt_stakes(turn)
     if turn.state.burns_unmarked and turn.state.shoe.burn_owed:
@@ -101,5 +103,7 @@ def take_over(turn: Turn, no_reader: bool = False) -> None:
 
 def hand_back(turn: Turn) -> None:
     turn.emit(ev.Handed(False))
+    if not turn.state.connected:
+        turn.emit(ev.Dimmed())
     doubt_place(turn, Cause.TAIL)
     expect_burn(turn)

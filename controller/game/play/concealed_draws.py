@@ -170,6 +170,7 @@ def _open(turn: Turn, whole: bool) -> None:
     if whole or not (joined or after_ruling):
         return
     suspect(turn, Cause.GAP)
+    suspect(turn, Cause.KEPT)
     if after_ruling:
         hold(
             turn,

@@ -120,7 +120,8 @@ class Coup(NamedTuple):
     @property
     def secret(self) -> bool:
         """No output may give away a card or a total."""
-        return self.veiled or ((self.rules.face_down or self.carried) and not self.closed)
+        kept = self.carried or (self.concealed and self.doubted(Cause.KEPT))
+        return self.veiled or ((self.rules.face_down or kept) and not self.closed)
 
     @property
     def run(self) -> Run:

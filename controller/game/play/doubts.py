@@ -26,6 +26,7 @@ AT_ONCE = {
 }
 """Nothing that the coup's own cards do can answer these."""
 
+ONE_OF_EACH_VALUE = [Card(f"{rank}S") for rank in "TA23456789"]
 MAY_BE_BURNS = (Cause.BURN, Cause.MID_BURN)
 TWICE = "Its cards are the last coup's. The shoe's messages may have come twice."
 TAIL = "Its first cards may be the last of another coup."
@@ -51,13 +52,32 @@ def suspect(turn: Turn, cause: Cause) -> None:
 
 
 def hold_for_place(turn: Turn) -> None:
-    """Before a card that opens the coup, or is among its first four, and does not say which place it has."""
-    for doubt in turn.coup.doubts:
-        first = not any(draw.number == 0 for draw in turn.coup.draws[turn.coup.carried :])
-        if first and doubt.cause in AT_ONCE and not doubt.kind:
+    """Before a reader's card that does not say which place it has."""
+    coup = turn.coup
+    if 0 < coup.closed_at == len(coup.draws) and (coup.doubted(Cause.UNCLOSED) or coup.doubted(Cause.STALL)):
+        hold(
+            turn,
+            coup,
+            Kind.UNDERDRAW,
+            "A card came long after the early close. It may be the next coup's first.",
+        )
+    if len(coup.draws) >= SHORTEST_COUP or any(not draw.number for draw in coup.draws[coup.carried :]):
+        return
+    for doubt in coup.doubts:
+        if doubt.cause in AT_ONCE and not doubt.kind:
             if doubt.cause in MAY_BE_BURNS:
                 turn.emit(ev.Veiled())
             hold(turn, turn.coup, Kind.LOST_FRAMES, AT_ONCE[doubt.cause], cause=doubt.cause)
+
+
+def close_between_coups(turn: Turn) -> None:
+    """It may be the last one again. Or it ends a coup that was taken for burns, or had only its kept card."""
+    state = turn.state
+    if state.coup.carried:
+        doubt_place(turn, Cause.KEPT)
+        turn.emit(ev.Dimmed())
+    elif state.shoe.burned and state.burns_unmarked:
+        doubt_place(turn, Cause.BURN)
 
 
 def weigh(turn: Turn) -> None:
@@ -70,17 +90,17 @@ def weigh(turn: Turn) -> None:
 def _unanswered(state: State, doubt: Doubt) -> str:
     coup = state.coup
     placed = all(draw.number for draw in coup.draws[:SHORTEST_COUP])
-    gap_may_lie_behind = coup.open_draws or (coup.concealed and coup.number == 1)
+    gap_may_lie_behind = (coup.open_draws or coup.number == 1) and not coup.doubted(Cause.GAP)
     match doubt.cause:
         case Cause.TAIL | Cause.SHORT if not placed and coup.doubted(Cause.STALL):
             return TAIL  # with no stall, the pace of the first four has answered it
-        case Cause.ENDED if not placed and _may_go_on_from(coup, doubt.heard):
+        case Cause.ENDED if not placed and (not doubt.heard or _may_go_on_from(coup, doubt.heard)):
             return "These cards may be the rest of the last coup, which was ended before it was over."
         case Cause.KEYED if coup.whole and doubt.heard[-len(coup.draws) :] == tuple(coup.cards):
             return "These cards were keyed in for the last coup. It may be that coup again."
         case Cause.GAP if _repeats_the_last(state):
             return TWICE
-        case Cause.TAIL | Cause.SHORT if gap_may_lie_behind and _repeats_the_last(state):
+        case Cause.ECHO if gap_may_lie_behind and _repeats_the_last(state):
             return TWICE  # the gap stayed behind, with the last coup or the last shoe
     return ""
 
@@ -88,12 +108,12 @@ def _unanswered(state: State, doubt: Doubt) -> str:
 def _may_go_on_from(coup: Coup, heard: tuple[Card | None, ...]) -> bool:
     """With what was heard before them, its cards could make one whole coup too."""
     # If more than a coup was heard, where the last one began is not known.
-    starts = [heard] if len(heard) <= SHORTEST_COUP else [heard[-1:], heard[-2:]]
-    any_value = [Card(f"{rank}S") for rank in "TA23456789"]
-    for start in starts:
+    for start in [heard] if len(heard) <= SHORTEST_COUP else [heard[-1:], heard[-2:]]:
         cards = [*start, *coup.cards]
-        if coup.whole and start and len(cards) <= LONGEST_COUP:
-            for guess in product(*([card] if card else any_value for card in cards)):
+        if len(coup.draws) == SHORTEST_COUP and len(cards) == LONGEST_COUP + 1:
+            cards.pop()  # an overdraw would make even three cards pass for a coup
+        if coup.whole and len(cards) <= LONGEST_COUP:
+            for guess in product(*([card] if card else ONE_OF_EACH_VALUE for card in cards)):
                 layout = judge(coup.rules.tableau, guess)
                 if layout.complete and len(layout.sides) == len(cards):
                     return True
@@ -117,25 +137,38 @@ def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
     if coup.concealed:
         ended_well = signalled and coup.whole and not coup.awaits_verdict
         if coup.doubted(Cause.GAP) and not ended_well:
-            doubt_place(turn, Cause.TAIL if coup.draws else Cause.SHORT)
+            doubt_place(turn, Cause.TAIL if coup.draws else Cause.SHORT, Cause.ECHO)
         return
     may_be_short = bool(coup.draws) and (not coup.whole or coup.layout_in_doubt)
     surplus_may_be_the_next = coup.surplus > 0 and (bool(coup.holds) or not signalled)
-    if surplus_may_be_the_next or (may_be_short and not signalled):
+    dealt = _surely_dealt(coup)
+    if surplus_may_be_the_next:
         doubt_place(turn, Cause.TAIL)
-        _dealer_may_go_on(turn, coup)
+        late = any(map(coup.doubted, (Cause.UNCLOSED, Cause.GAP, Cause.STALL)))
+        _dealer_may_go_on(turn, () if late or (coup.surplus > 1 and not signalled) else dealt)
+    elif may_be_short and not signalled:
+        doubt_place(turn, Cause.TAIL)
+        _dealer_may_go_on(turn, dealt)
     elif may_be_short:
         doubt_place(turn, Cause.SHORT)
-        if len(coup.draws) + SHORTEST_COUP <= LONGEST_COUP:  # its rest could pass for a whole coup
-            _dealer_may_go_on(turn, coup)
+        if len(dealt) < SHORTEST_COUP:
+            _dealer_may_go_on(turn, () if len(dealt) + SHORTEST_COUP <= LONGEST_COUP else dealt)
 
-    may_have_been_a_burn = turn.state.burns_unmarked and (coup.veiled or coup.layout_in_doubt)
-    if may_have_been_a_burn and not signalled:
+    may_have_been_a_burn = coup.veiled or coup.layout_in_doubt or coup.doubted(Cause.NOISE)
+    if turn.state.burns_unmarked and may_have_been_a_burn and not signalled:
         doubt_place(turn, Cause.MID_BURN)
     if turn.state.burns_between_coups and (may_be_short or surplus_may_be_the_next):
         doubt_place(turn, Cause.MID_BURN)
 
 
-def _dealer_may_go_on(turn: Turn, coup: Coup) -> None:
+def _surely_dealt(coup: Coup) -> tuple[Card | None, ...]:
+    """Its cards, less any that may have been noise or a second scan."""
+    twins = {doubt.card for doubt in coup.doubts if doubt.cause is Cause.TWIN}
+    noisy = coup.doubted(Cause.NOISE)
+    return tuple(card for index, card in enumerate(coup.cards) if index not in twins and (card or not noisy))
+
+
+def _dealer_may_go_on(turn: Turn, heard: tuple[Card | None, ...]) -> None:
+    """With `heard`, cards that cannot be their rest will answer that. Without, only silence will."""
     if not turn.state.by_hand:
-        turn.emit(ev.Doubted(Cause.ENDED, tuple(coup.cards)))
+        turn.emit(ev.Doubted(Cause.ENDED, heard))

@@ -107,7 +107,7 @@ def gap(turn: Turn, missing: Gap) -> None:
 def _gap_between_coups(turn: Turn) -> None:
     coup, what = turn.coup, "Messages from the shoe were lost before this coup."
     _missed_between_coups(turn)
-    doubt_place(turn, Cause.GAP)
+    doubt_place(turn, Cause.GAP, Cause.ECHO)
     if turn.state.doubted(Cause.REST):
         answer(turn, Cause.REST)
         hold(turn, coup, Kind.LOST_FRAMES, what, "What follows may be the rest of the last one.")

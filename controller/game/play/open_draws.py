@@ -10,7 +10,7 @@ from controller.game.play.burns import burn_unmarked
 from controller.game.play.checking import ORDINALS, check_cards
 from controller.game.play.closing import close_and_decide, flag_short_shoe, signal_close
 from controller.game.play.coup import Coup
-from controller.game.play.doubts import hold_for_place
+from controller.game.play.doubts import AT_ONCE, hold_for_place, suspect
 from controller.game.play.flagging import flag, hold
 from controller.game.play.opening import open_coup
 from controller.game.play.reasons import cards_of
@@ -26,12 +26,11 @@ def card_read(turn: Turn, read: CardRead) -> None:
     make_room(turn)
     if turn.coup.status is Status.NEXT:
         _open(turn, read)
-    if (
-        turn.coup.doubts
-        and not read.number
-        and len(turn.coup.draws) < SHORTEST_COUP
-        and not turn.state.by_hand
-    ):
+    elif turn.state.burns_unmarked and not turn.coup.whole:
+        _mind_burns(turn, read)
+    if read.garbled:
+        suspect(turn, Cause.NOISE)
+    if turn.coup.doubts and not (read.number or turn.state.by_hand):
         hold_for_place(turn)
     index = _lay(turn, read)
     if index is None:
@@ -49,7 +48,7 @@ def card_read(turn: Turn, read: CardRead) -> None:
     if read.tag:
         note_tag(turn, read.tag, index)
 
-    if turn.state.cards_left <= 0 and turn.coup.layout.owed and not _awaits_an_antenna(turn.coup):
+    if turn.state.cards_left <= 0 and turn.coup.layout.owed and not awaits_an_antenna(turn.coup):
         flag_short_shoe(turn)
         close_and_decide(turn)
     elif turn.coup.rules.close is Close.RULES and in_order(turn.coup):
@@ -61,9 +60,19 @@ def _open(turn: Turn, read: CardRead) -> None:
     state = turn.state
     mark_lost = state.awaits_burn and state.doubted(Cause.MID_DEAL)
     shoe_missed = state.burns_unmarked and (read.card is None or state.doubted(Cause.STALL))
-    if (read.twin and state.shoe.burned) or mark_lost or shoe_missed:
+    again = read.twin or read.tag in state.shoe.tags
+    if (again and state.shoe.burned) or mark_lost or shoe_missed:
         turn.emit(ev.Veiled())
     open_coup(turn)
+
+
+def _mind_burns(turn: Turn, read: CardRead) -> None:
+    """In mid-coup. Noise may have been `SHOE`, and a reader that names hands names none for a burn."""
+    if read.garbled:
+        turn.emit(ev.Veiled())
+    elif read.card and not read.side and any(draw.side for draw in turn.coup.draws):
+        turn.emit(ev.Veiled())
+        hold(turn, turn.coup, Kind.LOST_FRAMES, AT_ONCE[Cause.BURN], cause=Cause.BURN)
 
 
 def _lay(turn: Turn, read: CardRead) -> int | None:
@@ -90,7 +99,7 @@ def _lay(turn: Turn, read: CardRead) -> int | None:
     return len(turn.coup.draws) - 1
 
 
-def _awaits_an_antenna(coup: Coup) -> bool:
+def awaits_an_antenna(coup: Coup) -> bool:
     """Its card is counted as out already."""
     unread = {doubt.card for doubt in coup.doubts if doubt.cause is Cause.UNREAD}
     return any(draw.card is None and index not in unread for index, draw in enumerate(coup.draws))

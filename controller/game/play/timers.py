@@ -14,7 +14,7 @@ from controller.game.play.coup import Coup
 from controller.game.play.doubts import answer, suspect
 from controller.game.play.flagging import flag, hold
 from controller.game.play.gaps import lose
-from controller.game.play.open_draws import in_order
+from controller.game.play.open_draws import awaits_an_antenna, in_order
 from controller.game.play.reasons import cards_and_rule, cards_of
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
@@ -35,7 +35,7 @@ def waits(state: State) -> dict[Timer, Wait]:
     wanted = {}
     if state.buzzing:
         wanted[Timer.BUZZER] = Wait(state.rules.buzz_seconds)
-    if len(coup.draws) >= SHORTEST_COUP and _awaits_close(coup):
+    if coup.draws and not coup.doubted(Cause.UNCLOSED) and _may_be_over(coup):
         wanted[Timer.UNCLOSED] = Wait(BETTING_SECONDS, (coup.number, coup.draws))
     if not state.live:
         if (shown := on_felt(state)).result and shown.source is not Source.KEY_IN:
@@ -53,7 +53,7 @@ def waits(state: State) -> dict[Timer, Wait]:
         wanted[Timer.QUIET] = Wait(coup.rules.quiet_seconds, progress)
     elif not coup.layout_in_doubt:
         spliceable = coup.open_draws or coup.may_be_a_tail
-        if spliceable and len(coup.draws) < SHORTEST_COUP and not state.by_hand:
+        if spliceable and not state.by_hand and _among_first_four(coup):
             wanted[Timer.PACE] = Wait(BETTING_SECONDS, progress)
         if coup.shows_last and any(coup.cards) and not all(coup.cards) and not (coup.closed_at or coup.holds):
             wanted[Timer.SHOW] = Wait(BETTING_SECONDS, progress)
@@ -62,9 +62,14 @@ def waits(state: State) -> dict[Timer, Wait]:
     return wanted
 
 
-def _awaits_close(coup: Coup) -> bool:
+def _among_first_four(coup: Coup) -> bool:
+    return len(coup.draws) < SHORTEST_COUP or (not coup.concealed and awaits_an_antenna(coup))
+
+
+def _may_be_over(coup: Coup) -> bool:
+    """The dealer may have cleared the felt: he has closed it too early, or has only to close it."""
     by_a_person = coup.rules.close is not Close.TIMER and not coup.awaits_verdict
-    return by_a_person and not coup.doubted(Cause.UNCLOSED) and coup.layout.complete
+    return by_a_person and (coup.closed_at == len(coup.draws) or coup.layout.complete)
 
 
 def elapsed(turn: Turn, timer: Timer) -> None:

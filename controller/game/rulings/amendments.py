@@ -54,8 +54,8 @@ def key_in(turn: Turn, coup: Coup, ruling: Ruling) -> None:
 def _may_be_another_coup(coup: Coup, keyed: tuple[Card, ...]) -> bool:
     """A coup that went unheard has no number, so the next one takes it while the supervisor is still typing."""
     heard, in_play = Counter(filter(None, coup.cards)), coup.status is Status.OPEN
-    unheard = coup.after_silence or coup.source is Source.KEY_IN or Kind.LOST_FRAMES in coup.flags
-    if coup.source is Source.HAND or not (in_play or (unheard and coup.revision <= 1)):
+    unheard = (coup.after_silence or Kind.LOST_FRAMES in coup.flags) and coup.revision <= 1
+    if coup.source is Source.HAND or not (in_play or unheard or coup.source is Source.KEY_IN):
         return False
     if not heard:
         return in_play and coup.after_silence and Kind.STALLED not in coup.flags

@@ -54,7 +54,7 @@ def test_a_key_that_is_held_types_once():
 
 def test_keys_that_the_kernel_dropped_are_an_unread_card():
     data = Keys().feed(event(0, 3, 0) + typed("ctrl+b a s enter"))
-    assert [card for card, _ in Text(Reader(prefix="\x02")).feed(data)] == [CardRead(None)]
+    assert [card for card, _ in Text(Reader(prefix="\x02")).feed(data)] == [CardRead(None, garbled=True)]
 
 
 def test_a_scanner_is_read_and_comes_back_after_an_unplug(tmp_path):

@@ -54,7 +54,7 @@ def test_a_stray_byte_before_a_whole_frame_is_no_card():
 
 def test_what_is_left_of_a_frame_is_not_taken_for_a_stray_byte():
     line = Line(codes=TAGS, prefix="\x02", suffix="\x03")
-    assert line.send(b"\0B2" + framed("0")[0]).heard == [CardRead(None)]
+    assert line.send(b"\0B2" + framed("0")[0]).heard == [CardRead(None, garbled=True)]
 
 
 # Time is evidence only while listening
@@ -110,8 +110,10 @@ def test_a_repeat_with_no_line_end_is_timed_from_its_bytes():
 def test_two_codes_that_a_stall_ran_together_are_not_a_third():
     codes = {"1": "AS", "2": "2S", "12": "QS"}
     assert Line(codes=codes, idle_seconds=0.1).send(b"12", gap=1).heard == [CardRead("QS")]
-    assert Line(codes=codes, idle_seconds=0.1).stall(2, b"12").wait(1).heard == [CardRead(None)]
-    assert Line(codes=codes, idle_seconds=0.1).send(b"1").stall(2, b"2").wait(1).heard == [CardRead(None)]
+    assert Line(codes=codes, idle_seconds=0.1).stall(2, b"12").wait(1).heard == [CardRead(None, garbled=True)]
+    assert Line(codes=codes, idle_seconds=0.1).send(b"1").stall(2, b"2").wait(1).heard == [
+        CardRead(None, garbled=True)
+    ]
 
 
 # A reader that cannot be understood
@@ -148,7 +150,7 @@ def test_bytes_that_make_no_message_are_one_fault_that_names_the_cause_and_no_ca
 def test_the_fault_ends_with_the_first_good_message_and_cards_may_have_been_missed():
     line = Line().send(b"9S").wait(3)
     assert line.send(b"2H\n", b"KD\n").wait(10).heard[1:] == [
-        CardRead(None),
+        CardRead(None, garbled=True),
         Connected(numbered=False, recent=False),
         CardRead("KD"),
     ]

@@ -9,7 +9,7 @@ from drivers.readers.codec import codec_for
 from drivers.readers.lines import LONGEST_LINE
 from drivers.readers.text import Text
 
-UNREAD = CardRead(None)
+UNREAD = CardRead(None, garbled=True)
 
 
 def read(data, size=1 << 20, **settings):
@@ -27,7 +27,7 @@ def test_every_message_however_it_is_typed_and_chunked(size):
         CardRead("AS", "player"),
         CardRead("TH", "banker"),
     ]
-    assert read(data, size) == [NewShoe(), Burn("AS"), *cards, UNREAD, Cut(), End()]
+    assert read(data, size) == [NewShoe(), Burn("AS"), *cards, CardRead(None), Cut(), End()]
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_noise_becomes_no_card():
 def test_a_readers_own_codes_between_stx_and_etx(size):
     codes = {"0101": "as", "#2 b": "10♥", "ok": "end", "NR": "?"}
     data = b"\x020101\x03\x02#2 B\x03\r\n\x02OK\x03\x02NR\x03\x029999\x03\x02P:0101\x03"
-    expected = [CardRead("AS"), CardRead("TH"), End(), UNREAD, UNREAD, CardRead("AS", "player")]
+    expected = [CardRead("AS"), CardRead("TH"), End(), CardRead(None), UNREAD, CardRead("AS", "player")]
     assert read(data, size, codes=codes, prefix="\x02", suffix="\x03") == expected
 
 
@@ -124,7 +124,7 @@ def test_an_antenna_for_each_place_is_heard_in_any_order():
 
 def test_a_unique_code_names_its_one_card():
     codes = {"A1": "9S", "A2": "9S", "NR": "?"}
-    expected = [CardRead("9S", tag="A1"), Burn("9S", tag="A2"), UNREAD]
+    expected = [CardRead("9S", tag="A1"), Burn("9S", tag="A2"), CardRead(None)]
     assert read(b"a1\nBURN:A2\nNR\n", codes=codes, unique=True) == expected
 
 

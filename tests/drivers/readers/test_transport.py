@@ -27,7 +27,9 @@ def test_it_waits_for_a_missing_port_and_comes_back_after_an_unplug(tmp_path):
             while not isinstance(heard(), Connected):
                 pass
             pty.write(b"0H\n")
-            assert heard() == CardRead(None), "half a line from before must not be joined to half from after"
+            assert heard() == CardRead(None, garbled=True), (
+                "half a line from before must not be joined to half from after"
+            )
 
 
 def test_a_url_with_nothing_to_wait_on_is_read_and_written():
