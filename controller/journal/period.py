@@ -3,7 +3,6 @@
 import re
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple, Self
-from zoneinfo import ZoneInfo
 
 from controller.journal.store import LAST
 from controller.problem import Problem
@@ -28,6 +27,8 @@ class Calendar(NamedTuple):
 
     @classmethod
     def of(cls, zone: str, day_start: time) -> Self:
+        from zoneinfo import ZoneInfo  # here, so that the daemon starts light
+
         return cls(UTC if zone == "UTC" else ZoneInfo(zone), day_start)
 
     def local(self, stored: str) -> datetime:
