@@ -41,7 +41,9 @@ def reporting(command):
 class Race:
     """The daemon on `rig`'s config and pty, and the baseline beside it."""
 
-    def __init__(self, rig):
+    def __init__(self, rig, program=(HERE / "stopwatch.py",)):
+        self.sent = {"baseline": [], "alone": [], "burst": []}  # when each timed write began
+        self._program = program
         self._rig, self._stack, self._dealer = rig, ExitStack(), Dealer("angel-eye", seed=11)
 
     def __enter__(self):
@@ -50,9 +52,7 @@ class Race:
         _, self._bare_lit = enter(
             reporting(lambda fd: [HERE / "baseline.py", bare.path, rig.folder / "bare.db", fd])
         )
-        rig.process, self._lit = enter(
-            reporting(lambda fd: [HERE / "stopwatch.py", fd, "run", "-c", rig.config])
-        )
+        rig.process, self._lit = enter(reporting(lambda fd: [*self._program, fd, "run", "-c", rig.config]))
         self._bare_lit()
         rig.wait_view(fault=None)
         for _ in range(40):  # past the first checkpoint, as the baseline is
@@ -65,9 +65,9 @@ class Race:
     def __exit__(self, *_):
         self._stack.close()
 
-    def _time(self, pty, data, lit):
+    def _time(self, way, pty, data, lit):
         time.sleep(QUIET)
-        start = time.monotonic_ns()
+        self.sent[way].append(start := time.monotonic_ns())
         assert pty.write(data) == len(data)
         return (lit() - start) / 1e6
 
@@ -86,7 +86,7 @@ class Race:
             for way in ("alone", "burst"):
                 before, cards, close, after = self._coup()
                 self._rig.send(before + cards * (way == "alone"))
-                times[way].append(self._time(self._rig.pty, cards * (way == "burst") + close, self._lit))
+                times[way].append(self._time(way, self._rig.pty, cards * (way == "burst") + close, self._lit))
                 self._rig.send(after)
-            times["baseline"].append(self._time(self._bare_pty, close, self._bare_lit))
+            times["baseline"].append(self._time("baseline", self._bare_pty, close, self._bare_lit))
         return {way: (median(each), quantiles(each, n=100)[98]) for way, each in times.items()}
