@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Sequence
 from queue import Empty, SimpleQueue
-from threading import Semaphore
 from typing import NamedTuple
 
 from controller.daemon import clock
@@ -28,8 +27,9 @@ class Arrival(NamedTuple):
 class Inbox:
     def __init__(self) -> None:
         self._queue: SimpleQueue[list[Arrival]] = SimpleQueue()
-        self._room = Semaphore(DELIVERIES)
+        self._room: SimpleQueue[None] = SimpleQueue()  # one item for each delivery that may yet be put
         self._taken = 0
+        self._make_room(DELIVERIES)
         self._taken_at: float | None = None
         self.closed = False
         self.catch_up: Callable[[], bool] = lambda: True  # hands over all that has reached the reader's port
@@ -43,15 +43,17 @@ class Inbox:
     def put(self, heard: Sequence[Heard], reply: Reply | None = None, stamp: Stamp | None = None) -> None:
         stamp = stamp or clock.now()
         while heard and not self.closed:
-            if self._room.acquire(timeout=0.2):
-                self._queue.put([Arrival(stamp, happened, raw, reply) for happened, raw in heard])
-                return
+            try:
+                self._room.get(timeout=0.2)
+            except Empty:
+                continue
+            self._queue.put([Arrival(stamp, happened, raw, reply) for happened, raw in heard])
+            return
 
     def take(self, timeout: float | None) -> list[Arrival]:
         """All that is waiting, in order; nothing if `timeout` passes first, or the inbox is closed."""
         self._taken_at = None
-        if self._taken:  # done here so that it comes after the lamps
-            self._room.release(self._taken)
+        self._make_room(self._taken)  # done here so that it comes after the lamps
         try:
             deliveries = [self._queue.get(timeout=timeout)]
         except Empty:
@@ -60,6 +62,10 @@ class Inbox:
             deliveries.append(self._queue.get())
         self._taken, self._taken_at = len(deliveries), time.monotonic()
         return [arrival for delivery in deliveries for arrival in delivery]
+
+    def _make_room(self, deliveries: int) -> None:
+        for _ in range(deliveries):
+            self._room.put(None)
 
     @property
     def stuck(self) -> bool:

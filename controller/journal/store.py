@@ -4,6 +4,7 @@ import os
 import sqlite3
 import stat
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,6 +17,8 @@ BATCH = 500
 LAST = 2**63 - 1
 COLUMNS = ", ".join(Entry._fields)
 ARCHIVED = "CREATE TABLE IF NOT EXISTS archived (seq INTEGER PRIMARY KEY, hash BLOB NOT NULL)"
+
+_entry_of = partial(tuple.__new__, Entry)  # `Entry._make`, less a call for each row
 
 Progress = Callable[[int, int], object]
 """Is told how much is done, and how much there is."""
@@ -92,7 +95,7 @@ class Journal:
         return int(self.query("PRAGMA user_version")[0][0])
 
     def select(self, where: str, *values: object) -> list[Entry]:
-        return list(map(Entry._make, self.query(f"SELECT {COLUMNS} FROM entries {where}", *values)))
+        return list(map(_entry_of, self.query(f"SELECT {COLUMNS} FROM entries {where}", *values)))
 
     def head(self) -> Entry | None:
         return next(iter(self.select("ORDER BY seq DESC LIMIT 1")), None)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import takewhile
 from typing import NamedTuple
 
 from controller.journal.entry import Damaged, Entry, entries_named
@@ -51,7 +50,7 @@ def _judged(journal: Journal, rows: Iterator[Entry | Fault], start: bytes) -> It
         if isinstance(row, Fault):
             hashes = hashes if row.fate == ADDED else []
             yield row
-        elif row.well_formed and (not hashes or any(map(row.follows, hashes))):
+        elif row.well_formed and (not hashes or row.follows(hashes[0]) or any(map(row.follows, hashes[1:]))):
             hashes, fate = [row.hash], ""
             yield row
         else:
@@ -99,7 +98,10 @@ def _unbroken(journal: Journal, first: int, last: int) -> list[Entry]:
         batch = journal.select("WHERE seq BETWEEN ? AND ? ORDER BY seq LIMIT ?", first, last, BATCH)
     except Damaged:
         return []
-    return [entry for _, entry in takewhile(lambda pair: pair[0] == pair[1].seq, enumerate(batch, first))]
+    for at, entry in enumerate(batch):
+        if entry.seq != first + at:
+            return batch[:at]
+    return batch
 
 
 def _one(journal: Journal, seq: int) -> Entry | Fault:

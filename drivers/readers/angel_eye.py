@@ -14,7 +14,7 @@ from drivers.readers.line import DOCTOR, legible
 FRAME = re.compile(rb"\x05[0-9](?:[\x20-\x7e][\x80-\xff]{0,2}|M[\x20-\x7e]{6})\x03[0-9A-F]{2}")
 LONGEST_FRAME = 12
 _FRAME_OR_ANSWER = re.compile(FRAME.pattern + rb"|\x06|\x15(?:[0-2][0-9]|[^\x05012])")
-ENQ, ACK = 0x05, b"\x06"
+ENQ, ACK, ZERO = 0x05, b"\x06", ord("0")
 REMEMBERED = 32  # frames: two coups
 TORN_FRAME, TWO_FRAMES = 7, 16  # bytes of nonsense that opening the port, or noise on two copies, explains
 
@@ -66,10 +66,13 @@ class AngelEye:
         understood = 0
         for match in _FRAME_OR_ANSWER.finditer(data):
             frame, end = match[0], match.end()
-            if frame[0] != ENQ:
+            if frame == self._last:  # two frames in three
+                self._echoes.caught_up()
+                understood = end
+            elif frame[0] != ENQ:
                 self._answers.append(_refusal(frame))
                 self._nonsense = self._nonsense.replace(frame, b"", 1)
-            elif frame == self._last or reduce(xor, frame[1:-2]) == int(frame[-2:], 16):
+            elif reduce(xor, frame[1:-2]) == int(frame[-2:], 16):
                 heard += self._frame(frame)
                 understood = end
         if understood:
@@ -96,17 +99,13 @@ class AngelEye:
         return answers
 
     def _frame(self, frame: bytes) -> list[Heard]:
-        if frame == self._last:
-            self._echoes.caught_up()
-            return []
         reading = _meaning(frame[2:-3])
         skipped = self._skipped(frame) and not isinstance(reading, inp.NewShoe)
         was_echoing = self._echoes.echoing
         self._echoes.hear(frame, reading, skipped)
         if self._echoes.echoing:
-            may_be_new = (
-                isinstance(reading, inp.Drawn) and not reading.card
-            )  # every coup has these very frames
+            # Every coup has these very frames.
+            may_be_new = isinstance(reading, inp.Drawn) and not reading.card
             return [(inp.Gap(), b"")] if may_be_new or not was_echoing else []
         self._last = frame
         taken: Heard = (reading or inp.Unknown(), frame)
@@ -114,7 +113,7 @@ class AngelEye:
 
     def _skipped(self, frame: bytes) -> bool:
         """The digit is 0 on a restart, then runs from 1 to 9 and round to 1."""
-        return bool(self._last) and int(frame[1:2]) != int(self._last[1:2]) % 9 + 1
+        return bool(self._last) and frame[1] - ZERO != (self._last[1] - ZERO) % 9 + 1
 
 
 class _Echoes:

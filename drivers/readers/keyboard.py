@@ -84,8 +84,8 @@ class Keyboard:
             self.close()
             raise
 
-    def wait(self, seconds: float | None, bell: socket.socket | None = None) -> None:
-        select.select([self._device, bell.fileno()] if bell else [self._device], [], [], seconds)
+    def wait(self, seconds: float | None, bell: socket.socket | None = None) -> bool:
+        return bool(select.select([self._device, bell] if bell else [self._device], [], [], seconds)[0])
 
     def read(self) -> bytes:
         typed = b""

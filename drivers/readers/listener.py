@@ -23,6 +23,10 @@ class Listener:
         self._idle_seconds = settings.idle_seconds
         # Only if codes differ in length can two that run together be read as a third.
         self._may_join = bool(self._ender) and len(set(map(len, settings.codes))) > 1
+        self.timed = bool(settings.idle_seconds or settings.double_scan_seconds)  # `late` matters to `read`
+        # How often to look at an idle port, so that `read` can be told how late its bytes may be.
+        glances = (self._repeats.glance_seconds, self._may_join and self._idle_seconds / 2)
+        self.glance_seconds = min(filter(None, glances), default=None)
         self._late = False
         self._last_frame = b""
         self._was_open = self._baffled = False
@@ -35,13 +39,7 @@ class Listener:
         """When it next wants `silent`."""
         lock_due = self._lock.due if self._lock else None
         times = (self._idle_at, self._baffled_at, self._poll_at, self._repeats.due, lock_due)
-        return min((at for at in times if at is not None), default=None)
-
-    @property
-    def glance_seconds(self) -> float | None:
-        """How often to look at an idle port, so that `read` can be told how late its bytes may be."""
-        glances = (self._repeats.glance_seconds, self._may_join and self._idle_seconds / 2)
-        return min(filter(None, glances), default=None)
+        return min([at for at in times if at is not None], default=None)
 
     @property
     def mid_message(self) -> bool:
@@ -95,7 +93,8 @@ class Listener:
 
     def _pass_on(self, messages: list[Heard], now: float) -> list[Heard]:
         heard = self._repeats.sift(messages)
-        self._last_frame = next((raw for _, raw in reversed(heard) if raw), self._last_frame)
+        for _, raw in heard:
+            self._last_frame = raw or self._last_frame
         if any(map(_makes_sense, messages)):
             if self._baffled:
                 heard.insert(0, (Connected(self._codec.numbered, recent=False), b""))
@@ -112,4 +111,4 @@ class Listener:
 
 def _makes_sense(heard: Heard) -> bool:
     reading = heard[0]
-    return reading.card is not None if isinstance(reading, CardRead | Burn) else not isinstance(reading, Gap)
+    return reading.card is not None if isinstance(reading, (CardRead, Burn)) else not isinstance(reading, Gap)

@@ -1,6 +1,7 @@
 """A reader's raw bytes, from a serial device, a device server or a keyboard. Every command opens its port here."""
 
 import errno
+import os
 import select
 import socket
 import termios
@@ -30,8 +31,8 @@ class Port(Protocol):
     def discarded(self) -> bool:
         """Bytes were waiting when it was opened."""
 
-    def wait(self, seconds: float | None, bell: socket.socket | None = None) -> None:
-        """Until there may be bytes, or `bell` can be read. It may return early."""
+    def wait(self, seconds: float | None, bell: socket.socket | None = None) -> bool:
+        """Until there may be bytes, or `bell` can be read. False only if all that time has passed with neither."""
 
     def read(self) -> bytes:
         """What is waiting. Empty only if nothing is."""
@@ -69,6 +70,13 @@ def why_not(port: str, error: Exception) -> str:
 class _Device(serial.Serial):
     discarded = 0  # bytes that were waiting when it was opened
 
+    def read(self, size: int = 1) -> bytes:
+        """One system call, on the way to the lamp. If that gives nothing, pyserial tells whether the port has gone."""
+        try:
+            return os.read(self.fd, size) or super().read(size)  # type: ignore[arg-type]
+        except BlockingIOError:
+            return super().read(size)
+
     def _reset_input_buffer(self) -> None:
         self.discarded = self.in_waiting
         termios.tcflush(self.fd, termios.TCIFLUSH)  # type: ignore[arg-type]
@@ -96,6 +104,7 @@ class _SerialPort:
             raise
         except Exception as error:  # pyserial's URL handlers raise whatever they meet
             raise OSError(str(error)) from error
+        self._descriptor = -1 if self._polled else self._port.fileno()
         self.discarded = bool(getattr(self._port, "discarded", 0))
         if line := getattr(self._port, "_socket", None):  # else a dead device server looks like a quiet table
             line.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
@@ -106,11 +115,13 @@ class _SerialPort:
             ):
                 line.setsockopt(socket.IPPROTO_TCP, option, value)
 
-    def wait(self, seconds: float | None, bell: socket.socket | None = None) -> None:
+    def wait(self, seconds: float | None, bell: socket.socket | None = None) -> bool:
         if self._polled:
             self._first = self._first or self._port.read(1)
-        else:
-            select.select([each.fileno() for each in (self._port, bell) if each], [], [], seconds)
+            return True
+        return bool(
+            select.select([self._descriptor, bell] if bell else [self._descriptor], [], [], seconds)[0]
+        )
 
     def read(self) -> bytes:
         if not self._polled:

@@ -33,8 +33,10 @@ class Repeats:
 
     @property
     def due(self) -> float | None:
-        ends = (read.latest + self._window for read in self._scans.values())
-        return next((end for end in ends if end > self._silent_at), None)
+        for read in self._scans.values():
+            if (end := read.latest + self._window) > self._silent_at:
+                return end
+        return None
 
     def silent(self, now: float) -> None:
         self._silent_at = now
@@ -45,8 +47,9 @@ class Repeats:
         self._scans = {scan: read._replace(latest=now) for scan, read in self._scans.items()}
 
     def arrived(self, earliest: float, latest: float) -> None:
-        self._forget_the_parted()
-        self._read = _Read(self._read.number + 1, earliest, latest)
+        if self._window:
+            self._forget_the_parted()
+            self._read = _Read(self._read.number + 1, earliest, latest)
 
     def _forget_the_parted(self) -> None:
         live = [each for each in self._scans.items() if each[1].latest + self._window > self._silent_at]
@@ -58,14 +61,14 @@ class Repeats:
 
     def _judge(self, heard: Heard) -> Heard | None:
         reading, raw = heard
-        if not isinstance(reading, CardRead | Burn | End | NewShoe | Cut):
+        if not isinstance(reading, (CardRead, Burn, End, NewShoe, Cut)):
             return heard
         before, again = self._scans.pop(heard, None), heard == self._last
         self._scans[heard], self._last = self._read, heard
         if before is None:
             return heard
         soon = before.number != self._read.number and self._read.latest - before.earliest < self._window
-        if not isinstance(reading, CardRead | Burn):
+        if not isinstance(reading, (CardRead, Burn)):
             return None if soon and again else heard
         if soon or reading.tag:
             return None

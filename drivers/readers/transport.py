@@ -135,8 +135,6 @@ class _PortReader:
         listener, empty_at = self._listener, _now()
         self._put(listener.opened(empty_at, self._last_frame, port.discarded))
         while not self._stopping.is_set():
-            with suppress(BlockingIOError):
-                self._bell.recv(4096)
             asked, before = self._asked, _now()
             if data := port.read():
                 now = _now()
@@ -150,20 +148,38 @@ class _PortReader:
                 listener.lock(self._locked)
             if outgoing := listener.outgoing(_now()):
                 port.write(outgoing)
-            if not data:
+            if data:
+                # Unless the port must be seen empty: one more call here would keep the loop from the interpreter.
+                look_again = listener.timed or asked != self._served
+            else:
                 if asked != self._served and not listener.mid_message:
                     with self._progress:
                         self._served = asked
                         self._progress.notify_all()
-                if not self._stopping.is_set():
-                    port.wait(self._longest_wait(), self._bell)
+                look_again = self._hush()
+            if not look_again:
+                empty_at = self._wait(port, empty_at)
 
-    def _longest_wait(self) -> float | None:
+    def _hush(self) -> bool:
+        """Whether the bell had rung."""
+        try:
+            return bool(self._bell.recv(4096))
+        except BlockingIOError:
+            return False
+
+    def _wait(self, port: Port, empty_at: float) -> float:
+        """Until there is something to do. Gives the time at which the port was last seen to be empty."""
         due, glance = self._listener.due, self._listener.glance_seconds
-        if due is None:
-            return glance
-        left = max(0.0, due - _now())
-        return min(left, glance or left)
+        if due is not None:
+            left = max(0.0, due - _now())
+            port.wait(min(left, glance or left), self._bell)
+        elif glance is None:
+            port.wait(None, self._bell)
+        else:  # an idle table spends its day here
+            began = _now()
+            while not port.wait(glance, self._bell):
+                empty_at, began = began + glance, _now()
+        return empty_at
 
 
 def _now() -> float:

@@ -80,7 +80,7 @@ def main_returns(pays: PayTable, facts: Facts) -> dict[str, Fraction]:
 def _banker_wins(pays: PayTable, facts: Facts) -> Fraction:
     match pays.variant:
         case Variant.STANDARD:
-            return WIN - pays.commission
+            return pays.less_commission
         case Variant.NO_COMMISSION:
             return Fraction(1, 2) if facts.banker_total == 6 else WIN
         case Variant.EZ:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from functools import cache
+from functools import cached_property
 from typing import NamedTuple
 
 from controller.game.baccarat.judge import Result
@@ -105,7 +105,7 @@ class SideWager:
         return None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class PayTable:
     """Odds are "to 1". A built-in side wager at 0 is not offered."""
 
@@ -118,22 +118,23 @@ class PayTable:
     commission_step: int = 1  # commission is rounded up to a multiple of this, in minor units
     wagers: tuple[SideWager, ...] = ()  # the house's own
 
-    @property
+    @cached_property
+    def less_commission(self) -> Fraction:
+        """What even money comes to."""
+        return 1 - self.commission
+
+    @cached_property
     def side_wagers(self) -> tuple[SideWager, ...]:
         """Every wager on offer but Player and Banker."""
-        return _built_in(self.tie, self.pairs, self.dragon_7, self.panda_8) + self.wagers
-
-
-@cache
-def _built_in(tie: int, pairs: int, dragon_7: int, panda_8: int) -> tuple[SideWager, ...]:
-    lines = {
-        Wager.TIE: Line.of(tie, winner=Winner.TIE),
-        Wager.PLAYER_PAIR: Line.of(pairs, player_pair=True),
-        Wager.BANKER_PAIR: Line.of(pairs, banker_pair=True),
-        Wager.DRAGON_7: Line.of(dragon_7, winner=Winner.BANKER, banker_total=7, banker_cards=3),
-        Wager.PANDA_8: Line.of(panda_8, winner=Winner.PLAYER, player_total=8, player_cards=3),
-    }
-    return tuple(SideWager(key, name_of(key), (line,)) for key, line in lines.items() if line.odds)
+        lines = {
+            Wager.TIE: Line.of(self.tie, winner=Winner.TIE),
+            Wager.PLAYER_PAIR: Line.of(self.pairs, player_pair=True),
+            Wager.BANKER_PAIR: Line.of(self.pairs, banker_pair=True),
+            Wager.DRAGON_7: Line.of(self.dragon_7, winner=Winner.BANKER, banker_total=7, banker_cards=3),
+            Wager.PANDA_8: Line.of(self.panda_8, winner=Winner.PLAYER, player_total=8, player_cards=3),
+        }
+        built_in = (SideWager(key, name_of(key), (line,)) for key, line in lines.items() if line.odds)
+        return (*built_in, *self.wagers)
 
 
 def name_of(key: str) -> str:

@@ -7,7 +7,7 @@ exactly that run came earlier in this shoe or in a recent one.
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise, permutations
 from math import comb, perm
 from operator import ne
@@ -46,16 +46,23 @@ def in_factory_order(run: str) -> bool:
 
 def suspicion(out: str, recent: Sequence[str], since: int = 0) -> str:
     """Why the cards `out` look unshuffled, leaving out the first `since`; empty if they do not."""
-    run = out[2 * since :].replace(UNSEEN, "")[-2 * RUN :]
+    seen = out[2 * since :].replace(UNSEEN, "")
+    run = seen[-2 * RUN :]
     if len(run) < 2 * RUN:
         return ""
     if in_factory_order(run):
         return f"The last {RUN} cards came in new-deck order."
     if run in out.replace(UNSEEN, "")[: -2 * RUN]:
         return f"The last {RUN} cards repeat a run from earlier in this shoe."
-    if run in " ".join(recent):
+    half = seen[: len(seen) // RUN * RUN][-RUN:]  # it lies within the run, and moves on only every sixth card
+    if _came_in(tuple(recent), half) and _came_in(tuple(recent), run):
         return f"The last {RUN} cards repeat a run from one of this table's recent shoes."
     return ""
+
+
+@lru_cache(maxsize=2)
+def _came_in(shoes: tuple[str, ...], cards: str) -> bool:
+    return cards in " ".join(shoes)
 
 
 def false_alarm_bound(decks: int, recent_shoes: int) -> Fraction:

@@ -75,7 +75,11 @@ class Coup(NamedTuple):
         return self.concealed and not self.open_draws
 
     def index_of(self, place: Place) -> int | None:
-        return next((index for index, draw in enumerate(self.draws) if draw.place == place), None)
+        side, number = place
+        for index, draw in enumerate(self.draws):
+            if draw.number == number and draw.side == side:
+                return index
+        return None
 
     @property
     def cards(self) -> list[Card | None]:

@@ -21,7 +21,7 @@ def advance_current(coup: Coup, event: ev.CurrentCoupEvent) -> Coup:
             return coup._replace(draws=draws)
         case ev.Revealed():
             at = event.index
-            draw = coup.draws[at]._replace(card=event.card)
+            draw = Draw(event.card, coup.draws[at].side, coup.draws[at].number)
             return coup._replace(draws=(*coup.draws[:at], draw, *coup.draws[at + 1 :]))
         case ev.Told():
             return coup._replace(verdict=event.verdict)
