@@ -8,7 +8,7 @@ from controller.game.coup import Status
 from controller.game.doubt import Cause
 from controller.game.play import burns, by_hand, concealed_draws, gaps, shoe, stakes, timers
 from controller.game.play.closing import signal_close
-from controller.game.play.doubts import close_between_coups, suspect
+from controller.game.play.doubts import close_between_coups, doubt_place, suspect
 from controller.game.play.open_draws import card_read
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
@@ -120,6 +120,8 @@ def _close_by(turn: Turn, *ways: Close) -> None:
         return
     if coup.status is not Status.OPEN:
         close_between_coups(turn)
+        if Close.BUTTON in ways and not (state.latest and state.latest.concealed):
+            doubt_place(turn, Cause.TAIL)  # the press may have overtaken a card
     elif coup.awaits_verdict:
         turn.emit(ev.Remarked("The shoe has not given its result yet. Close the coup once it has."))
     elif coup.draws:

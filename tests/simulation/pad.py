@@ -9,15 +9,15 @@ class Pad:
 
     def type(self, messages, coup):
         table, screen = self._table, self._screen
-        typed, voids, answers = screen.typed, screen.voids, [None]
+        typed, voids, rulings, answers = screen.typed, screen.voids, screen.rulings, [None]
         for _ in range(PATIENCE):
             if answers and screen.view and screen.view.fault != "journal":
                 if screen.typed > typed or (coup and (coup.settled_as or screen.voids > voids)):
                     break
                 answers.clear()
                 words = [message.decode().strip() for message in messages]
-                if coup and "Burn a card" in screen.view.prompt:  # a ruling has overtaken his first card
-                    words.insert(0, "BURN:?")
+                if coup and screen.rulings > rulings and "Burn a card" in screen.view.prompt:
+                    words.insert(0, "BURN:?")  # a ruling has overtaken his first card
                 table.machine.ask({"command": "deal", "words": words, "seq": screen.seq}, answers.append)
                 if answers == [True]:
                     break

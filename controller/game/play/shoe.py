@@ -31,7 +31,8 @@ def new_shoe(turn: Turn, why: str = "The shoe restarted", restart: bool = False)
     if used:
         _open_shoe(turn)
     turn.emit(ev.ShoeAnnounced())
-    if state.shoe.burn_owed and state.shoe.burned:
+    burn_broken_off = state.shoe.burn_owed and state.shoe.burned
+    if burn_broken_off or (state.burns_between_coups and state.doubted(Cause.INTERRUPTED)):
         doubt_place(turn, Cause.BURN)
     expect_burn(turn)
 
