@@ -60,6 +60,8 @@ def _read(turn: Turn, reading: inp.Reading) -> None:
         return
     match reading:
         case inp.CardRead():
+            if reading.garbled and turn.state.doubted(Cause.STALL):
+                gaps.out_of_touch(turn)  # it may be many messages, run together
             card_read(turn, reading)
         case inp.End():
             _close_by(turn, Close.READER, Close.RULES)

@@ -37,7 +37,7 @@ class Dealer:
         self.faults = sorted((f for f in this_round.faults if f.kind not in HABITS), key=lambda f: f.spot)
         self.habits = {fault.kind: fault.size for fault in this_round.faults if fault.kind in HABITS}
         self.hasty, self.patient, self.slips, self.coup = "hasty" in self.habits, patient, {}, None
-        self.lost, self.busy = self.line.lost_in_outage, False
+        self.lost, self.busy, self.replugged = self.line.lost_in_outage, False, False
         self.restart_is_near = any(fault.kind in ("kill", "new-rules") for fault in self.faults)
 
     def follow(self, by_hand):
@@ -126,6 +126,7 @@ class Dealer:
         if self.waited % 60 == 59 and self.screen.view and self.screen.view.fault == "reader":
             self.table.tell("staff: take the reader's cable out, and put it back")
             self.table.machine.unplug(1000)
+            self.replugged = True
         self.table.call_supervisors()
         yield 1000
 

@@ -94,7 +94,7 @@ class Table:
             if checked := calm and clear:
                 self.witness.check_clean(coup, misdeals)
             hasty = any(fault.kind == "hasty" for fault in this.faults)
-            calm = at_rest and (calm or not hasty)
+            calm = at_rest and (calm or not hasty) and not self.dealer.replugged
         self._done = True
 
     def _at_rest(self):

@@ -24,6 +24,8 @@ def burn(turn: Turn, burned: Burn) -> None:
         new_shoe(turn, "A new shoe's burn began")
     if turn.coup.carried or turn.coup.surplus_remedy in (Remedy.NEXT_COUP, Remedy.FREE_HAND):
         doubt_place(turn, Cause.KEPT)  # it may be the card that was to be kept
+    if turn.coup.carried and turn.state.current:
+        turn.emit(ev.Dimmed())  # or that card may have opened the coup
     burn_card(turn, burned.card)
     note_tag(turn, burned.tag)
 

@@ -84,8 +84,8 @@ def _is_the_rest(turn: Turn, reading: ConcealedReading) -> bool:
         return False
     if isinstance(reading, ShoeResult | Quit):
         answer(turn, Cause.REST, Cause.KEYED)
-    elif isinstance(reading, Drawn) and turn.state.doubted(Cause.TAIL) and latest and latest.result:
-        turn.emit(ev.Dimmed())  # frames were lost, so the card may be the next coup's
+    elif isinstance(reading, Drawn) and latest and latest.result:
+        turn.emit(ev.Dimmed())  # if frames were lost, the card is the next coup's
     return True
 
 

@@ -154,6 +154,8 @@ def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
         if len(dealt) < SHORTEST_COUP:
             _dealer_may_go_on(turn, () if len(dealt) + SHORTEST_COUP <= LONGEST_COUP else dealt)
 
+    if coup.carried and len(dealt) == 1 and not signalled:
+        doubt_place(turn, Cause.KEPT)  # it may be in his hand still
     may_have_been_a_burn = coup.veiled or coup.layout_in_doubt or coup.doubted(Cause.NOISE)
     if turn.state.burns_unmarked and may_have_been_a_burn and not signalled:
         doubt_place(turn, Cause.MID_BURN)

@@ -68,10 +68,10 @@ def test_a_coup_that_was_keyed_in_does_not_settle_again_when_the_reader_sends_it
 
 def test_a_shoe_that_then_shows_other_cards_than_were_keyed_in_gets_its_own_record():
     def keyed():
-        return house("angel-eye").deal("S P1 B1").rule("key-in", 1, 1, "9S KD", "2H 3C")
+        return house("angel-eye").deal("S P1 B1 P2 B2").rule("key-in", 1, 1, "9S KD", "2H 3C")
 
-    assert keyed().deal("P2 B2 P1=9S B1=2H P2=KD B2=3C G=player").lit == {"player"}
-    table = keyed().deal("P2 B2 P1=2S B1=9H P2=KH B2=KC G=banker")
+    assert keyed().deal("P1=9S B1=2H P2=KD B2=3C G=player").lit == {"player"}
+    table = keyed().deal("P1=2S B1=9H P2=KH B2=KC G=banker")
     assert held(table) and table.staff.holds[0].accepted.winner == "banker"
 
 
@@ -249,12 +249,6 @@ def test_an_open_shoes_draws_that_come_again_behind_an_old_result_do_not_settle_
     old, own = (inp.ShoeResult(Verdict(winner, False, False)) for winner in (Winner.TIE, Winner.PLAYER))
     table = house("angel-eye", close=Close.BUTTON).put(*draws, inp.Gap(), old, *draws, own)
     assert table.press("result").winners == []
-
-
-def test_a_draw_that_is_passed_over_puts_the_winner_out():
-    table = house("angel-eye").deal("S P1").put(*OUTAGE).rule("key-in", 1, 1, "9S KD", "2H 3C")
-    assert table.view.winner == "player"
-    assert table.deal("B1").view.winner is None
 
 
 def test_a_quick_restart_after_the_burn_before_the_first_coup_is_not_trusted():

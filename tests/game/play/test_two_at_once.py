@@ -1,0 +1,90 @@
+"""Two things wrong at once, each as the simulation first came upon it."""
+
+import pytest
+
+from controller.game import inputs as inp
+from controller.game.baccarat.settlement import Bet
+from controller.game.rules import Close
+from tests.game.play.test_doubts import OUTAGE, PLAYER, REST, held
+from tests.rigs.game import drawn_and_shown, house
+
+NOISE = "~!"
+KEEPS = {"overdraw": "next-coup"}
+
+
+def veiled(table):
+    return table.view.player and set(table.view.player + table.view.banker) == {"??"}
+
+
+def test_a_press_that_overtakes_the_only_card_does_not_join_it_to_the_next_coup():
+    def pressed():
+        return house(close=Close.BUTTON).press("result")
+
+    assert held(pressed().deal("8S").elapse("pace").deal("6C 4C 8H 3H 3D").press("result"))
+    assert pressed().deal("9S 2H KD 3C").press("result").winners == ["player"]
+
+
+@pytest.mark.parametrize("between", [inp.Elapsed(inp.Timer.UNCLOSED), inp.Stalled()])
+def test_a_card_long_after_an_early_close_may_be_the_next_coups_first(between):
+    assert held(house().deal("9S 2H KD END").put(between).deal("3C END"))
+    assert house().deal("9S 2H KD END 3C END").winners == ["player"]
+
+
+@pytest.mark.parametrize(("entered", "settles"), [("TS", False), ("TD", True)])
+def test_an_entered_card_is_not_also_the_unseen_one_behind_it(entered, settles):
+    table = house().deal("KD QS JC 3C ? TS").rule("enter", 1, 1, card=entered).deal("END")
+    assert table.winners == ["banker"] * settles
+
+
+def test_noise_after_a_stall_may_be_a_whole_coup():
+    table = house(burn=1, burn_marked=False).put(inp.Stake((Bet(1, "banker", 500),)), inp.Stalled())
+    assert held(table.deal(NOISE).deal("P1:9S B1:2H P2:KD B2:3C END"))
+
+
+def test_noise_does_not_count_among_the_cards_that_the_dealer_may_go_on_from():
+    assert held(house().deal("KS").deal(NOISE).rule("void", 1, 1).deal(REST))
+
+
+def test_a_kept_card_may_outlast_the_void_of_its_coup():
+    table = house(remedies=KEEPS).deal("9S 2H KD 3C KS END").deal(NOISE).rule("void", 1, 2)
+    assert held(table.elapse("wary").deal(REST))
+
+
+@pytest.mark.parametrize("then", ["END", "BURN:5S"])
+def test_a_kept_card_may_have_opened_a_coup_so_the_winner_goes_out(then):
+    table = house(remedies=KEEPS).deal("9S 2H KD 3C KS END")
+    assert table.view.winner == "player"
+    assert table.deal(then).view.winner is None and held(table.deal(REST))
+
+
+def test_stakes_on_a_kept_cards_coup_are_held_over_a_change_of_shoe():
+    table = house(remedies=KEEPS).deal("9S 2H KD 3C KS END").put(inp.Stake((Bet(1, "banker", 500),)))
+    assert held(table.deal(f"SHOE BURN:AC BURN:4D {PLAYER}"))
+
+
+def test_the_rest_of_an_interrupted_coup_may_have_passed_for_the_burn_before_the_next():
+    table = house(burn=3, burn_marked=False, burn_each_coup=1).deal("2C 7H SHOE 3C 6C 3D 7C")
+    assert veiled(table.rule("accept", 1, 1).deal("7S"))
+
+
+def test_no_display_asks_for_an_unmarked_burn_during_a_stall():
+    table = house(burn=0, burn_marked=False, burn_each_coup=1).deal(f"2C {PLAYER}").put(inp.Stalled())
+    assert table.deal("KS").view.winner is None and veiled(table.deal(REST))
+
+
+@pytest.mark.parametrize("words", [f"9S 2H\n{NOISE}\n5D", "P:9S B:2H 5D"])
+def test_where_burns_are_unmarked_a_change_of_shoe_may_have_been_missed_in_mid_coup(words):
+    table = house(burn=1, burn_marked=False).deal(f"SHOE 4C {words}")
+    assert held(table) and veiled(table)
+
+
+def test_a_draw_after_a_key_in_puts_the_winner_out_though_no_gap_showed():
+    table = house("angel-eye").deal("S P1").rule("key-in", 1, 1, "9S KD", "2H 3C")
+    assert table.view.winner == "player"
+    assert table.deal("B1").view.winner is None
+
+
+def test_a_coup_whose_first_frame_was_lost_may_have_a_kept_card_so_none_is_shown_before_its_close():
+    lost_first = "-" + drawn_and_shown("9S 2H KD 3C")
+    table = house("angel-eye").deal(f"S {drawn_and_shown('8S 2D KH 3S')} G=player {lost_first}")
+    assert veiled(table) and table.deal("G=player").view.player == ("9S", "KD")
