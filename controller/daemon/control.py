@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 from threading import Thread
 
 from controller.daemon import clock
@@ -150,7 +150,7 @@ def _stream(client: socket.socket, inbox: Inbox, status: StatusBoard) -> None:
 def _carry_out(inputs: Sequence[Input], stamp: Stamp, inbox: Inbox, status: StatusBoard) -> bytes:
     if not inbox.catch_up():  # a card that reached the port first must be judged first
         raise Refused("The table is behind with its reader. Nothing was done: try again.")
-    answers: SimpleQueue[tuple[Sequence[Event] | str, int]] = SimpleQueue()
+    answers: Queue[tuple[Sequence[Event] | str, int]] = Queue()
     inbox.put(
         [(happened, b"") for happened in inputs],
         lambda answer: answers.put((answer, status.snapshot.seq)),

@@ -1,13 +1,15 @@
 """The one bounded queue between the driver threads and the table loop."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
-from queue import Empty, SimpleQueue
+from contextlib import suppress
+from threading import Lock, Semaphore
 from typing import NamedTuple
 
 from controller.daemon import clock
 from controller.game.events import Event
-from controller.game.inputs import Heard, Input
+from controller.game.inputs import Heard, Input, Stalled
 from controller.journal.entry import Stamp
 
 DELIVERIES = 16  # that may wait; a driver with more to put is held back
@@ -25,47 +27,43 @@ class Arrival(NamedTuple):
 
 
 class Inbox:
+    """Not on `SimpleQueue`, whose timed `get` may wait for ever in Python 3.11, nor on `Queue`: a signal closes it."""
+
     def __init__(self) -> None:
-        self._queue: SimpleQueue[list[Arrival]] = SimpleQueue()
-        self._room: SimpleQueue[None] = SimpleQueue()  # one item for each delivery that may yet be put
+        self._deliveries: deque[list[Arrival]] = deque()
+        self._bell = Lock()  # released to wake the loop
+        self._bell.acquire()
+        self._room = Semaphore(DELIVERIES)
         self._taken = 0
-        self._make_room(DELIVERIES)
         self._taken_at: float | None = None
         self.closed = False
         self.catch_up: Callable[[], bool] = lambda: True  # hands over all that has reached the reader's port
 
     def put_in_turn(self, heard: Sequence[Heard]) -> None:
-        """For what a person does: it must not overtake a card that came first."""
+        """For what a person does: it must not overtake a card that came first, unless the game is told that it may."""
         stamp = clock.now()
-        self.catch_up()
-        self.put(heard, stamp=stamp)
+        self.put(heard if self.catch_up() else [(Stalled(), b""), *heard], stamp=stamp)
 
     def put(self, heard: Sequence[Heard], reply: Reply | None = None, stamp: Stamp | None = None) -> None:
         stamp = stamp or clock.now()
         while heard and not self.closed:
-            try:
-                self._room.get(timeout=0.2)
-            except Empty:
-                continue
-            self._queue.put([Arrival(stamp, happened, raw, reply) for happened, raw in heard])
-            return
+            if self._room.acquire(timeout=0.2):
+                self._deliveries.append([Arrival(stamp, happened, raw, reply) for happened, raw in heard])
+                self._ring()
+                return
 
-    def take(self, timeout: float | None) -> list[Arrival]:
-        """All that is waiting, in order; nothing if `timeout` passes first, or the inbox is closed."""
+    def take(self, timeout: float) -> list[Arrival]:
+        """All that is waiting, in order. It may be nothing, even before `timeout` has passed."""
         self._taken_at = None
-        self._make_room(self._taken)  # done here so that it comes after the lamps
-        try:
-            deliveries = [self._queue.get(timeout=timeout)]
-        except Empty:
-            deliveries = []
-        while not self._queue.empty():
-            deliveries.append(self._queue.get())
-        self._taken, self._taken_at = len(deliveries), time.monotonic()
-        return [arrival for delivery in deliveries for arrival in delivery]
+        if self._taken:  # done here so that it comes after the lamps
+            self._room.release(self._taken)
+        self._bell.acquire(timeout=timeout)
+        self._taken, self._taken_at = len(self._deliveries), time.monotonic()
+        return [arrival for _ in range(self._taken) for arrival in self._deliveries.popleft()]
 
-    def _make_room(self, deliveries: int) -> None:
-        for _ in range(deliveries):
-            self._room.put(None)
+    def _ring(self) -> None:
+        with suppress(RuntimeError):  # it is ringing already
+            self._bell.release()
 
     @property
     def stuck(self) -> bool:
@@ -75,4 +73,4 @@ class Inbox:
 
     def close(self) -> None:
         self.closed = True
-        self._queue.put([])
+        self._ring()

@@ -147,8 +147,10 @@ class Loop:
                     log.warning("The controller was stalled. Check the machine's load and its disk.")
                 case Recovered():
                     self._announce(logging.WARNING, "The journal can be written again.")
-            for record in filter(None, map(record_of, events)) if log.isEnabledFor(logging.WARNING) else ():
-                log.log(logging.INFO if record["type"] == "coup" else logging.WARNING, "%s", line_of(record))
+            if log.isEnabledFor(logging.WARNING):
+                for record in filter(None, map(record_of, events)):
+                    level = logging.INFO if record["type"] == "coup" else logging.WARNING
+                    log.log(level, "%s", line_of(record))
 
     def _announce(self, level: int, news: str) -> None:
         log.log(level, "%s", news)

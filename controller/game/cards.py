@@ -51,7 +51,7 @@ class Run(str):
 
     @classmethod
     def of(cls, cards: Iterable[Card | None]) -> "Run":
-        return cls("".join([card or UNSEEN for card in cards]))
+        return cls("".join(faces(cards)))
 
     @property
     def size(self) -> int:

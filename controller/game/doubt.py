@@ -21,7 +21,7 @@ class Cause(StrEnum):
     MISDEAL = "misdeal"  # its kind says what
     VERDICT = "verdict"  # the shoe's result differs
     GAP = "gap"  # messages are missing
-    SPLICE = "splice"  # some of its cards were known by then, so the rest may be another coup's
+    SPLICE = "splice"  # its cards may be from two coups
     NOISE = "noise"  # a card that was not read may have been no card, but noise or another message
     STALL = "stall"  # the daemon was not running, so the times of its messages say nothing
     UNCLOSED = "unclosed"  # it has long been complete, or closed early, so a further card may be the next coup's first
@@ -40,9 +40,7 @@ class Cause(StrEnum):
     INTERRUPTED = "interrupted"  # what broke off the coup may have been no change of shoe
     KEPT = "kept"  # the dealer may or may not be keeping a card for this coup
     BURN = "burn"  # the next cards may be burns
-    MID_BURN = (
-        "mid_burn"  # the same, if they come at once: where the last coup ended and a burn began is not known
-    )
+    MID_BURN = "mid_burn"  # the same, if they come at once: where the last coup ended is not known
 
 
 class Doubt(NamedTuple):

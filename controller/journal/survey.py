@@ -50,7 +50,7 @@ def _judged(journal: Journal, rows: Iterator[Entry | Fault], start: bytes) -> It
         if isinstance(row, Fault):
             hashes = hashes if row.fate == ADDED else []
             yield row
-        elif row.well_formed and (not hashes or row.follows(hashes[0]) or any(map(row.follows, hashes[1:]))):
+        elif row.well_formed and (not hashes or any(map(row.follows, hashes))):
             hashes, fate = [row.hash], ""
             yield row
         else:

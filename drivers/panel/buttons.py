@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 
 from gpiozero import InputDevice
 
@@ -44,7 +44,7 @@ class Buttons:
     def __init__(self, switches: Mapping[Button, InputDevice], pressed: Callable[[Button], None]) -> None:
         self._switches = switches
         self._pressed = pressed
-        self._edges: SimpleQueue[tuple[Button, float, bool] | None] = SimpleQueue()
+        self._edges: Queue[tuple[Button, float, bool] | None] = Queue()
         # Kept here, since a pin holds its listener weakly. The listener gets the kernel's time of each edge.
         self._listeners = {button: self._listener(button) for button in switches}
         for button, switch in switches.items():

@@ -60,7 +60,7 @@ class BeeTek:
         damaged = piece[: message.start() if message else None].strip(_BLANKS)
         short_line = damaged.isalnum() and not message  # such as another reader's "AS"
         if len(damaged) > STRAY_BYTES or short_line:
-            heard += [] if self._endless else [(CardRead(None), damaged)]
+            heard += [] if self._endless else [(CardRead(None, garbled=True), damaged)]
             self._strange, self._unread_by = [*self._strange, damaged][-STRANGE_MESSAGES:], ""
         self._endless = bool(damaged) and not piece.endswith((b">", b"\r", b"\n"))
         if message:

@@ -23,7 +23,7 @@ class Listener:
         self._idle_seconds = settings.idle_seconds
         # Only if codes differ in length can two that run together be read as a third.
         self._may_join = bool(self._ender) and len(set(map(len, settings.codes))) > 1
-        self.timed = bool(settings.idle_seconds or settings.double_scan_seconds)  # `late` matters to `read`
+        self.needs_arrival_times = bool(settings.idle_seconds or settings.double_scan_seconds)
         # How often to look at an idle port, so that `read` can be told how late its bytes may be.
         glances = (self._repeats.glance_seconds, self._may_join and self._idle_seconds / 2)
         self.glance_seconds = min(filter(None, glances), default=None)

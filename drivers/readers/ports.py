@@ -32,7 +32,7 @@ class Port(Protocol):
         """Bytes were waiting when it was opened."""
 
     def wait(self, seconds: float | None, bell: socket.socket | None = None) -> bool:
-        """Until there may be bytes, or `bell` can be read. False only if all that time has passed with neither."""
+        """Until there may be bytes, or `bell` can be read. It may return early; False means that it did not."""
 
     def read(self) -> bytes:
         """What is waiting. Empty only if nothing is."""

@@ -149,18 +149,18 @@ class _PortReader:
             if outgoing := listener.outgoing(_now()):
                 port.write(outgoing)
             if data:
-                # Unless the port must be seen empty: one more call here would keep the loop from the interpreter.
-                look_again = listener.timed or asked != self._served
+                # Read again only if the port must be seen empty. Else wait now, so that the table's loop can run.
+                look_again = listener.needs_arrival_times or asked != self._served
             else:
                 if asked != self._served and not listener.mid_message:
                     with self._progress:
                         self._served = asked
                         self._progress.notify_all()
-                look_again = self._hush()
+                look_again = self._drain_bell()
             if not look_again:
                 empty_at = self._wait(port, empty_at)
 
-    def _hush(self) -> bool:
+    def _drain_bell(self) -> bool:
         """Whether the bell had rung."""
         try:
             return bool(self._bell.recv(4096))

@@ -61,7 +61,7 @@ def command(
                 data = line_end(reader.framing)  # a file has no silence to end a message with
             size += recording.write(data)
             recording.flush()
-            messages += sum(1 for reading, raw in heard if raw and reading != CardRead(None))
+            messages += sum(1 for reading, raw in heard if raw and reading != CardRead(None, garbled=True))
 
     if size:
         print(f"{file}: {size} bytes, {messages} {settings.reader.protocol} messages.", file=sys.stderr)

@@ -95,7 +95,13 @@ def result_of(tableau: Tableau, cards: Sequence[Card | None]) -> Result | None:
         return None
     player, banker = hands(layout.sides, known)
     p, b = total(player), total(banker)
-    winner = Winner.PLAYER if p > b else Winner.BANKER if b > p else Winner.TIE
-    natural = len(known) == 4 and (p >= 8 or b >= 8)
-    player_pair, banker_pair = player[0][0] == player[1][0], banker[0][0] == banker[1][0]
-    return Result(player, banker, p, b, winner, natural, player_pair, banker_pair)
+    return Result(
+        player,
+        banker,
+        p,
+        b,
+        winner=Winner.PLAYER if p > b else Winner.BANKER if b > p else Winner.TIE,
+        natural=len(known) == 4 and (p >= 8 or b >= 8),
+        player_pair=player[0][0] == player[1][0],
+        banker_pair=banker[0][0] == banker[1][0],
+    )

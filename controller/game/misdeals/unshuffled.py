@@ -54,7 +54,8 @@ def suspicion(out: str, recent: Sequence[str], since: int = 0) -> str:
         return f"The last {RUN} cards came in new-deck order."
     if run in out.replace(UNSEEN, "")[: -2 * RUN]:
         return f"The last {RUN} cards repeat a run from earlier in this shoe."
-    half = seen[: len(seen) // RUN * RUN][-RUN:]  # it lies within the run, and moves on only every sixth card
+    letters = len(run) // 2
+    half = seen[: len(seen) // letters * letters][-letters:]  # of the run; it changes seldom, so it is cached
     if _came_in(tuple(recent), half) and _came_in(tuple(recent), run):
         return f"The last {RUN} cards repeat a run from one of this table's recent shoes."
     return ""

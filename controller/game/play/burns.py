@@ -32,7 +32,7 @@ def burn(turn: Turn, burned: Burn) -> None:
 
 def burn_unmarked(turn: Turn, read: CardRead) -> None:
     """One that only the count says is a burn. Noise, or a second scan, would put that count out."""
-    again = read.twin or read.tag in turn.state.shoe.tags
+    again = turn.state.may_be_scanned_again(read)
     burn_card(turn, read.card)
     note_tag(turn, read.tag)
     state = turn.state

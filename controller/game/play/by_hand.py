@@ -59,9 +59,7 @@ def typed(turn: Turn, word: str) -> None:
 
 
 def _card(turn: Turn, read: CardRead) -> None:
-    if turn.state.doubted(
-        Cause.KEPT
-    ):  # seeing the felt does not tell him that the table has dropped that card
+    if turn.state.doubted(Cause.KEPT):  # the felt does not tell him that the table has dropped that card
         hold(turn, turn.coup, Kind.LOST_FRAMES, AT_ONCE[Cause.KEPT], cause=Cause.KEPT)
     answer(turn, *(cause for cause in Cause if cause is not Cause.DEAF))
     overdrawn_before = Kind.OVERDRAW in turn.coup.flags

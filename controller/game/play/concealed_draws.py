@@ -1,8 +1,8 @@
 """A shoe that names each place and gives its own result. Most draw face down, and then show every card.
 
 The order is checked as cards leave the shoe, and the third-card rules once the values are known.
-After lost frames a coup is
-still certain if the frames that show its cards form one unbroken run: nothing can have been spliced into that.
+After lost frames
+a coup is still certain if the frames that show its cards form one unbroken run: nothing can be spliced into that.
 """
 
 from typing import assert_never

@@ -60,8 +60,7 @@ def _open(turn: Turn, read: CardRead) -> None:
     state = turn.state
     mark_lost = state.awaits_burn and state.doubted(Cause.MID_DEAL)
     shoe_missed = state.burns_unmarked and (read.card is None or state.doubted(Cause.STALL))
-    again = read.twin or read.tag in state.shoe.tags
-    if (again and state.shoe.burned) or mark_lost or shoe_missed:
+    if (state.may_be_scanned_again(read) and state.shoe.burned) or mark_lost or shoe_missed:
         turn.emit(ev.Veiled())
     open_coup(turn)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from controller.game.cards import Run, burn_value
 from controller.game.coup import Status
 from controller.game.doubt import Cause, Doubt
+from controller.game.inputs import CardRead
 from controller.game.play.coup import Coup
 from controller.game.play.wide import wide
 from controller.game.rules import Rules
@@ -53,9 +54,8 @@ class State(NamedTuple):
     def doubted(self, cause: Cause) -> bool:
         return bool(self.doubts) and cause in [doubt.cause for doubt in self.doubts]
 
-    def bears_on_coup(self, cause: Cause) -> bool:
-        """The current coup has that doubt, or will have when it opens."""
-        return (self if self.coup.status is Status.NEXT else self.coup).doubted(cause)
+    def may_be_scanned_again(self, read: CardRead) -> bool:
+        return read.twin or read.tag in self.shoe.tags
 
     @property
     def live(self) -> bool:

@@ -6,7 +6,7 @@ from controller.game.inputs import Burn, CardRead, Remark, Unknown
 from controller.settings.reader import Reader
 from drivers.readers.bee_tek import LONGEST_MESSAGE, BeeTek
 
-UNREAD = CardRead(None)
+UNREAD, NOISE = CardRead(None), CardRead(None, garbled=True)
 NOT_READ, ALARM = b"[Game]<Game>", b"[GameAlarm]<Alarm:E3 Card Not Read>"
 
 
@@ -50,11 +50,11 @@ def test_no_one_damaged_byte_loses_a_card_or_shows_a_burned_one(whole):
             assert following == CardRead("9S")
             assert damaged and all(isinstance(each, CardRead | Burn) for each in damaged)
             if b"Burn" in whole:
-                assert all(each == UNREAD or isinstance(each, Burn) for each in damaged)
+                assert all(each in (UNREAD, NOISE) or isinstance(each, Burn) for each in damaged)
 
 
 def test_noise_becomes_no_card_and_is_not_kept():
-    assert set(read(Random(1).randbytes(50_000))) == {UNREAD}
+    assert set(read(Random(1).randbytes(50_000))) == {NOISE}
     codec = BeeTek(Reader())
     assert len([each for _ in range(50) for each in codec.feed(b"x" * 1000)]) == 1
     assert len(codec._rest) < LONGEST_MESSAGE

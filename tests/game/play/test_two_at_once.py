@@ -5,7 +5,7 @@ import pytest
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
 from controller.game.rules import Close
-from tests.game.play.test_doubts import OUTAGE, PLAYER, REST, held
+from tests.game.play.test_doubts import PLAYER, REST, held
 from tests.rigs.game import drawn_and_shown, house
 
 NOISE = "~!"
@@ -88,3 +88,9 @@ def test_a_coup_whose_first_frame_was_lost_may_have_a_kept_card_so_none_is_shown
     lost_first = "-" + drawn_and_shown("9S 2H KD 3C")
     table = house("angel-eye").deal(f"S {drawn_and_shown('8S 2D KH 3S')} G=player {lost_first}")
     assert veiled(table) and table.deal("G=player").view.player == ("9S", "KD")
+
+
+def test_a_bee_teks_noise_may_be_no_card_either():
+    table = house("bee-tek", close=Close.BUTTON).feed(b"x#zq\r\n[Game]<Card:7C>").rule("void", 1, 1)
+    table.feed(b"".join(b"[Game]<Card:%s>" % card for card in b"KS 8D 4S 6S AS".split()))
+    assert held(table.press("result"))
