@@ -13,9 +13,7 @@ from controller.game.play.shoe import count_in, make_room, new_shoe, note_tag
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
 
-ANSWERED_BY_A_BURN = (
-    Cause.MID_DEAL, Cause.MID_BURN, Cause.TAIL, Cause.SHORT, Cause.INTERRUPTED, Cause.ENDED, Cause.KEPT,
-)  # fmt: skip
+ANSWERED_BY_A_BURN = (Cause.MID_DEAL, Cause.MID_BURN, Cause.TAIL, Cause.SHORT, Cause.INTERRUPTED, Cause.ENDED)
 
 
 def burn(turn: Turn, burned: Burn) -> None:
@@ -62,6 +60,8 @@ def burn_card(turn: Turn, card: Card | None) -> None:
         turn.emit(ev.Veiled())
     elif turn.state.doubts and _opening_burn_is_whole(turn.state):
         answer(turn, *ANSWERED_BY_A_BURN)
+        if not state.burns_unmarked:  # or he may have burned only because the display asked
+            answer(turn, Cause.KEPT)
 
 
 def _opening_burn_is_whole(state: State) -> bool:

@@ -88,8 +88,9 @@ def _open_shoe(turn: Turn) -> None:
     for doubt in state.doubts:
         if doubt.cause is not Cause.GAP:  # its notice stays behind, and TAIL does the rest
             turn.emit(ev.Doubted(doubt.cause, doubt.heard))
-    if state.coup.carried and state.coup.bets:
-        what = "The stakes were placed on a coup that a kept card was to open."
+    may_have_been_dealt = state.coup.carried or (state.shoe.burned and state.doubted(Cause.BURN))
+    if may_have_been_dealt and state.coup.bets:
+        what = "The stakes were placed on a coup that may have begun in the last shoe."
         hold(turn, turn.coup, Kind.LOST_FRAMES, what, cause=Cause.STAKES)
     for doubt in state.coup.doubts:
         if doubt.kind:

@@ -26,7 +26,7 @@ def prompt(state: State, coup: Coup, phase: Phase, fault: Fault | None) -> str:
     if state.shoe.unshuffled:
         return "Not shuffled? Call supervisor"
     if phase is Phase.VOID:
-        return f"Coup {coup.number} void. {'Change the shoe' if _shoe_is_over(state) else 'Return stakes'}"
+        return f"Coup {coup.number} void. {_after_void(state)}"
     if phase is Phase.BURN and not _shoe_is_over(state):
         return "Burn a card"
     if phase in (Phase.WAITING, Phase.BURN):
@@ -78,3 +78,10 @@ def _after_result(state: State, coup: Coup) -> str:
     if state.burning:
         return "Burn a card"
     return "Last coup next" if state.shoe.last_coup else ""
+
+
+def _after_void(state: State) -> str:
+    if _shoe_is_over(state):
+        return "Change the shoe"
+    ruled_burn = state.shoe.burn_owed and state.shoe.burn_ruled == state.coup.number
+    return "Burn a card" if ruled_burn else "Return stakes"

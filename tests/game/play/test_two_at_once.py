@@ -5,7 +5,7 @@ import pytest
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
 from controller.game.rules import Close
-from tests.game.play.test_doubts import PLAYER, REST, held
+from tests.game.play.test_doubts import OUTAGE, PLAYER, REST, held
 from tests.rigs.game import drawn_and_shown, house
 
 NOISE = "~!"
@@ -94,3 +94,18 @@ def test_a_bee_teks_noise_may_be_no_card_either():
     table = house("bee-tek", close=Close.BUTTON).feed(b"x#zq\r\n[Game]<Card:7C>").rule("void", 1, 1)
     table.feed(b"".join(b"[Game]<Card:%s>" % card for card in b"KS 8D 4S 6S AS".split()))
     assert held(table.press("result"))
+
+
+def test_a_ruled_burn_stays_on_the_display_when_the_last_coup_is_voided():
+    table = house().deal("9S ? KD 3C END").rule("burn", 1, 2).rule("void", 1, 1)
+    assert table.view.prompt == "Coup 1 void. Burn a card"
+
+
+def test_a_burn_that_the_display_asked_for_does_not_show_that_a_kept_card_was_dropped():
+    table = house(burn=2, burn_marked=False, remedies=KEEPS).deal("SHOE 2C 4D 9S 2H KD 3C KS SHOE 5C 5D")
+    assert held(table.deal(REST))
+
+
+def test_stakes_on_a_coup_that_may_have_passed_for_burns_are_held_over_a_change_of_shoe():
+    table = house(burn_marked=False).deal("SHOE").put(*OUTAGE, inp.Stake((Bet(1, "banker", 500),)))
+    assert held(table.deal(f"9C 4H 4D KD 8D SHOE AC 6S {PLAYER}"))
