@@ -6,7 +6,7 @@ This is the only file of the simulation that imports the product, but for disk.p
 import json
 import logging
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from controller.daemon.commands import parse
 from controller.daemon.inbox import Arrival
@@ -19,6 +19,7 @@ from controller.journal.entry import Stamp
 from controller.journal.feed.telling import tell
 from controller.journal.records import record_of
 from controller.settings.config import Config
+from controller.settings.reader import Reader
 from drivers.readers.codec import codec_for
 from drivers.readers.keyboard import Keys
 from drivers.readers.listener import Listener
@@ -34,8 +35,13 @@ class _Lamps:
 
 
 @cache
-def _config(text):
-    config = Config.model_validate(json.loads(text))
+def _reader(text):
+    return Reader.model_validate(json.loads(text))
+
+
+@lru_cache(maxsize=2000)
+def _config(text, reader):
+    config = Config.model_validate(json.loads(text) | {"reader": _reader(reader)})
     return config.reader, Started("SIM", config.game_rules(), "simulated", config.reader.by_hand)
 
 
@@ -44,7 +50,7 @@ class Daemon:
 
     def __init__(self, settings, disk, clock, keyboard):
         logging.getLogger("controller.daemon.loop").disabled = True
-        reader, started = _config(json.dumps(settings))
+        reader, started = _config(json.dumps(settings | {"reader": None}), json.dumps(settings["reader"]))
         self._clock, self._arrivals, self._late = clock, [], 0.0
         self._listener = None if reader.by_hand else Listener(reader, codec_for(reader))
         self._keyboard, self._listener_due = keyboard, NEVER

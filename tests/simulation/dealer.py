@@ -148,7 +148,7 @@ class Dealer:
         yield from self.burn(self.felt.draw(self.random), marked)
 
     def burn(self, card, marked, index=None, count=0):
-        card.burned = True
+        card.burned, card.unheard = True, not (self.types or self.table.machine.port_open)
         face = None if self.slip("unread") else card.face
         self.burned_at = None if marked else self.screen.seq
         said = f"burns {card.face}{'' if face else ', unread'}"

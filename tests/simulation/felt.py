@@ -14,6 +14,7 @@ class Card:
     face: str
     coup: "Coup | None" = None
     burned: bool = False
+    unheard: bool = False  # it was burned while the port was closed, so no screen can mean it
     kept: bool = False  # a surplus card that opened the next coup
     read_as: str = ""  # if it was misread
     shown: bool = False

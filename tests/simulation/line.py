@@ -18,11 +18,13 @@ class Line:
         self._losing = self.dropping = False  # the last frames were lost; and some with the port open
         self._sent = deque(maxlen=8)
         self._last_heard = b""
+        self._stray_byte = False  # it will spoil the next message
 
     @property
     def calm(self):
         bypassed = self._table.dealer.wire.protocol == "hand"
-        return bypassed or not (self._coming or self._to_drop or self._losing or self.in_flight)
+        troubles = (self._coming, self._to_drop, self._losing, self.in_flight, self._stray_byte)
+        return bypassed or not any(troubles)
 
     def befall(self, fault):
         if fault.kind == "drop":
@@ -32,6 +34,7 @@ class Line:
         elif fault.kind == "noise":
             self._table.tell("line: noise")
             self._carry(b"\xfe\x00\r\n" if fault.size else b"\xfe", None)
+            self._stray_byte = not fault.size
         else:
             self._coming.append(fault)
 
@@ -40,6 +43,7 @@ class Line:
         spared = ("delay", "split") if again and not self._link.repeats else ()
         for message in messages:
             self._sent.append(message)
+            self._stray_byte = False
             if self._coming and self._coming[0].kind not in spared:
                 self._spoil(message, coup)
             else:

@@ -182,7 +182,7 @@ class Witness:
 def _secret(card, closed):
     """`closed`: the table has closed the coup that shows it, which turns face-down cards up."""
     if card.burned:
-        return "burned"
+        return "" if card.unheard else "burned"
     if card.coup and not card.coup.over and not closed:
         return "kept" if card.kept else "face-down" if card.coup.face_down else ""
     return ""
