@@ -32,6 +32,7 @@ from controller.game.play.closing import abandon, close_and_decide, flag_short_s
 from controller.game.play.coup import Coup
 from controller.game.play.doubts import answer, doubt_place, suspect
 from controller.game.play.flagging import flag, hold
+from controller.game.play.gaps import doubt_stakes
 from controller.game.play.opening import open_coup
 from controller.game.play.reasons import cards_of
 from controller.game.play.shoe import count_in, make_room
@@ -74,7 +75,8 @@ def _is_the_rest(turn: Turn, reading: ConcealedReading) -> bool:
     begins = isinstance(reading, StrayKept) or (
         isinstance(reading, Drawn) and (reading.side, reading.number) == FIRST
     )
-    if begins or not turn.state.doubted(Cause.REST):
+    may_be_a_burn = isinstance(reading, StrayDrawn | StrayShown)
+    if begins or may_be_a_burn or not turn.state.doubted(Cause.REST):
         return False
     latest = turn.state.latest
     if latest and (what := _contradiction(reading, latest)):
@@ -84,6 +86,8 @@ def _is_the_rest(turn: Turn, reading: ConcealedReading) -> bool:
         return False
     if isinstance(reading, ShoeResult | Quit):
         answer(turn, Cause.REST, Cause.KEYED)
+        if turn.state.doubted(Cause.UNHEARD):  # that may have been the next coup, with its first frame lost
+            doubt_stakes(turn)
     elif isinstance(reading, Drawn) and latest and latest.result:
         turn.emit(ev.Dimmed())  # if frames were lost, the card is the next coup's
     return True

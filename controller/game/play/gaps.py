@@ -27,6 +27,7 @@ def connected(turn: Turn, link: Connected) -> None:
     elif link.numbered:  # a gap will show, but only with the next frame
         if state.coup.status is Status.NEXT and _was_dealing(state):
             turn.emit(ev.Dimmed())
+            doubt_stakes(turn)  # if that is a new shoe's, it will not
     elif state.coup.status is Status.OPEN:
         lose(turn, OUT_OF_TOUCH, certain=state.coup.whole)
     elif _was_dealing(state):

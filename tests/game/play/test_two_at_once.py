@@ -109,3 +109,21 @@ def test_a_burn_that_the_display_asked_for_does_not_show_that_a_kept_card_was_dr
 def test_stakes_on_a_coup_that_may_have_passed_for_burns_are_held_over_a_change_of_shoe():
     table = house(burn_marked=False).deal("SHOE").put(*OUTAGE, inp.Stake((Bet(1, "banker", 500),)))
     assert held(table.deal(f"9C 4H 4D KD 8D SHOE AC 6S {PLAYER}"))
+
+
+def test_a_short_outage_after_a_burn_may_hide_a_coup_behind_the_next_shoes_restart():
+    table = house("angel-eye").deal("S d i=7S").put(inp.Stake((Bet(1, "banker", 500),)))
+    assert held(table.put(OUTAGE[0], inp.Connected(True)).deal("S"))
+
+
+def test_a_burn_is_counted_while_the_rest_of_a_keyed_in_coup_is_awaited():
+    table = house("angel-eye", burn=0, burn_each_coup=1).deal("S d i=7S P1 B1 P2 B2")
+    assert table.rule("key-in", 1, 1, "9S KD", "2H 3C").view.prompt == "Player wins. Burn a card"
+    assert table.deal("d i=5D").view.prompt == "Player wins."
+
+
+@pytest.mark.parametrize("outage", [(), (OUTAGE[0], inp.Connected(True, recent=False))])
+def test_after_an_outage_the_rest_of_a_void_coup_may_be_the_one_that_was_staked_on(outage):
+    table = house("angel-eye").deal("S P1").put(*outage).rule("void", 1, 1)
+    table.put(inp.Stake((Bet(1, "banker", 500),))).deal("B1 P2 B2 P1=9S B1=2H P2=KD B2=3C G=player")
+    assert bool(table.staff.holds) == bool(outage)
