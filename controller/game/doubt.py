@@ -29,7 +29,7 @@ class Cause(StrEnum):
     STAKES = "stakes"  # they may have been meant for a coup that was not heard
     # The table's place in the shoe
     DEAF = "deaf"  # the reader is away, and play may have moved on
-    UNHEARD = "unheard"  # a whole coup may have gone unheard: that bears on a late key-in, not on a winner
+    UNHEARD = "unheard"  # a whole coup may have gone unheard: that bears on stakes and a late key-in
     MID_DEAL = "mid_deal"  # a coup's first cards may be being dealt, and some were not heard
     TAIL = "tail"  # what comes next may be the last cards of a coup
     SHORT = "short"  # the same, since the last coup was closed when it may still have been owed a card

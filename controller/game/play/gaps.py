@@ -27,7 +27,8 @@ def connected(turn: Turn, link: Connected) -> None:
     elif link.numbered:  # a gap will show, but only with the next frame
         if state.coup.status is Status.NEXT and _was_dealing(state):
             turn.emit(ev.Dimmed())
-            doubt_stakes(turn)  # if that is a new shoe's, it will not
+        if state.coup.status is Status.NEXT and state.coup.bets:
+            doubt_place(turn, Cause.UNHEARD)  # and not if that frame is a restart
     elif state.coup.status is Status.OPEN:
         lose(turn, OUT_OF_TOUCH, certain=state.coup.whole)
     elif _was_dealing(state):

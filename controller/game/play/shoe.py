@@ -22,6 +22,9 @@ def new_shoe(turn: Turn, why: str = "The shoe restarted", restart: bool = False)
     """A shoe is announced, by the reader or by a person."""
     abandon(turn, why)
     state = turn.state
+    if restart and state.coup.bets and state.doubted(Cause.UNHEARD):
+        what = "The shoe restarted after an outage."
+        hold(turn, state.coup, Kind.LOST_FRAMES, what, STAKES_IN_DOUBT, cause=Cause.STAKES)
     used = state.cards_out > 0 or state.coup.number > 1
     if restart and used and not state.rules.restart_opens_shoe and state.shoe.last_coup is None:
         turn.emit(ev.Restarted())

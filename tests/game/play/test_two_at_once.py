@@ -111,9 +111,14 @@ def test_stakes_on_a_coup_that_may_have_passed_for_burns_are_held_over_a_change_
     assert held(table.deal(f"9C 4H 4D KD 8D SHOE AC 6S {PLAYER}"))
 
 
-def test_a_short_outage_after_a_burn_may_hide_a_coup_behind_the_next_shoes_restart():
-    table = house("angel-eye").deal("S d i=7S").put(inp.Stake((Bet(1, "banker", 500),)))
-    assert held(table.put(OUTAGE[0], inp.Connected(True)).deal("S"))
+@pytest.mark.parametrize("before", ["S", "S d i=7S"])
+def test_a_restart_may_hide_the_coup_that_was_staked_on_behind_a_short_outage(before):
+    def back():
+        table = house("angel-eye").deal(before).put(inp.Stake((Bet(1, "banker", 500),)))
+        return table.put(OUTAGE[0], inp.Connected(True))
+
+    assert held(back().deal("S"))
+    assert back().deal(f"{drawn_and_shown('9S 2H KD 3C')} G=player").winners == ["player"]
 
 
 def test_a_burn_is_counted_while_the_rest_of_a_keyed_in_coup_is_awaited():
