@@ -57,6 +57,8 @@ class AngelEye:
     def resume(self, last_frame: bytes) -> None:
         self._rest, self._nonsense, self._tolerated = b"", b"", TORN_FRAME
         self._last = last_frame if FRAME.fullmatch(last_frame) else b""
+        if self._last[2:3] == b"S":  # every restart is that very frame, so only its number is kept
+            self._last = self._last[:2]
         self._answers.clear()
 
     def feed(self, data: bytes) -> list[Heard]:

@@ -159,6 +159,8 @@ class Dealer:
         yield from self.send(what, messages)
         for _ in range(self.wire.link.repeats + (self.slip("double-scan") and not self.types)):
             yield 80
+            if self.types:
+                break
             yield from self.send("that is scanned again", messages, again=True)
 
     def glance(self):

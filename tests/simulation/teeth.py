@@ -95,7 +95,7 @@ TEETH = {
         {"drivers.readers.repeats.Repeats._judge": _twins_are_repeats}, "twin + delay stall", "scans=1"
     ),
     "frames that come again are played": Tooth(
-        {"drivers.readers.angel_eye._Echoes.hear": _nothing, f"{PLAY}.doubts._repeats_the_last": _nothing},
+        {"drivers.readers.angel_eye._Echoes.hear": _nothing, f"{PLAY}.doubts._came_before": _nothing},
         "repeat",
     ),
     "a card that may be a burn is shown": Tooth(_without(ev.Veiled), f"{OUTAGES} unread", UNMARKED),

@@ -28,7 +28,7 @@ AT_ONCE = {
 
 ONE_OF_EACH_VALUE = [Card(f"{rank}S") for rank in "TA23456789"]
 MAY_BE_BURNS = (Cause.BURN, Cause.MID_BURN)
-TWICE = "Its cards are the last coup's. The shoe's messages may have come twice."
+TWICE = "Its cards are an earlier coup's. The shoe's messages may have come twice."
 TAIL = "Its first cards may be the last of another coup."
 
 
@@ -98,9 +98,9 @@ def _unanswered(state: State, doubt: Doubt) -> str:
             return "These cards may be the rest of the last coup, which was ended before it was over."
         case Cause.KEYED if coup.whole and doubt.heard[-len(coup.draws) :] == tuple(coup.cards):
             return "These cards were keyed in for the last coup. It may be that coup again."
-        case Cause.GAP if _repeats_the_last(state):
+        case Cause.GAP if _came_before(state):
             return TWICE
-        case Cause.ECHO if gap_may_lie_behind and _repeats_the_last(state):
+        case Cause.ECHO if gap_may_lie_behind and _came_before(state):
             return TWICE  # the gap stayed behind, with the last coup or the last shoe
     return ""
 
@@ -120,16 +120,10 @@ def _may_go_on_from(coup: Coup, heard: tuple[Card | None, ...]) -> bool:
     return False
 
 
-def _repeats_the_last(state: State) -> bool:
+def _came_before(state: State) -> bool:
     coup = state.coup
-    if not coup.whole:
-        return False
-    # What came again may have begun with the end of an earlier coup, which then stands between the two.
-    looked_at = 2 if coup.open_draws else 1
-    end_of_last_shoe = state.recent[-1][-4 * LONGEST_COUP :] if state.recent else ""
-    if coup.number <= looked_at and Run.of(coup.cards) in end_of_last_shoe:
-        return True
-    return any(last.whole and last.cards == coup.cards for last in state.coups[-looked_at:])
+    in_last_shoe = bool(state.recent) and Run.of(coup.cards) in state.recent[-1]
+    return coup.whole and (in_last_shoe or any(earlier.cards == coup.cards for earlier in state.coups))
 
 
 def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:

@@ -177,6 +177,5 @@ def test_a_coup_ruled_on_while_the_shoe_was_away_does_not_settle_again_when_it_r
 
     table = ruled().deal("P1=8S B1=2D P2=KH B2=3D G=player")
     assert (table.view.coup, table.view.phase, table.view.winner) == (3, "hold", None)
-    assert (
-        ruled().deal(f"-P {NATURAL}").view.winner == "player"
-    )  # a whole coup after it is no longer in doubt
+    another = NATURAL.replace("3C", "4C")  # a whole coup after it is no longer in doubt
+    assert ruled().deal(f"-P {another}").view.winner == "player"

@@ -6,7 +6,7 @@ from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
 from controller.game.rules import Close
 from tests.game.play.test_doubts import OUTAGE, PLAYER, REST, held
-from tests.rigs.game import drawn_and_shown, house
+from tests.rigs.game import CARD_BYTES, drawn_and_shown, frame, house
 
 NOISE = "~!"
 KEEPS = {"overdraw": "next-coup"}
@@ -115,6 +115,7 @@ def test_stakes_on_a_coup_that_may_have_passed_for_burns_are_held_over_a_change_
 def test_a_restart_may_hide_the_coup_that_was_staked_on_behind_a_short_outage(before):
     def back():
         table = house("angel-eye").deal(before).put(inp.Stake((Bet(1, "banker", 500),)))
+        table.codec.resume(frame(0, "S") if before == "S" else frame(2, "i", 0x81, CARD_BYTES["7S"]))
         return table.put(OUTAGE[0], inp.Connected(True))
 
     assert held(back().deal("S"))
@@ -132,3 +133,9 @@ def test_after_an_outage_the_rest_of_a_void_coup_may_be_the_one_that_was_staked_
     table = house("angel-eye").deal("S P1").put(*outage).rule("void", 1, 1)
     table.put(inp.Stake((Bet(1, "banker", 500),))).deal("B1 P2 B2 P1=9S B1=2H P2=KD B2=3C G=player")
     assert bool(table.staff.holds) == bool(outage)
+
+
+def test_a_coup_whose_frames_come_again_after_others_were_dealt_does_not_settle_twice():
+    coups = [f"{drawn_and_shown(f'9S 2H KD {card}')} G=player" for card in ("3C", "4C", "5C")]
+    table = house("angel-eye").deal(" ".join(["S", *coups])).put(inp.Gap())
+    assert held(table.deal(coups[0]))
