@@ -131,6 +131,7 @@ def pair(index, every_card=False):
     random, pairs = Random(index), _pairs(every_card)[0]
     table, *placed = pairs[index % len(pairs)]
     setup = _able(random, index, table, [kind for kind, _, _ in placed])
+    setup = setup._replace(feed=setup.feed * (index % 10 == 0))  # it doubles the time of so short a run
     rounds = {n: [_fault(random, kind, spots) for kind, at, spots in placed if at == n] for n in (1, 2, 3)}
     return Script(setup, tuple(_round(random, number, faults) for number, faults in rounds.items()))
 
