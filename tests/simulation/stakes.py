@@ -19,6 +19,7 @@ class Stakes:
     def __init__(self, table):
         self._table = table
         self.placed = {}
+        self.unanswered = []
         self._taken = []  # those that no coup has locked yet
 
     def place(self, named):
@@ -32,7 +33,8 @@ class Stakes:
         if named and table.screen.view:
             command |= {"shoe": table.screen.view.shoe, "coup": table.screen.staff.current_coup}
         table.tell(f"bets: {amount} is staked" + (f" on coup {command['coup']}" if "coup" in command else ""))
-        table.machine.ask(command)
+        self.unanswered.append(amount)
+        table.machine.ask(command, lambda _: self.unanswered.remove(amount))
 
     def note(self, record):
         if record["type"] == "staked":

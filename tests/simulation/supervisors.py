@@ -194,7 +194,8 @@ class Supervisor:
         if self._kind == "console":
             return True
         if ruling.action == "key-in":
-            return self._table.stakes.allow(case.named, ruling.settles.number)
+            stakes = self._table.stakes
+            return stakes.allow(case.named, ruling.settles.number) and not stakes.unanswered
         cases = self._cases()[:1] if key else [*self._cases(), self._current()]
         if case not in cases:
             return False

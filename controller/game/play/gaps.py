@@ -45,7 +45,10 @@ def _was_dealing(state: State) -> bool:
     """A short silence hides no card only if it began with a close or a change of shoe, since betting follows."""
     cut_just_now = state.shoe.last_coup == state.coup.number and state.shoe.cut_at == state.cards_out
     untouched = not (state.shoe.announced or state.cards_out or state.shoe.burn_ruled)
-    return (state.shoe.burn_owed > 0 and not untouched) or state.shoe.burned > 0 or cut_just_now
+    burning = (state.shoe.burn_owed > 0 and not untouched) or state.shoe.burned > 0
+    flags = state.latest.flags if state.latest else ()
+    closed_late = Kind.LOST_FRAMES in flags or Kind.OVERDRAW in flags  # it may end in the next one's burn
+    return burning or cut_just_now or closed_late
 
 
 def out_of_touch(turn: Turn) -> None:

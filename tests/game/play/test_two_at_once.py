@@ -139,3 +139,9 @@ def test_a_coup_whose_frames_come_again_after_others_were_dealt_does_not_settle_
     coups = [f"{drawn_and_shown(f'9S 2H KD {card}')} G=player" for card in ("3C", "4C", "5C")]
     table = house("angel-eye").deal(" ".join(["S", *coups])).put(inp.Gap())
     assert held(table.deal(coups[0]))
+
+
+def test_a_quick_restart_is_not_trusted_after_a_coup_that_was_closed_late():
+    table = house(burn=0, burn_each_coup=1).deal("BURN:5H 9S 2H KD 3C").put(*OUTAGE).deal("BURN:7H")
+    table.rule("accept", 1, 1).elapse("wary").put(inp.Started("B07", table.state.rules), inp.Connected(False))
+    assert table.view.winner is None and held(table.deal(REST))
