@@ -90,6 +90,8 @@ def _started(turn: Turn, started: inp.Started) -> None:
         turn.emit(ev.Linked(False))
         if state.coup.status is Status.OPEN and state.coup.whole:
             suspect(turn, Cause.UNCLOSED)  # for how long is not known
+    if state.coup.carried and state.coup.status is Status.NEXT:
+        doubt_place(turn, Cause.KEPT)  # the new-shoe button may have been pressed meanwhile
     if started.no_reader and not state.no_reader:
         turn.emit(ev.Linked(True))
         by_hand.take_over(turn, no_reader=True)

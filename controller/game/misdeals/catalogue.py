@@ -42,6 +42,9 @@ class Remedy(StrEnum):
     FREE_HAND = "free-hand"  # opens a coup that settles no wager
 
 
+KEEP_THE_CARD = (Remedy.NEXT_COUP, Remedy.FREE_HAND)
+
+
 class Listing(NamedTuple):
     code: str  # printed on cards at the table, so it never changes
     name: str

@@ -5,7 +5,7 @@ from controller.game.cards import Card, burn_value
 from controller.game.coup import Status
 from controller.game.doubt import Cause
 from controller.game.inputs import Burn, CardRead
-from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.misdeals.catalogue import KEEP_THE_CARD, Kind, Remedy
 from controller.game.play.doubts import answer, doubt_place
 from controller.game.play.flagging import flag
 from controller.game.play.reasons import cards_of
@@ -20,7 +20,7 @@ def burn(turn: Turn, burned: Burn) -> None:
     """One that the reader or a person says is a burn."""
     if burned.indicator or turn.state.shoe.restarted:
         new_shoe(turn, "A new shoe's burn began")
-    if turn.coup.carried or turn.coup.surplus_remedy in (Remedy.NEXT_COUP, Remedy.FREE_HAND):
+    if turn.coup.carried or turn.coup.surplus_remedy in KEEP_THE_CARD:
         doubt_place(turn, Cause.KEPT)  # it may be the card that was to be kept
     if turn.coup.carried and turn.state.current:
         turn.emit(ev.Dimmed())  # or that card may have opened the coup
@@ -60,8 +60,6 @@ def burn_card(turn: Turn, card: Card | None) -> None:
         turn.emit(ev.Veiled())
     elif turn.state.doubts and _opening_burn_is_whole(turn.state):
         answer(turn, *ANSWERED_BY_A_BURN)
-        if not state.burns_unmarked:  # or he may have burned only because the display asked
-            answer(turn, Cause.KEPT)
 
 
 def _opening_burn_is_whole(state: State) -> bool:

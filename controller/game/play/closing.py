@@ -6,7 +6,7 @@ from controller.game.baccarat.settlement import pay, settle
 from controller.game.cards import burn_value
 from controller.game.coup import Status
 from controller.game.doubt import Cause
-from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.misdeals.catalogue import KEEP_THE_CARD, Kind, Remedy
 from controller.game.play.checking import check_cards
 from controller.game.play.coup import Coup
 from controller.game.play.doubts import TAIL, after_ending, answer, doubt_place, weigh
@@ -183,7 +183,7 @@ def void(turn: Turn, coup: Coup, reason: str, confirm: Kind | None = None) -> No
 def use_surplus(turn: Turn, coup: Coup, as_told: bool) -> None:
     """Does with the surplus card what the dealer was told. After a hold or a stall, that is not known."""
     remedy = coup.surplus_remedy
-    if coup.concealed or remedy not in (Remedy.BURN_VALUE, Remedy.NEXT_COUP, Remedy.FREE_HAND):
+    if coup.concealed or remedy not in (Remedy.BURN_VALUE, *KEEP_THE_CARD):
         return
     card = coup.draws[-1].card if coup.surplus == 1 else None
     if not (as_told and card and coup.result):

@@ -90,7 +90,6 @@ def weigh(turn: Turn) -> None:
 def _unanswered(state: State, doubt: Doubt) -> str:
     coup = state.coup
     placed = all(draw.number for draw in coup.draws[:SHORTEST_COUP])
-    gap_may_lie_behind = (coup.open_draws or coup.number == 1) and not coup.doubted(Cause.GAP)
     match doubt.cause:
         case Cause.TAIL | Cause.SHORT if not placed and coup.doubted(Cause.STALL):
             return TAIL  # with no stall, the pace of the first four has answered it
@@ -100,7 +99,7 @@ def _unanswered(state: State, doubt: Doubt) -> str:
             return "These cards were keyed in for the last coup. It may be that coup again."
         case Cause.GAP if _came_before(state):
             return TWICE
-        case Cause.ECHO if gap_may_lie_behind and _came_before(state):
+        case Cause.ECHO if not coup.doubted(Cause.GAP) and _came_before(state):
             return TWICE  # the gap stayed behind, with the last coup or the last shoe
     return ""
 
@@ -145,7 +144,9 @@ def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
         _dealer_may_go_on(turn, dealt)
     elif may_be_short:
         doubt_place(turn, Cause.SHORT)
-        if len(dealt) < SHORTEST_COUP:
+        if Kind.LOST_FRAMES in coup.holds:  # its last card may have been a coup's first
+            _dealer_may_go_on(turn, ())
+        elif len(dealt) < SHORTEST_COUP:
             _dealer_may_go_on(turn, () if len(dealt) + SHORTEST_COUP <= LONGEST_COUP else dealt)
 
     if coup.carried and len(dealt) == 1 and not signalled:

@@ -4,7 +4,7 @@ from controller.game import events as ev
 from controller.game.coup import Status
 from controller.game.doubt import Cause
 from controller.game.inputs import Connected, Gap
-from controller.game.misdeals.catalogue import Kind
+from controller.game.misdeals.catalogue import KEEP_THE_CARD, Kind
 from controller.game.play.doubts import answer, doubt_place, suspect
 from controller.game.play.flagging import flag, hold, hold_anew
 from controller.game.play.reasons import cards_of
@@ -134,3 +134,9 @@ def lose(turn: Turn, what: str, certain: bool) -> None:
     suspect(turn, Cause.GAP)
     if coup.concealed and any(coup.cards):
         suspect(turn, Cause.SPLICE)
+    if (
+        coup.concealed
+        and not certain
+        and (coup.strays or coup.rules.remedies[Kind.OVERDRAW] in KEEP_THE_CARD)
+    ):
+        suspect(turn, Cause.KEPT)  # what is shown next may be a later coup's kept card

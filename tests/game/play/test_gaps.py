@@ -23,7 +23,7 @@ def test_after_any_run_of_lost_frames_a_coup_settles_only_if_every_card_was_show
     for first in range(len(words)):
         for last in range(first, min(first + 8, len(words))):
             lost = set(range(first, last + 1))
-            table = shoe(f"{losing(coup, lost)} P {NATURAL}")
+            table = shoe(f"{losing(coup, lost)} P {NATURAL.replace('3C', '4C')}")
             ending = "held" if lost & shown else words[-1][2:]
             assert story_of(table) == ["lost_frames", ending, "player"], lost
 

@@ -145,3 +145,26 @@ def test_a_quick_restart_is_not_trusted_after_a_coup_that_was_closed_late():
     table = house(burn=0, burn_each_coup=1).deal("BURN:5H 9S 2H KD 3C").put(*OUTAGE).deal("BURN:7H")
     table.rule("accept", 1, 1).elapse("wary").put(inp.Started("B07", table.state.rules), inp.Connected(False))
     assert table.view.winner is None and held(table.deal(REST))
+
+
+def test_a_coup_that_comes_again_from_its_first_frame_does_not_settle_twice():
+    coup = drawn_and_shown("9S 2H KD 3C")
+    table = house("angel-eye").deal(f"S {drawn_and_shown('8S 2D KH 3S')} G=player {coup}")
+    assert table.put(inp.Gap()).deal(f"{coup} G=player").winners == ["player", "player"] and held(table)
+
+
+def test_a_kept_card_is_in_doubt_after_a_restart_even_by_hand():
+    table = house(remedies=KEEPS).rule("by-hand", 1, 1).type("9S 2H KD 3C KS END")
+    assert held(table.put(inp.Started("B07", table.state.rules)).type(REST))
+
+
+def test_what_is_shown_after_a_long_gap_may_be_a_later_coups_kept_card():
+    table = house("angel-eye", remedies=KEEPS).deal("S P1 B1 P2 B2").put(inp.Gap(long=True))
+    assert veiled(table.deal("P1=6C"))
+
+
+def test_the_last_card_of_a_coup_with_lost_cards_may_have_been_anothers_first():
+    def closed():
+        return house().deal("9S 2H").put(*OUTAGE).elapse("wary").deal("KD KS END")
+
+    assert held(closed().deal(REST)) and closed().elapse("wary").deal(REST).winners == ["player"]
