@@ -26,12 +26,13 @@ class Facts:
         self._shown: dict[int | None, State] = {}  # by the number of the entry, oldest first
         self._named: object = None  # what the displays offer to the key switch
         self._named_at = 0
-        self._awake_at = 0
+        self._awake_at = self._stalled_for = 0
         self._coup_at_stall = (0, 0)
 
-    def woke(self, state: State, now: Stamp) -> None:
+    def woke(self, state: State, now: Stamp, stalled_for: int) -> None:
         """After a stall. What comes now may have been sent at any time during it."""
         self._awake_at, self._coup_at_stall = now.uptime + WAKING_MS, (state.coup.shoe, state.coup.number)
+        self._stalled_for = stalled_for
 
     def shown(self, state: State, seq: int, now: Stamp) -> None:
         self._shown[seq] = state
@@ -55,6 +56,8 @@ class Facts:
                 return replace(
                     happened, unseen=_under_the_key(state) != self._named or stamp.uptime < self._named_at
                 )
+            case Pressed(Button.RESULT) if 0 < self._awake_at - stamp.uptime < 2 * WAKING_MS:
+                return replace(happened, unseen=self._stalled_for > RECENT_MS)
             case Stake(coup=None, shoe=None) if stamp.uptime < self._awake_at:
                 shoe, coup = self._coup_at_stall
                 return replace(happened, shoe=shoe, coup=coup)

@@ -76,7 +76,7 @@ class Loop:
         recorder, late = self.recorder, now.uptime - self.due
         if late > STALL_MS:
             self._timers = {}
-            recorder.facts.woke(recorder.state, now)
+            recorder.facts.woke(recorder.state, now, late)
             arrivals = [Arrival(now, Stalled()), *arrivals]
         elif late > LATE_MS:
             self._timers = {

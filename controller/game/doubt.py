@@ -38,6 +38,7 @@ class Cause(StrEnum):
     ECHO = "echo"  # frames were out of their order, so the last coup's may be coming again
     KEYED = "keyed"  # the coup was keyed in, and the reader may yet send it
     INTERRUPTED = "interrupted"  # what broke off the coup may have been no change of shoe
+    BEGUN = "begun"  # the last coup's late cards may have been this one's first
     KEPT = "kept"  # the dealer may or may not be keeping a card for this coup
     BURN = "burn"  # the next cards may be burns
     MID_BURN = "mid_burn"  # the same, if they come at once: where the last coup ended is not known

@@ -203,7 +203,7 @@ class Button(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Pressed:
     button: Button
-    unseen: bool = False  # a turn of the key, at a coup that no display had named yet
+    unseen: bool = False  # it was made at a coup that no display had shown yet
 
 
 class Action(StrEnum):

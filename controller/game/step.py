@@ -138,6 +138,10 @@ def _close_by(turn: Turn, *ways: Close) -> None:
 def _pressed(turn: Turn, pressed: inp.Pressed) -> None:
     match pressed.button:
         case inp.Button.RESULT:
+            if pressed.unseen and _closed_by_its_order(turn):
+                gaps.lose(
+                    turn, "The button was pressed in a long stall, perhaps before these cards.", certain=False
+                )
             _close_by(turn, Close.BUTTON)
         case inp.Button.NEW_SHOE:
             shoe.change_shoe(turn, "The new-shoe button was pressed")
@@ -152,3 +156,10 @@ def _pressed(turn: Turn, pressed: inp.Pressed) -> None:
             turn_key(turn, inp.Action.VOID, pressed.unseen)
         case _:
             assert_never(pressed.button)
+
+
+def _closed_by_its_order(turn: Turn) -> bool:
+    """Only its place among the cards says which of them a press would close."""
+    coup = turn.coup
+    by_button = coup.rules.close is Close.BUTTON and not turn.state.by_hand
+    return by_button and coup.status is Status.OPEN and not any(draw.number for draw in coup.draws)

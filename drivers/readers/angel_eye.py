@@ -57,8 +57,8 @@ class AngelEye:
     def resume(self, last_frame: bytes) -> None:
         self._rest, self._nonsense, self._tolerated = b"", b"", TORN_FRAME
         self._last = last_frame if FRAME.fullmatch(last_frame) else b""
-        if self._last[2:3] == b"S":  # every restart is that very frame, so only its number is kept
-            self._last = self._last[:2]
+        if self._last and _recurs(_meaning(self._last[2:-3])):
+            self._last = self._last[:2]  # the same frame again would be a new one, so only its number is kept
         self._answers.clear()
 
     def feed(self, data: bytes) -> list[Heard]:
@@ -106,9 +106,7 @@ class AngelEye:
         was_echoing = self._echoes.echoing
         self._echoes.hear(frame, reading, skipped)
         if self._echoes.echoing:
-            # Every coup has these very frames.
-            may_be_new = isinstance(reading, inp.Drawn) and not reading.card
-            return [(inp.Gap(), b"")] if may_be_new or not was_echoing else []
+            return [(inp.Gap(), b"")] if _recurs(reading) or not was_echoing else []
         self._last = frame
         taken: Heard = (reading or inp.Unknown(), frame)
         return [(inp.Gap(), b""), taken] if skipped or reading is None else [taken]
@@ -140,6 +138,11 @@ class _Echoes:
     def caught_up(self) -> None:
         if self.echoing:
             self._retracing = self.echoing = False
+
+
+def _recurs(reading: inp.Reading | None) -> bool:
+    """Every shoe, or every coup, has that very frame."""
+    return isinstance(reading, inp.NewShoe) or (isinstance(reading, inp.Drawn) and not reading.card)
 
 
 def _refusal(answer: bytes) -> str:

@@ -112,8 +112,10 @@ class Dealer:
     def lamp_forbids(self, view):
         """However hasty, he types into no open coup, and under a timer he heeds a lamp that wants a card."""
         if self.types:
-            return not view or (
-                view.phase in ("dealing", "hold") and self.screen.latest not in self.screen.horizons
+            return (
+                not view
+                or view.fault == "journal"
+                or (view.phase in ("dealing", "hold") and self.screen.latest not in self.screen.horizons)
             )
         return self.closes == "timer" and view and view.owed
 

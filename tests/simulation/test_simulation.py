@@ -57,6 +57,9 @@ def test_each_tooth_still_names_something_in_the_product(tooth):
         "seed=21064 reader=angel-eye-2 close=timer staff=cli / 1: new-rules=1300@card6 / 2: / 3: shoe repeat=8@card6",
         "seed=25301 reader=angel-eye-2 close=timer / 1: / 2: shoe / 3: repeat=8",
         "seed=130 reader=angel-eye-2 close=timer / 9: hasty outage=45000@burned / 10: stake=1",
+        "seed=36595 close=button burn=unmarked / 5: shoe / 8: / 9: close-early=1@card4 stall=45000@card3"
+        " / 11: hasty close-early=1@card3",
+        "seed=47873 reader=angel-eye close=button / 2: stake=1 hasty kill=8000@card2 / 3: hasty",
     ],
 )
 def test_a_script_that_once_broke_a_rule(script):

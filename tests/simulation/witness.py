@@ -21,6 +21,7 @@ class Witness:
         self.settled = {}  # the table's coup: the felt's
         self.held = set()  # every coup of the table's that has waited for a supervisor
         self.misdeals = 0
+        self._flagged = set()
         self.key_turns = []  # for each turn of the key that is not yet answered, the coups named until then
         self._named = set()
         self._ruled_at = {}
@@ -59,6 +60,7 @@ class Witness:
             self.settled.pop(named).settled_as = None
         elif kind == "misdeal":
             self.misdeals += 1
+            self._flagged.add(named)
         elif kind == "ruling":
             self._check_ruling(named, record)
         self.check_secrets(named, FACE.findall(str(record)), f"a {kind} record")
@@ -172,7 +174,12 @@ class Witness:
     # 5. Once the faults stop, the table comes back to play, and a clean coup is not held.
 
     def check_clean(self, coup, misdeals_before):
-        if coup.settled_as is None or coup.settled_as in self.held or self.misdeals > misdeals_before:
+        named = coup.settled_as
+        if (
+            named is None
+            or named in self.held
+            or (self.misdeals > misdeals_before and max(self._flagged) >= named)
+        ):
             raise Breach("false alarm", f"{coup} was clean, and did not simply settle")
 
     def gave_up(self, why):

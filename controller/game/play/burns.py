@@ -13,7 +13,15 @@ from controller.game.play.shoe import count_in, make_room, new_shoe, note_tag
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
 
-ANSWERED_BY_A_BURN = (Cause.MID_DEAL, Cause.MID_BURN, Cause.TAIL, Cause.SHORT, Cause.INTERRUPTED, Cause.ENDED)
+ANSWERED_BY_A_BURN = (
+    Cause.MID_DEAL,
+    Cause.MID_BURN,
+    Cause.TAIL,
+    Cause.SHORT,
+    Cause.INTERRUPTED,
+    Cause.ENDED,
+    Cause.BEGUN,
+)
 
 
 def burn(turn: Turn, burned: Burn) -> None:

@@ -22,6 +22,7 @@ AT_ONCE = {
     Cause.MID_DEAL: "The reader came back only just before this card, so the coup may have begun unseen.",
     Cause.GAP: "Messages were lost before this card, so the coup may have begun unseen.",
     Cause.INTERRUPTED: "The last coup was broken off, with no whole burn since. These cards may be its rest.",
+    Cause.BEGUN: "This coup's first cards may have been taken for the last one's.",
     Cause.KEPT: "The dealer may have kept a card from the last coup to open this one.",
 }
 """Nothing that the coup's own cards do can answer these."""
@@ -78,6 +79,8 @@ def close_between_coups(turn: Turn) -> None:
         turn.emit(ev.Dimmed())
     elif state.shoe.burned and state.burns_unmarked:
         doubt_place(turn, Cause.BURN)
+    if state.current and state.doubted(Cause.BEGUN):
+        turn.emit(ev.Dimmed())
 
 
 def weigh(turn: Turn) -> None:
@@ -121,8 +124,8 @@ def _may_go_on_from(coup: Coup, heard: tuple[Card | None, ...]) -> bool:
 
 def _came_before(state: State) -> bool:
     coup = state.coup
-    in_last_shoe = bool(state.recent) and Run.of(coup.cards) in state.recent[-1]
-    return coup.whole and (in_last_shoe or any(earlier.cards == coup.cards for earlier in state.coups))
+    in_a_recent_shoe = Run.of(coup.cards) in " ".join(state.recent)
+    return coup.whole and (in_a_recent_shoe or any(earlier.cards == coup.cards for earlier in state.coups))
 
 
 def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
@@ -135,9 +138,9 @@ def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
     may_be_short = bool(coup.draws) and (not coup.whole or coup.layout_in_doubt)
     surplus_may_be_the_next = coup.surplus > 0 and (bool(coup.holds) or not signalled)
     dealt = _surely_dealt(coup)
+    late = bool(coup.doubts) and any(map(coup.doubted, (Cause.UNCLOSED, Cause.GAP, Cause.STALL)))
     if surplus_may_be_the_next:
         doubt_place(turn, Cause.TAIL)
-        late = any(map(coup.doubted, (Cause.UNCLOSED, Cause.GAP, Cause.STALL)))
         _dealer_may_go_on(turn, () if late or (coup.surplus > 1 and not signalled) else dealt)
     elif may_be_short and not signalled:
         doubt_place(turn, Cause.TAIL)
@@ -149,6 +152,8 @@ def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
         elif len(dealt) < SHORTEST_COUP:
             _dealer_may_go_on(turn, () if len(dealt) + SHORTEST_COUP <= LONGEST_COUP else dealt)
 
+    if late and coup.holds and _may_have_begun_another(coup):
+        doubt_place(turn, Cause.BEGUN)
     if coup.carried and len(dealt) == 1 and not signalled:
         doubt_place(turn, Cause.KEPT)  # it may be in his hand still
     may_have_been_a_burn = coup.veiled or coup.layout_in_doubt or coup.doubted(Cause.NOISE)
@@ -156,6 +161,12 @@ def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
         doubt_place(turn, Cause.MID_BURN)
     if turn.state.burns_between_coups and (may_be_short or surplus_may_be_the_next):
         doubt_place(turn, Cause.MID_BURN)
+
+
+def _may_have_begun_another(coup: Coup) -> bool:
+    """So few cards came after it seemed over that, if they began a coup, its rest could pass for a whole one."""
+    counts = (coup.surplus, len(coup.draws) - coup.closed_at if coup.closed_at else 0)
+    return any(0 < count <= LONGEST_COUP - SHORTEST_COUP for count in counts)
 
 
 def _surely_dealt(coup: Coup) -> tuple[Card | None, ...]:

@@ -28,6 +28,8 @@ def card_read(turn: Turn, read: CardRead) -> None:
         _open(turn, read)
     elif turn.state.burns_unmarked and not turn.coup.whole:
         _mind_burns(turn, read)
+    elif turn.coup.doubted(Cause.NOISE) and turn.state.doubted(Cause.MID_DEAL) and not any(turn.coup.cards):
+        turn.emit(ev.Veiled())  # that noise may have been `SHOE`, and this a burn that has lost its mark
     if read.garbled:
         suspect(turn, Cause.NOISE)
     if turn.coup.doubts and not (read.number or turn.state.by_hand):

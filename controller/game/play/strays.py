@@ -38,6 +38,8 @@ def shoe_error(turn: Turn, error: ShoeError) -> None:
             flag(turn, latest, Kind.OVERDRAW, what, cards_of(latest), remedy=Remedy.BURN, then=then)
     elif error.trouble is Trouble.UNREADABLE:
         hold(turn, coup, Kind.UNREADABLE, "A card left the shoe unread.", cause=Cause.UNREAD)
+        if turn.state.current and coup.status is Status.NEXT:
+            turn.emit(ev.Dimmed())
     else:
         turn.emit(ev.Remarked(f"The shoe reports: {error.trouble}."))
 

@@ -168,3 +168,32 @@ def test_the_last_card_of_a_coup_with_lost_cards_may_have_been_anothers_first():
         return house().deal("9S 2H").put(*OUTAGE).elapse("wary").deal("KD KS END")
 
     assert held(closed().deal(REST)) and closed().elapse("wary").deal(REST).winners == ["player"]
+
+
+def test_a_burn_that_lost_its_mark_is_not_shown_behind_a_torn_change_of_shoe():
+    assert veiled(house().put(*OUTAGE).deal(NOISE).put(*OUTAGE).deal("3S"))
+
+
+def test_a_coup_that_comes_again_two_shoes_later_does_not_settle_twice():
+    coup = f"{drawn_and_shown('9S 2H KD 3C')} G=player"
+    table = house("angel-eye").deal(f"S {coup} S P1 S").put(inp.Gap()).deal(coup)
+    assert table.winners == ["player"]
+
+
+@pytest.mark.parametrize(("before", "late"), [("9S 2H KD 3C", "KS"), ("9S 2H KD END", "KS")])
+def test_silence_does_not_show_that_a_late_card_began_no_coup(before, late):
+    table = house().deal(before).elapse("unclosed").deal(late).rule("accept", 1, 1).deal("END")
+    assert table.view.winner is None or before.endswith("END")
+    assert held(table.elapse("wary").deal(REST))
+
+
+def test_a_card_that_leaves_the_shoe_unread_puts_the_last_winner_out():
+    table = house("angel-eye").deal(f"S {drawn_and_shown('9S 2H KD 3C')} G=player E1")
+    assert table.view.winner is None
+
+
+@pytest.mark.parametrize("place", ["P1", "B1"])
+def test_the_same_draw_after_an_outage_is_a_new_one(place):
+    codec, drawn = house("angel-eye").codec, frame(3, "D", {"P1": 0x81, "B1": 0x91}[place], 0x80)
+    codec.resume(drawn)
+    assert [type(reading) for reading, _ in codec.feed(3 * drawn)] == [inp.Gap, inp.Drawn]
