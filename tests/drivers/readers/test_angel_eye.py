@@ -78,8 +78,8 @@ def test_a_skipped_digit_is_a_gap_but_the_wrap_and_a_restart_are_not():
         assert read(*Wire().frames("P1" + " -P" * lost + " B1")).count(inp.Gap()) == 1
 
 
-def test_after_a_restart_the_last_frame_is_still_a_repeat():
-    first, second, third = Wire().frames("P1 B1 P2")
+def test_after_a_restart_the_last_frame_is_still_a_repeat_if_it_has_a_card():
+    first, second, third = Wire().frames("P1=9S B1 P2")
     codec = AngelEye()
     codec.resume(first)
     assert read(first, second, codec=codec) == [inp.Drawn("banker", 1)]
