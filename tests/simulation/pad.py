@@ -12,7 +12,8 @@ class Pad:
         typed, voids, rulings, answers = screen.typed, screen.voids, screen.rulings, [None]
         for _ in range(PATIENCE):
             if answers and screen.view and screen.view.fault != "journal":
-                if screen.typed > typed or (coup and (coup.settled_as or screen.voids > voids)):
+                ended = coup and coup.reached_port and (coup.settled_as or screen.voids > voids)
+                if screen.typed > typed or ended:
                     break
                 answers.clear()
                 words = [message.decode().strip() for message in messages]
@@ -25,4 +26,6 @@ class Pad:
         else:
             table.witness.gave_up(f"the pad answers {answers}")
         if coup and screen.typed > typed:
+            if not coup.reached_port and screen.view and screen.view.phase == "dealing":
+                table.dealer.voids = (screen.voids, screen.ruled_voids)  # any so far were another coup's
             coup.reached_port, table.felt.knowable = True, coup.number

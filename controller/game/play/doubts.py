@@ -133,7 +133,9 @@ def after_ending(turn: Turn, coup: Coup, signalled: bool) -> None:
     if coup.concealed:
         ended_well = signalled and coup.whole and not coup.awaits_verdict
         if coup.doubted(Cause.GAP) and not ended_well:
-            doubt_place(turn, Cause.TAIL if coup.draws else Cause.SHORT, Cause.ECHO)
+            doubt_place(turn, Cause.TAIL if coup.draws else Cause.SHORT)
+        if coup.doubted(Cause.GAP):
+            doubt_place(turn, Cause.ECHO)
         return
     may_be_short = bool(coup.draws) and (not coup.whole or coup.layout_in_doubt)
     surplus_may_be_the_next = coup.surplus > 0 and (bool(coup.holds) or not signalled)

@@ -180,8 +180,8 @@ def settle_as(turn: Turn, coup: Coup, draws: tuple[Draw, ...], keyed: bool = Fal
 def close_by_ruling(turn: Turn, coup: Coup, draws: tuple[Draw, ...], keyed: bool = False) -> None:
     """Leaves the coup closed, with these cards and no doubt. What the reader may yet send of it is the table's."""
     if coup.status is Status.NEXT:
-        if turn.state.shoe.burn_owed:  # whether that burn is still to come is not known
-            doubt_place(turn, Cause.BURN)
+        if turn.state.shoe.burn_owed or turn.state.burns_between_coups:
+            doubt_place(turn, Cause.BURN)  # whether a burn is still to come is not known
         turn.emit(ev.Opened(coup.shoe, coup.number, by_reader=False))
     if not coup.closed:
         close_coup(turn)

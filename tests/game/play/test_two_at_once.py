@@ -197,3 +197,14 @@ def test_the_same_draw_after_an_outage_is_a_new_one(place):
     codec, drawn = house("angel-eye").codec, frame(3, "D", {"P1": 0x81, "B1": 0x91}[place], 0x80)
     codec.resume(drawn)
     assert [type(reading) for reading, _ in codec.feed(3 * drawn)] == [inp.Gap, inp.Drawn]
+
+
+def test_after_the_void_of_a_coup_that_had_not_begun_its_burn_may_not_be_made_again():
+    table = house(burn=0, burn_marked=False, burn_each_coup=1).deal("7D").rule("void", 1, 1, seq=1)
+    assert held(table.elapse("wary").deal(f"KS {REST}"))
+
+
+def test_a_coup_that_had_a_gap_may_come_again_with_none():
+    shown = drawn_and_shown("9S 2H KD 3C")
+    table = house("angel-eye").deal(f"S {shown}").put(inp.Gap()).deal(f"G=player {shown} G=player")
+    assert table.winners == ["player"] and held(table)
