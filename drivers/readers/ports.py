@@ -119,9 +119,8 @@ class _SerialPort:
         if self._polled:
             self._first = self._first or self._port.read(1)
             return True
-        return bool(
-            select.select([self._descriptor, bell] if bell else [self._descriptor], [], [], seconds)[0]
-        )
+        watched = [self._descriptor, bell.fileno()] if bell else [self._descriptor]
+        return bool(select.select(watched, [], [], seconds)[0])
 
     def read(self) -> bytes:
         if not self._polled:
