@@ -50,7 +50,8 @@ class Line:
                 self._pass(message, coup)
 
     def _repeat(self, messages):
-        if messages and not self._losing and not _in_sequence(messages[-1], messages[0]):
+        hidden = len(messages) > 1 and messages[0] == messages[-1] and _in_sequence(*messages[:2])
+        if messages and not (self._losing or hidden or _in_sequence(messages[-1], messages[0])):
             self._table.tell(f"line: the last {len(messages)} frames come again")
             self._carry(b"".join(messages), None)
 
