@@ -85,7 +85,9 @@ class Keyboard:
             raise
 
     def wait(self, seconds: float | None, bell: socket.socket | None = None) -> bool:
-        return bool(select.select([self._device, bell.fileno()] if bell else [self._device], [], [], seconds)[0])
+        return bool(
+            select.select([self._device, bell.fileno()] if bell else [self._device], [], [], seconds)[0]
+        )
 
     def read(self) -> bytes:
         typed = b""

@@ -48,7 +48,7 @@ def _was_dealing(state: State) -> bool:
     burning = (state.shoe.burn_owed > 0 and not untouched) or state.shoe.burned > 0
     flags = state.latest.flags if state.latest else ()
     closed_late = Kind.LOST_FRAMES in flags or Kind.OVERDRAW in flags  # it may end in the next one's burn
-    return burning or cut_just_now or closed_late
+    return burning or cut_just_now or closed_late or state.shoe.restarted
 
 
 def out_of_touch(turn: Turn) -> None:

@@ -90,16 +90,19 @@ def set_card(turn: Turn, coup: Coup, ruling: Ruling) -> None:
     else:
         cured = tuple(at for at, d in enumerate(coup.doubts) if _cures(turn.state, d, coup, edited, index))
         turn.emit(ev.Edited(coup.shoe, coup.number, draws, coup.holds, cured))
-        if _may_be_the_next_card(coup, edited, index):
-            what = "The next card is the same. The reader may have given one card twice, first as noise."
+        if _may_be_no_card(coup, edited, index):
+            what = "The reader may have given a card too many. Compare every card with the felt."
             hold(turn, turn.fresh(coup), Kind.LOST_FRAMES, what, cause=Cause.TWIN, card=index + 1)
         _judge_again(turn, turn.fresh(coup))
 
 
-def _may_be_the_next_card(coup: Coup, edited: Coup, index: int) -> bool:
-    """No screen shows what follows an unread card until its hand is known, so the supervisor has not compared it."""
-    comes_to_light = len(coup.layout.sides) <= index + 1 < len(edited.layout.sides)
-    return comes_to_light and not coup.concealed and edited.cards[index] == edited.cards[index + 1]
+def _may_be_no_card(coup: Coup, edited: Coup, index: int) -> bool:
+    """It may have been noise, or a failed first scan of the next card. Only the cards on a screen were compared."""
+    shown = 0 if coup.secret else len(coup.layout.sides)
+    if coup.concealed or shown == len(coup.draws):
+        return False
+    same_as_the_next = edited.cards[index + 1 : index + 2] == [edited.cards[index]]
+    return coup.doubted(Cause.NOISE) or (same_as_the_next and index + 1 >= shown)
 
 
 def _cures(state: State, doubt: Doubt, coup: Coup, edited: Coup, index: int) -> bool:

@@ -208,3 +208,21 @@ def test_a_coup_that_had_a_gap_may_come_again_with_none():
     shown = drawn_and_shown("9S 2H KD 3C")
     table = house("angel-eye").deal(f"S {shown}").put(inp.Gap()).deal(f"G=player {shown} G=player")
     assert table.winners == ["player"] and held(table)
+
+
+@pytest.mark.parametrize("first", [NOISE, "?"])
+def test_an_entered_card_is_not_also_the_face_down_one_behind_it(first):
+    table = house(face_down=True).deal(f"{first} KC 6H JC 3D").rule("enter", 1, 1, card="KC")
+    assert held(table.deal("END"))
+
+
+def test_noise_that_is_entered_as_a_card_leaves_no_surplus_to_keep():
+    table = house(remedies=KEEPS).deal(f"3H 7D {NOISE} ? 2D")
+    table.rule("enter", 1, 1, place="P2", card="4H").rule("enter", 1, 1, place="B2", card="2D")
+    assert held(table) and table.rule("accept", 1, 1).winners == ["banker"]
+    assert not table.state.coup.carried
+
+
+def test_a_quick_reconnect_does_not_light_the_winner_from_before_a_shoes_restart():
+    table = house("angel-eye").deal(f"S {drawn_and_shown('9S 2H KD 3C')} G=player S")
+    assert table.put(inp.Disconnected(""), inp.Connected(recent=True, numbered=True)).view.winner is None
