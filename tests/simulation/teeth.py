@@ -17,6 +17,7 @@ from tests.simulation.table import play
 PLAY, RULINGS, FACTS = "controller.game.play", "controller.game.rulings", "controller.daemon.facts"
 OUTAGES = "outage break kill reboot new-rules"
 UNMARKED = "burn=(unmarked|three)"
+NO_PLACES = "^(?!.*(angel|hand|antennas))"
 _emit, _judge = Turn.emit, Repeats._judge
 
 
@@ -64,14 +65,18 @@ TEETH = {
     "a new shoe ends a hold": Tooth({f"{PLAY}.shoe.hold": _nothing}, f"{OUTAGES} drop"),
     "stakes are never in doubt": Tooth(_without(ev.Misdeal | ev.Escalated, Cause.STAKES), f"{OUTAGES} drop"),
     "two doubts count as one": Tooth({f"{RULINGS}.amendments._cures": _any_card_cures}, "misread unread"),
-    "a reconnect shows the place": Tooth(_no_doubt(Cause.MID_DEAL), OUTAGES),
+    "a reconnect shows the place": Tooth(
+        _no_doubt(Cause.MID_DEAL), OUTAGES, f"{NO_PLACES}.*hasty[^/]*=(400|1300|3000)@(burned|card1)"
+    ),
     "no cards are another coup's last": Tooth(
-        _no_doubt(Cause.TAIL, Cause.SHORT, Cause.ENDED), f"{OUTAGES} no-close"
+        _no_doubt(Cause.TAIL, Cause.SHORT, Cause.ENDED),
+        "close-early + delay",
+        "close=button.*hasty[^/]*(delay[^/]*close-early|close-early[^/]*delay)",
     ),
     "an interrupted coup leaves no doubt": Tooth(
         _no_doubt(Cause.INTERRUPTED, Cause.ENDED),
         "false-shoe",
-        "^(?!.*(angel|hand|antennas)).*hasty.*false-shoe@card",
+        f"{NO_PLACES}.*hasty.*false-shoe@card",
     ),
     "a kept card is never in doubt": Tooth(
         _no_doubt(Cause.KEPT), "overdraw + outage false-shoe stall", "^(?!.*angel).*overdraw=(next|free)"
@@ -89,10 +94,16 @@ TEETH = {
         aimed="seed=15 reader=labelled staff=key / 1: hasty wrong-side@card4 full-disk=45000@paid"
         " / 2: hasty wrong-side@card2 no-close@close",
     ),
-    "time is trusted after a stall": Tooth({f"{PLAY}.gaps.stalled": _nothing}, "stall slow-disk full-disk"),
+    "time is trusted after a stall": Tooth(
+        {f"{PLAY}.gaps.stalled": _nothing},
+        "stall slow-disk full-disk + overdraw close-early no-close",
+        f"{NO_PLACES}.*hasty[^/]*(stall|disk)=\\d{{5}}",
+    ),
     "a stake is for whatever coup is next on waking": Tooth({f"{FACTS}.Facts.woke": _nothing}, "stall"),
     "two equal cards in one read are one": Tooth(
-        {"drivers.readers.repeats.Repeats._judge": _twins_are_repeats}, "twin + delay stall", "scans=1"
+        {"drivers.readers.repeats.Repeats._judge": _twins_are_repeats},
+        "twin + stall",
+        aimed="seed=2 scans=1 / 1: hasty stall=3000@card1 twin@card2",
     ),
     "frames that come again are played": Tooth(
         {"drivers.readers.angel_eye._Echoes.hear": _nothing, f"{PLAY}.doubts._came_before": _nothing},

@@ -32,7 +32,7 @@ def test_faults_combined():
 
 
 def test_without_a_fix_it_fails_and_prints_a_short_script_that_replays():
-    tooth = "a reconnect shows the place"
+    tooth = "stakes are never in doubt"
     _, script, breach = pull(tooth, most=150)
     with undone(tooth):
         script = shrink(script, breach.rule)
