@@ -57,9 +57,13 @@ class AngelEye:
     def resume(self, last_frame: bytes) -> None:
         self._rest, self._nonsense, self._tolerated = b"", b"", TORN_FRAME
         self._last = last_frame if FRAME.fullmatch(last_frame) else b""
-        if self._last and _recurs(_meaning(self._last[2:-3])):
-            self._last = self._last[:2]  # the same frame again would be a new one, so only its number is kept
+        if self._last[2:3] == b"S":  # a restart that is heard twice does no harm
+            self.copies_are_over()
         self._answers.clear()
+
+    def copies_are_over(self) -> None:
+        if self._last[2:] and _recurs(_meaning(self._last[2:-3])):
+            self._last = self._last[:2]  # only its number is kept
 
     def feed(self, data: bytes) -> list[Heard]:
         self._nonsense += data

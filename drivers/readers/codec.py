@@ -46,6 +46,12 @@ class Doubts(Protocol):
 
 
 @runtime_checkable
+class Copies(Protocol):
+    def copies_are_over(self) -> None:
+        """The port was quiet for a while after `resume`, so what comes now is no copy of the last frame."""
+
+
+@runtime_checkable
 class Answers(Protocol):
     def answer(self) -> bytes:
         """Bytes that it has to send since it was last asked, such as an acknowledgement."""

@@ -2,11 +2,12 @@
 
 from controller.game.inputs import Burn, CardRead, Connected, Disconnected, Gap, Heard
 from controller.settings.reader import Reader
-from drivers.readers.codec import Answers, Codec, Doubts, EndsOnSilence, Locks, Polls
+from drivers.readers.codec import Answers, Codec, Copies, Doubts, EndsOnSilence, Locks, Polls
 from drivers.readers.lock import ShoeLock
 from drivers.readers.repeats import Repeats
 
 PATIENCE_SECONDS = 3.0  # for bytes to make a message
+COPY_SECONDS = 2.0  # after the port opens: long enough for a frame's copies, and too short for a new coup
 
 
 class Listener:
@@ -20,6 +21,7 @@ class Listener:
         self._doubter = codec if isinstance(codec, Doubts) else None
         self._answerer = codec if isinstance(codec, Answers) else None
         self._poller = codec if isinstance(codec, Polls) else None
+        self._copier = codec if isinstance(codec, Copies) else None
         self._idle_seconds = settings.idle_seconds
         # Only if codes differ in length can two that run together be read as a third.
         self._may_join = bool(self._ender) and len(set(map(len, settings.codes))) > 1
@@ -33,6 +35,7 @@ class Listener:
         self._idle_at: float | None = None
         self._baffled_at: float | None = None
         self._poll_at: float | None = None
+        self._quiet_since: float | None = None  # when the port opened, if nothing has come since
 
     @property
     def due(self) -> float | None:
@@ -56,6 +59,7 @@ class Listener:
         self._idle_at = self._baffled_at = None
         self._poll_at = now if self._poller else None
         self._codec.resume(self._last_frame)
+        self._quiet_since = now
         self._repeats.broken(now)
         if self._lock:
             self._lock.forget()
@@ -63,6 +67,9 @@ class Listener:
 
     def read(self, data: bytes, now: float, late: float = 0.0) -> list[Heard]:
         """The bytes were in hand by `now`, and may have waited at the port for `late` seconds."""
+        if self._copier and self._quiet_since is not None and now > self._quiet_since + COPY_SECONDS:
+            self._copier.copies_are_over()
+        self._quiet_since = None
         self._repeats.arrived(now - late, now)
         unseen_pause = self._idle_at is not None and (self._late or now >= self._idle_at)
         self._late = unseen_pause or late >= self._idle_seconds

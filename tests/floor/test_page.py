@@ -116,7 +116,7 @@ def test_surveillance_can_follow_a_misdeal_from_its_card_to_the_tables_sheet(tmp
 def test_the_header_counts_what_the_tiles_show(tmp_path, broker, pit, page):
     open_pit(page, pit.url)
     with Desk(tmp_path / "journal.db", table="B01") as desk:
-        desk.deal(" ".join(f"?? {rank}{suit} {rank}C ?? END" for rank in "23456" for suit in "SSHHD")).news()
+        desk.deal(" ".join(f"? {rank}{suit} {rank}C ? END" for rank in "23456" for suit in "SSHHD")).news()
         publish(broker, "B01/status", desk.status(head=None).model_dump_json())
     other = Rules(decks=8).fingerprint
     for table, more in {

@@ -41,7 +41,7 @@ def test_the_barcode_example_reads_a_whole_deck():
     reader = load(EXAMPLES / "barcode-reader.toml").reader
     assert len(set(reader.codes.values()) - {"?"}) == 52
     heard = codec_for(reader).feed(b"\x02213\x03\x02NOREAD\x03")
-    assert [reading for reading, _ in heard] == [CardRead("KH"), CardRead(None, garbled=True)]
+    assert [reading for reading, _ in heard] == [CardRead("KH"), CardRead(None)]
 
 
 @pytest.mark.parametrize(

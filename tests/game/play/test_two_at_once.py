@@ -5,6 +5,8 @@ import pytest
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
 from controller.game.rules import Close
+from controller.settings.reader import Reader
+from drivers.readers.listener import Listener
 from tests.game.play.test_doubts import OUTAGE, PLAYER, REST, held
 from tests.rigs.game import CARD_BYTES, drawn_and_shown, frame, house
 
@@ -193,10 +195,12 @@ def test_a_card_that_leaves_the_shoe_unread_puts_the_last_winner_out():
 
 
 @pytest.mark.parametrize("place", ["P1", "B1"])
-def test_the_same_draw_after_an_outage_is_a_new_one(place):
-    codec, drawn = house("angel-eye").codec, frame(3, "D", {"P1": 0x81, "B1": 0x91}[place], 0x80)
-    codec.resume(drawn)
-    assert [type(reading) for reading, _ in codec.feed(3 * drawn)] == [inp.Gap, inp.Drawn]
+@pytest.mark.parametrize(("seconds", "heard"), [(0.5, []), (5, [inp.Gap, inp.Drawn])])
+def test_the_same_draw_after_an_outage_is_a_copy_only_if_it_comes_at_once(place, seconds, heard):
+    drawn = frame(3, "D", {"P1": 0x81, "B1": 0x91}[place], 0x80)
+    listener = Listener(Reader(), house("angel-eye").codec)
+    listener.opened(0, drawn, waiting=False)
+    assert [type(reading) for reading, _ in listener.read(3 * drawn, seconds)] == heard
 
 
 def test_after_the_void_of_a_coup_that_had_not_begun_its_burn_may_not_be_made_again():
