@@ -34,6 +34,7 @@ def step(state: State, happened: inp.Input) -> tuple[State, list[ev.Event]]:
             turn.emit(ev.Linked(False))
         case inp.Stalled():
             gaps.stalled(turn)
+            timers.elapsed(turn, inp.Timer.PAID)  # the one wait that must not start again
         case inp.Recovered():
             if happened.dropped:
                 gaps.out_of_touch(turn)

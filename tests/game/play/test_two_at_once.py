@@ -230,3 +230,8 @@ def test_noise_that_is_entered_as_a_card_leaves_no_surplus_to_keep():
 def test_a_quick_reconnect_does_not_light_the_winner_from_before_a_shoes_restart():
     table = house("angel-eye").deal(f"S {drawn_and_shown('9S 2H KD 3C')} G=player S")
     assert table.put(inp.Disconnected(""), inp.Connected(recent=True, numbered=True)).view.winner is None
+
+
+def test_a_stall_does_not_keep_a_winner_lit_while_the_reader_is_away():
+    table = house(close=Close.BUTTON).deal("9S 2H KD 3C").put(inp.Disconnected("")).press("result")
+    assert table.view.winner == "player" and table.put(inp.Stalled()).view.winner is None
