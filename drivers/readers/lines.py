@@ -43,6 +43,11 @@ class Lines:
     def text(self, line: bytes) -> str:
         return (self._stray.sub(b"", line) if self._prefix else line).decode(errors="replace")
 
+    def runs_on(self, text: str) -> bool:
+        """A second message follows a `#`: one bit turns the suffix ETX into that sign, which begins a comment."""
+        message, _, comment = text.removeprefix(self._prefix).partition("#")
+        return bool(self._prefix and message.strip()) and self._prefix in comment
+
     def ignores(self, text: str) -> bool:
         forms = (text.strip(), text.removeprefix(self._prefix).strip())
         return any(pattern.match(form) for pattern in self._ignored for form in forms)

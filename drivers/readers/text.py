@@ -78,7 +78,8 @@ class Text:
     def _line(self, line: bytes) -> list[Heard]:
         """A line with noise in it is one unreadable card, whatever else it seems to hold."""
         text = self._lines.text(line)
-        if len(line) > LONGEST_LINE or (NOISE.search(text) and NOISE.search(self._bare(text))):
+        noisy = NOISE.search(text) and NOISE.search(self._bare(text))
+        if len(line) > LONGEST_LINE or noisy or ("#" in text and self._lines.runs_on(text)):
             if len(line) <= LONGEST_LINE:  # or its end may not have come yet
                 self._after_burn |= bool(_BURN_LABEL.search(text[-KEPT_NOISE:]))
             self._strange = [*self._strange, line[:KEPT_NOISE]][-STRANGE_LINES:]

@@ -156,3 +156,8 @@ def test_an_overlong_line_is_no_burns_label_wherever_a_read_ends(size):
 
 def test_a_three_with_one_bit_flipped_is_no_comment():
     assert read(b"#S\r\n# S is for spades\r\n") == [UNREAD]
+
+
+def test_a_suffix_with_one_bit_flipped_does_not_make_a_comment_of_the_next_message():
+    data = b"\x029S#\x022H\x03\x02KD # a note\x03"
+    assert read(data, prefix="\x02", suffix="\x03") == [UNREAD, CardRead("KD")]
