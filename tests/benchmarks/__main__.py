@@ -14,6 +14,7 @@ from pathlib import Path
 from controller.floor.mosquitto import Mosquitto
 from tests.benchmarks import footprint, throughput
 from tests.benchmarks.latency import Race
+from tests.benchmarks.readers import footprints
 from tests.rigs.board import ANY_PORT, open_streams, running_board
 from tests.rigs.floor import floor_section, uplink
 from tests.rigs.processes import SHOECTL, Process, Rig
@@ -121,10 +122,20 @@ def journal_of(folder, coups):
 
 
 def start(folder, size):
-    journals = (Path(tempfile.mkdtemp(dir=folder), "new.db"), journal_of(folder, size.year))
-    least, new, old = footprint.start_times(Path(tempfile.mkdtemp(dir=folder)), journals, 21)
+    own = Path(tempfile.mkdtemp(dir=folder))
+    journals = {own / "new.toml": own / "new.db", own / "old.toml": journal_of(folder, size.year)}
+    for config, journal in journals.items():
+        config.write_text(f'gpio.backend = "mock"\nreader.port = "none"\njournal.path = "{journal}"')
+    least, new, old = footprint.start_times(own, journals, 21)
     against("Start to ready", new, least, 2)
     row(f"The same, on {size.year:,} coups", f"{old:.0f} ms", "the same", old < 1.1 * new)
+
+
+def readers(folder, size):
+    for name, (peak, written, share, start) in footprints(Path(tempfile.mkdtemp(dir=folder)), 25).items():
+        figure = f"{peak:.1f} MB, {written:.1f} KB a coup, {share:.3f}% idle, start {start:.2f}×"
+        met = peak < 50 and written < 32 and share < 0.2 and start < 2
+        row(f"{name}, with ten side wagers", figure, "50 MB, 32 KB, 0.2%, 2×", met)
 
 
 def reading(folder, size):
@@ -145,7 +156,7 @@ def reading(folder, size):
         )
 
 
-PARTS = {part.__name__: part for part in (latency, load, memory, idle, disk, start, reading)}
+PARTS = {part.__name__: part for part in (latency, load, memory, idle, disk, start, readers, reading)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -76,13 +76,9 @@ def disk(rig, coups):
     )
 
 
-def start_times(folder, journals, runs):
-    """Median ms from exec to READY=1, taking turns: the least possible, then the daemon on each journal."""
-    commands = [[sys.executable, "-c", LEAST_START]]
-    for number, journal in enumerate(journals):
-        config = folder / f"start{number}.toml"
-        config.write_text(f'gpio.backend = "mock"\nreader.port = "none"\njournal.path = "{journal}"')
-        commands.append([*SHOECTL, "run", "--config", config])
+def start_times(folder, configs, runs):
+    """Median ms from exec to READY=1, taking turns: the least possible, then the daemon on each config."""
+    commands = [[sys.executable, "-c", LEAST_START], *([*SHOECTL, "run", "-c", config] for config in configs)]
     times = [[] for _ in commands]
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(str(folder / "notify"))
