@@ -121,7 +121,8 @@ def test_a_restart_may_hide_the_coup_that_was_staked_on_behind_a_short_outage(be
         return table.put(OUTAGE[0], inp.Connected(True))
 
     assert held(back().deal("S"))
-    assert back().deal(f"{drawn_and_shown('9S 2H KD 3C')} G=player").winners == ["player"]
+    if before == "S":  # after a burn, nine lost frames could hide it too
+        assert back().deal(f"{drawn_and_shown('9S 2H KD 3C')} G=player").winners == ["player"]
 
 
 def test_a_burn_is_counted_while_the_rest_of_a_keyed_in_coup_is_awaited():
@@ -235,3 +236,9 @@ def test_a_quick_reconnect_does_not_light_the_winner_from_before_a_shoes_restart
 def test_a_stall_does_not_keep_a_winner_lit_while_the_reader_is_away():
     table = house(close=Close.BUTTON).deal("9S 2H KD 3C").put(inp.Disconnected("")).press("result")
     assert table.view.winner == "player" and table.put(inp.Stalled()).view.winner is None
+
+
+def test_a_quick_restart_after_a_burn_may_hide_the_staked_coup_in_nine_frames():
+    table = house("angel-eye").deal(f"S {drawn_and_shown('9S 2H KD 3C')} G=player")
+    table.put(inp.Stake((Bet(1, "banker", 500),)), inp.Burn("7D"), inp.Connected(recent=True, numbered=True))
+    assert held(table)
