@@ -86,6 +86,7 @@ class Machine:
             self.daemon.stop()
             for _, reply in self._at_socket:
                 reply(None)
+            self._table.stakes.unanswered.clear()  # those that waited behind a slow disk
         self.daemon, self.port_open, self.due, self._at_port, self._at_socket = None, False, NEVER, [], []
         self._table.screen.go_dark()
 
