@@ -88,12 +88,13 @@ class Table:
                 )  # its count of cards would show as off
             self.tell(f"--- round {this.number}")
             at_rest, misdeals = not faulty and self._at_rest(), self.witness.misdeals
-            clear = at_rest and not self.screen.holds
+            hasty = any(fault.kind == "hasty" for fault in this.faults)
+            # He would deal into a coup that is still open, and about to be held.
+            clear = at_rest and not (self.screen.holds or (hasty and self.screen.view.phase == "dealing"))
             coup = yield from dealing.play(self.dealer, this, patient=this.number >= LAST_ROUNDS)
             yield 3500
             if checked := calm and clear:
                 self.witness.check_clean(coup, misdeals)
-            hasty = any(fault.kind == "hasty" for fault in this.faults)
             calm = at_rest and (calm or not hasty) and not self.dealer.replugged
         self._done = True
 
