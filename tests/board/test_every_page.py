@@ -51,6 +51,13 @@ TIES = "9S 9D KH QC END 9C 9H JH JC END"
 PAIRS = "2C 4H 2D 4S END"  # Banker's natural 8
 
 
+# The test stands in for the timer that turns the pages, which would now and then turn one more.
+TURNED_BY_HAND = """
+const every = setInterval;
+setInterval = (act, ms) => (act.name === "turnPages" ? (window.turnPages = act) : every(act, ms));
+"""
+
+
 def each_page_of_the_pay_tables(scoreboard, screens=SCREENS):
     for screen in screens:
         resize(scoreboard, screen)
@@ -58,7 +65,7 @@ def each_page_of_the_pay_tables(scoreboard, screens=SCREENS):
         pages = [int(number.split("/")[1]) for number in scoreboard.locator(".page").all_inner_texts()]
         read = set(scoreboard.locator(".terms .row:visible").all_text_contents())
         for _ in range(max(pages, default=1) - 1):
-            scoreboard.evaluate("import('/static/pager.js').then((pager) => pager.turnPages())")
+            scoreboard.evaluate("turnPages()")
             assert unreadable(scoreboard) == [], (scoreboard.url, screen)
             read |= set(scoreboard.locator(".terms .row:visible").all_text_contents())
         assert read == set(scoreboard.locator(".terms .row").all_text_contents())
@@ -87,6 +94,7 @@ def walk_the_console(console):
 
 @pytest.mark.timeout(400)
 def test_no_page_has_clipped_overlapping_or_tiny_text(page, tmp_path):
+    page.add_init_script(TURNED_BY_HAND)
     with table(tmp_path, HOUSE, name="W" * 64, time_zone="America/Argentina/ComodRivadavia") as rig:
         Supervisors(tmp_path / "supervisors.json").add(WHO, PIN)
         Dealers.beside(tmp_path / "supervisors.json").add(WHO, DEALER_PIN)

@@ -46,6 +46,6 @@ function open(book, at) {
   book.number.textContent = `${book.at + 1} / ${book.pages.length}`;
 }
 
-export const turnPages = () => books.forEach((book) => open(book, book.at + 1));
+const turnPages = () => books.forEach((book) => open(book, book.at + 1));
 
 setInterval(turnPages, TURN_MS);
