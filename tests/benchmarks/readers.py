@@ -12,6 +12,7 @@ from drivers.simulated.dealer import Dealer
 from drivers.simulated.wires import READERS
 from tests.benchmarks import footprint
 from tests.rigs.processes import Rig
+from tests.rigs.wired import sections_for
 
 WAGERS = tomllib.loads((shipped("config") / "side-wagers.toml").read_text())["wagers"] | {
     f"tie_on_{total}": {"pays": [{"winner": "tie", "banker_total": total, "odds": 40}]} for total in (6, 7, 8)
@@ -21,14 +22,9 @@ APART = 0.05  # seconds, so that each message has a commit of its own
 
 def _table(folder, name):
     dealer = Dealer("text" if name == "hand" else name, seed=14)
-    rig, house = Rig(tempfile.mkdtemp(dir=folder)), dealer.wire.house
-    sections = {
-        "reader": {"protocol": "hand"} if name == "hand" else dealer.wire.settings | {"port": "port"},
-        "rules": {"decks": house.decks, "burn_marked": house.burn_marked},
-        "coup": {"close": house.close},
-        "gpio": {"backend": "mock"},
-        "wagers": WAGERS,
-    }
+    rig, rules = Rig(tempfile.mkdtemp(dir=folder)), {"decks": dealer.wire.house.decks}
+    sections = sections_for(dealer.wire, rules=rules, gpio={"backend": "mock"}, wagers=WAGERS)
+    sections["reader"] = {"protocol": "hand"} if name == "hand" else sections["reader"] | {"port": "port"}
     rig.config.write_text(as_toml(sections))
     return rig, dealer
 

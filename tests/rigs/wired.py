@@ -7,14 +7,18 @@ from drivers.readers.codec import codec_for
 from drivers.readers.listener import Listener
 
 
-def config_for(wire, **sections):
+def sections_for(wire, **sections):
     """`sections`, with what this reader needs of them."""
     needed = {
         "reader": wire.settings,
         "coup": {"close": wire.house.close},
         "rules": {"burn_marked": wire.house.burn_marked},
     }
-    return Config.model_validate(sections | {name: sections.get(name, {}) | needed[name] for name in needed})
+    return sections | {name: sections.get(name, {}) | needed[name] for name in needed}
+
+
+def config_for(wire, **sections):
+    return Config.model_validate(sections_for(wire, **sections))
 
 
 class Wired:

@@ -3,7 +3,8 @@
 import logging
 import signal
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from threading import Thread
 from typing import NamedTuple
 
@@ -14,8 +15,12 @@ from controller.daemon.control import control_socket
 from controller.daemon.inbox import Inbox
 from controller.daemon.loop import Loop
 from controller.daemon.status import StatusBoard
+from controller.game.events import ShoeOpened
 from controller.game.inputs import Started
+from controller.game.rules import Rules
 from controller.journal.writer import Writer
+from controller.problem import Problem
+from controller.reports.wagers import refuse_dead_lines
 from controller.settings.config import Config
 from drivers.readers.transport import reader_for
 
@@ -34,7 +39,7 @@ def assemble(config: Config, inbox: Inbox) -> Iterator[Daemon]:
     rules = config.game_rules()
     reader = reader_for(config.reader, inbox.put)
     inbox.catch_up = reader.catch_up
-    with Writer(config.journal.path) as writer, open_panel(config, inbox.put_in_turn) as panel:
+    with _claim(config.journal.path, rules) as writer, open_panel(config, inbox.put_in_turn) as panel:
         source = (
             "dealt by hand" if config.reader.by_hand else f"{config.reader.protocol} on {config.reader.port}"
         )
@@ -50,6 +55,22 @@ def assemble(config: Config, inbox: Inbox) -> Iterator[Daemon]:
             finally:
                 inbox.close()
                 reader.stop()
+
+
+@contextmanager
+def _claim(journal: Path, rules: Rules) -> Iterator[Writer]:
+    """A house's own wagers are checked only while they are new: that takes as long as all the rest of a start."""
+    with Writer(journal) as writer:
+        if rules.pays.wagers and not _played_by(writer, rules):
+            refuse_dead_lines(rules)
+        yield writer
+
+
+def _played_by(writer: Writer, rules: Rules) -> bool:
+    with suppress(Problem):  # the loop will meet it again, and knows what to do
+        openings = writer.open().last_openings(1)
+        return any(type(e) is ShoeOpened and e.rules == rules for entry in openings for e in entry.caused())
+    return False
 
 
 def stop_on_signals(inbox: Inbox) -> None:

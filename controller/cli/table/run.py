@@ -6,7 +6,6 @@ from controller.cli.shared.assembly import assemble, stop_on_signals
 from controller.cli.shared.options import ConfigOption, config_from
 from controller.daemon.inbox import Inbox
 from controller.daemon.logs import log_to_stderr
-from controller.reports.wagers import refuse_dead_lines
 
 log = logging.getLogger(__name__)
 
@@ -14,7 +13,6 @@ log = logging.getLogger(__name__)
 def command(config: ConfigOption = None) -> None:
     """Run the table: read the shoe, drive the lamps and keep the journal, until SIGTERM or Ctrl-C."""
     settings, inbox = config_from(config), Inbox()
-    refuse_dead_lines(settings.game_rules())
     stop_on_signals(inbox)
     with log_to_stderr(), assemble(settings, inbox) as daemon:
         daemon.run()

@@ -27,7 +27,7 @@ def connected(turn: Turn, link: Connected) -> None:
     elif link.numbered:  # a gap will show, but only with the next frame
         if state.coup.status is Status.NEXT and _was_dealing(state):
             turn.emit(ev.Dimmed())
-            doubt_stakes(turn)  # a natural is nine frames, and would leave none
+            doubt_stakes(turn)  # a natural is nine frames, and would leave no gap
         if state.coup.status is Status.NEXT and state.coup.bets:
             doubt_place(turn, Cause.UNHEARD)  # and not if that frame is a restart
     elif state.coup.status is Status.OPEN:
