@@ -15,6 +15,7 @@ from drivers.simulated.dealer import Dealer
 from tests.end_to_end.test_table import as_replayed
 from tests.rigs.game import Felt
 from tests.rigs.processes import Rig, shoectl
+from tests.rigs.share import share
 
 CAPTURES = os.environ.get("SHOECTL_CAPTURES")
 CAPTURE = Path(CAPTURES or "", "angel-eye-16-coups.hex")
@@ -53,7 +54,7 @@ def test_each_single_byte_corrupted_changes_nothing(recording):
     data, expected = recording()
     clean = AngelEye().feed(data)
     assert len(settled(data)) == len(expected)
-    for at, byte in enumerate(data):
+    for at, byte in share(enumerate(data), one_in=6):
         for wrong in (byte ^ 1 << at % 8, 0x05 if byte != 0x05 else 0x03):
             corrupt = data[:at] + bytes([wrong]) + data[at + 1 :]
             if AngelEye().feed(corrupt) != clean:
@@ -65,7 +66,7 @@ def test_each_single_byte_corrupted_changes_nothing(recording):
 def test_frames_dropped_with_all_their_repeats_settle_nothing_wrong(recording, run):
     data, expected = recording()
     frames = [frame for frame, _ in groupby(FRAME.findall(data))]
-    for at in range(len(frames)):
+    for at in share(range(len(frames)), one_in=6, seed=run):
         records = settled(b"".join(frames[:at] + frames[at + run :]))
         assert in_order_among(records, expected), at
         assert len(records) >= len(expected) - 2, at

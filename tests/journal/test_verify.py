@@ -12,6 +12,7 @@ from controller.journal.verify import Diverged, Head, verify
 from controller.problem import Problem
 from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled, exported, rebuild, tamper
 from tests.rigs.processes import shoectl
+from tests.rigs.share import share
 from tests.trials.big_journal import build, lengthen
 
 SETTLED = 9  # the entry that closes the first coup
@@ -129,7 +130,7 @@ def test_a_number_stored_as_text_hashes_the_same_and_is_caught(path):
 def test_no_changed_byte_of_the_file_alters_the_export_unnoticed(path, honest):
     data, truth, head, random = honest.read_bytes(), exported(honest), check(honest).head, Random(1)
     caught = 0
-    for at in range(0, len(data), 23):
+    for at in (places := share(range(0, len(data), 23), one_in=3)):
         path.write_bytes(data[:at] + bytes([data[at] ^ 1 << random.randrange(8)]) + data[at + 1 :])
         try:
             check(path, head)
@@ -139,7 +140,7 @@ def test_no_changed_byte_of_the_file_alters_the_export_unnoticed(path, honest):
                 exported(path)
         else:
             assert exported(path) == truth, at
-    assert caught > 200
+    assert caught > len(places) / 5
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """Every complete sequence of points, through the real state machine."""
 
 from collections import Counter
+from functools import cache
+from itertools import product
 from math import perm, prod
 
 import pytest
@@ -9,6 +11,7 @@ from controller.game import events as ev
 from controller.game.inputs import CardRead, End
 from controller.game.step import step
 from tests.rigs.game import Felt
+from tests.rigs.share import EVERY_CASE
 
 READS = [CardRead(f"{rank}S") for rank in "KA23456789"]
 EXACT = {
@@ -17,17 +20,22 @@ EXACT = {
 }
 
 
-def deal_every_way(state, points, found):
-    """The table itself says when a coup is complete; sequences share the states of their common start."""
-    for value, read in enumerate(READS):
-        after, _ = step(state, read)
-        assert not after.coup.flags, (*points, value)
-        if after.coup.layout.owed:
-            deal_every_way(after, (*points, value), found)
-        else:
-            _, (_, settled) = step(after, End())
-            assert type(settled) is ev.Settled, (*points, value)
-            found[settled.result.winner, *sorted((*points, value))] += 1
+def endings(state, drawn=()):
+    """Each winner, with the third cards that lead to it. The table itself says when a coup is complete."""
+    assert not state.coup.flags, state.coup.cards
+    if state.coup.layout.owed:
+        for value, read in enumerate(READS):
+            yield from endings(step(state, read)[0], (*drawn, value))
+    else:
+        _, (_, settled) = step(state, End())
+        assert type(settled) is ev.Settled, state.coup.cards
+        yield settled.result.winner, drawn
+
+
+def stand_in(start):
+    """Four other cards that give both hands the same totals."""
+    player, banker = (start[0] + start[2]) % 10, (start[1] + start[3]) % 10
+    return banker, player, (player - banker) % 10, (banker - player) % 10
 
 
 def ways(points, decks):
@@ -38,8 +46,18 @@ def ways(points, decks):
 
 @pytest.mark.timeout(900)
 def test_all_sequences_settle_without_alarm_and_give_the_exact_odds():
-    found = Counter()
-    deal_every_way(Felt().state, (), found)
+    found, empty = Counter(), Felt().state
+
+    @cache
+    def dealt_on(start):
+        state = empty
+        for value in start:
+            state, _ = step(state, READS[value])
+        return list(endings(state))
+
+    for start in product(range(10), repeat=4):
+        for winner, drawn in dealt_on(start if EVERY_CASE else stand_in(start)):
+            found[winner, *sorted(start + drawn)] += 1
     assert found.total() == 339_400
     for decks, exact in EXACT.items():
         counts = Counter()

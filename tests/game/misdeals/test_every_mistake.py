@@ -14,6 +14,7 @@ from drivers.simulated.punto_banco import BANKER, PLAYER, hands, sides_of, winne
 from drivers.simulated.wires import wire_for
 from drivers.simulated.wires.wire import Dealing, Place
 from tests.rigs.game import Felt
+from tests.rigs.share import share
 from tests.rigs.wired import Wired, config_for
 
 RANK = "KA23456789"
@@ -29,7 +30,7 @@ def every_coup():
             yield cards[: len(sides)], sides
 
 
-COUPS = list(every_coup())
+COUPS = share(every_coup(), one_in=6)
 # Parity, line ends and codes do not depend on the cards, so each of those readers takes its share of the coups.
 SCANNERS = ("scanner-7e1", "scanner-7o1", "scanner-no-line-end", "rfid", "rfid-unique", "bee-tek-burn-mode")
 CASES = {
@@ -72,7 +73,7 @@ def dealt(cards, mistake=None, surplus=None, kept=False, carried=False):
 
 
 def test_there_are_all_the_starts():
-    assert len(COUPS) == 6 * 8 * 10 + (100 - 6 * 8)
+    assert len(list(every_coup())) == 6 * 8 * 10 + (100 - 6 * 8)
 
 
 @pytest.mark.parametrize("label", ["", "P:", "B:"])
