@@ -121,19 +121,18 @@ def _steps(root: Path, program: Path, config: Config, first: bool) -> Iterator[S
     elif (drop_in := within(root, NETWORK_DROP_IN)).exists():
         yield Step(f"remove {drop_in}", drop_in.unlink)
 
-    for name, content in files.items():
-        path = within(root, name)
-        if not path.is_file() or path.read_bytes() != content:
-            yield Step(f"write  {path}", partial(_write, path, content))
-
-    links = {
-        UNITS / "multi-user.target.wants" / DAEMON: UNITS / DAEMON,
-        Path("/usr/local/bin/shoectl"): program,
-    }
+    links = {Path("/usr/local/bin/shoectl"): program}
+    if not within(root, UNITS / DAEMON).exists():  # once it has been disabled, as for a pit, it stays so
+        links[UNITS / "multi-user.target.wants" / DAEMON] = UNITS / DAEMON
     for name, target in links.items():
         path = within(root, name)
         if not os.path.lexists(path) or (path.is_symlink() and name != target != path.readlink()):
             yield Step(f"link   {path} -> {target}", partial(_link, path, target))
+
+    for name, content in files.items():
+        path = within(root, name)
+        if not path.is_file() or path.read_bytes() != content:
+            yield Step(f"write  {path}", partial(_write, path, content))
 
     commands = [["systemd-sysusers", *([] if root == Path("/") else [f"--root={root}"]), "shoectl.conf"]]
     if root == Path("/") and Path("/run/systemd/system").is_dir():  # not in a chroot

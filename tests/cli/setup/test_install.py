@@ -47,6 +47,15 @@ def test_it_installs_every_unit_and_enables_only_the_daemon(install, tmp_path):
     }
 
 
+def test_an_upgrade_leaves_a_disabled_daemon_disabled(install, tmp_path):
+    install()
+    (link,) = tmp_path.glob("etc/systemd/system/*.wants/*")
+    link.unlink()
+    (tmp_path / "etc/systemd/system/shoectl.service").write_text("# an older release's")
+    install()
+    assert not link.is_symlink()
+
+
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd-analyze")
 def test_the_system_log_outlives_a_reboot_though_the_image_keeps_it_in_memory(install, tmp_path):
     def storage():
