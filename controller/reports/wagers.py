@@ -1,4 +1,4 @@
-"""Wagers and their pay tables, in words."""
+"""Wagers and their pay tables in words, and what is wrong with one."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

@@ -92,6 +92,13 @@ def test_check_refuses_a_line_that_can_never_be_reached(saved, lines, why):
         check(saved(f"rules.decks = 1\nwagers.w.pays = [{lines}]"))
 
 
+@pytest.mark.parametrize("command", ["doctor", "demo"])
+def test_other_commands_refuse_it_too(saved, command):
+    path = saved("wagers.w.pays = [{ winner = 'tie', margin = 1, odds = 8 }]")
+    with pytest.raises(Problem, match="can never be reached"):
+        CliRunner().invoke(build(command), [command, "--config", str(path)], catch_exceptions=False)
+
+
 def test_check_warns_of_a_wager_that_favours_the_player(saved):
     done = check(saved("rules.decks = 8\nwagers.small.pays = [{ cards = 4, odds = 2 }]"))
     assert done.exit_code == 0

@@ -15,9 +15,10 @@ from controller.daemon.control import control_socket
 from controller.daemon.inbox import Inbox
 from controller.daemon.loop import Loop
 from controller.daemon.status import StatusBoard
-from controller.game.events import ShoeOpened
+from controller.game.events import Configured, ShoeOpened
 from controller.game.inputs import Started
 from controller.game.rules import Rules
+from controller.journal.search import having, last_of, span_of
 from controller.journal.writer import Writer
 from controller.problem import Problem
 from controller.reports.wagers import refuse_dead_lines
@@ -68,8 +69,9 @@ def _claim(journal: Path, rules: Rules) -> Iterator[Writer]:
 
 def _played_by(writer: Writer, rules: Rules) -> bool:
     with suppress(Problem):  # the loop will meet it again, and knows what to do
-        openings = writer.open().last_openings(1)
-        return any(type(e) is ShoeOpened and e.rules == rules for entry in openings for e in entry.caused())
+        journal = writer.open()
+        if entry := last_of(journal, having(ShoeOpened, Configured), span_of(journal)):
+            return any(isinstance(e, ShoeOpened | Configured) and e.rules == rules for e in entry.caused())
     return False
 
 

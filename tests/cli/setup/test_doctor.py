@@ -85,6 +85,15 @@ def troubles(findings):
     return " | ".join(f"{verdict} {words}" for verdict, _, words, _ in findings if verdict != "ok")
 
 
+@pytest.mark.parametrize(
+    ("controllers", "said"),
+    [("cpuset cpu io pids", "add cgroup_enable=memory"), ("cpuset cpu io memory pids", "would be enforced")],
+)
+def test_it_says_whether_a_memory_limit_would_hold(pi, controllers, said):
+    (finding,) = pi(f"sys/fs/cgroup/cgroup.controllers = {controllers}").memory()
+    assert said in finding.words
+
+
 ADAPTER = ("dev/ttyUSB0", "dev/shoe -> dev/ttyUSB0")
 KEYBOARD = ("dev/input/event3", "dev/input/by-id/usb-Scan-event-kbd -> dev/input/event3")
 UART = ("dev/ttyS0", "dev/serial0 -> dev/ttyS0")

@@ -13,6 +13,7 @@ from controller.cli.setup.doctor.listening import identify
 from controller.cli.shared.options import ConfigOption, config_from, config_path
 from controller.daemon.client import Unreachable, ask
 from controller.problem import Problem
+from controller.reports.wagers import refuse_dead_lines
 from controller.settings.config import Config
 from controller.settings.reader import Reader, names_keyboard
 from drivers.readers.codec import codec_for
@@ -30,6 +31,7 @@ def command(
 ) -> None:
     """Check the port, pins, buses, clock and disk, and find the reader's settings. Exits with 1 if any fails."""
     settings = config_from(config)
+    refuse_dead_lines(settings.game_rules())
     reader = settings.reader if port is None else _on_port(settings.reader, port)
     if not reader.by_hand:
         codec_for(reader)

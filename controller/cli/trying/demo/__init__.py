@@ -27,6 +27,7 @@ from controller.journal.export import shoe_records
 from controller.journal.store import Journal
 from controller.problem import Problem
 from controller.reports.lines import counted, tally
+from controller.reports.wagers import refuse_dead_lines
 from controller.settings.config import Config
 from controller.settings.load import load
 from controller.web.server import serving
@@ -67,6 +68,8 @@ def command(
 ) -> None:
     """Play a whole simulated table, with no hardware. It keeps nothing, and touches no real table."""
     house = load(config) if config else None
+    if house:
+        refuse_dead_lines(house.game_rules())
     reader = protocol.lower() if protocol else reader_of(house) if house else "text"
     if by_hand or reader == HAND:
         if tables or pace is not None or seed is not None or (protocol and reader != HAND):
