@@ -18,6 +18,7 @@ LARGEST = 256 * 1024  # bytes in a message
 HEARTBEAT_SECONDS = 5.0
 MOST_MISDEALS = 100  # in a status
 
+Json = dict[str, Any]
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 Id = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
 Word = Annotated[str, Field(max_length=64)]  # from a list that a later release may add to

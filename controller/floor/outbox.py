@@ -6,9 +6,9 @@ from contextlib import suppress
 from hashlib import sha256
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
-from controller.floor.messages import Link
+from controller.floor.messages import Json, Link
 from controller.floor.play import Play
 from controller.game.coup import Status
 from controller.game.events import ShoeOpened
@@ -18,8 +18,6 @@ from controller.journal.entry import Damaged, Entry
 from controller.journal.records import record_of, stamped
 from controller.journal.store import BATCH, LAST, Journal
 from controller.problem import Problem
-
-Json = dict[str, Any]
 
 SEALED = "Sealed until the coup is closed."
 MOST_UNSEALED = 8  # in one message; any more go with the next

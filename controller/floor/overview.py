@@ -4,10 +4,9 @@ import time
 from datetime import UTC, datetime, tzinfo
 
 from controller.floor import telling
-from controller.floor.messages import Status
+from controller.floor.messages import Json, Status
 from controller.floor.pit import Pit, Watched
 from controller.floor.store import Store
-from controller.floor.telling import Json
 
 ON_THE_FLOOR = 10  # recent incidents, and acknowledged alarms
 MOST_LISTED = 200

@@ -3,17 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 from functools import lru_cache
-from typing import Any
 from zoneinfo import ZoneInfo
 
-from controller.floor.messages import OpenMisdeal
+from controller.floor.messages import Json, OpenMisdeal
 from controller.floor.reading import CLOSES, Hands, Received
 from controller.game.baccarat.wagers import name_of
 from controller.game.coup import Status
 from controller.game.misdeals.catalogue import CATALOGUE, Listing
 from controller.reports.lines import counted, winner_words
-
-Json = dict[str, Any]
 
 MOST_RUNS = 6  # of coups, in one alarm
 _LISTINGS: dict[str, Listing] = {str(kind): listing for kind, listing in CATALOGUE.items()}

@@ -13,7 +13,7 @@ from controller.journal.encoding import decode_events, decode_input, encode_even
 from controller.problem import Problem
 
 GENESIS = bytes(32)  # the hash before the first entry
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _UNDECODABLE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 _STORED_AS = {
     (int, int, int, int, int, opens, rules_on, bytes, str, str, bytes)
@@ -142,7 +142,7 @@ def chained(
 
 def iso_time(milliseconds: int) -> str:
     return (
-        (_EPOCH + timedelta(milliseconds=milliseconds))
+        (EPOCH + timedelta(milliseconds=milliseconds))
         .isoformat(timespec="milliseconds")
         .replace("+00:00", "Z")
     )

@@ -11,8 +11,6 @@ from drivers.simulated.punto_banco import NEW_DECK, hands, sides_of, value, winn
 from drivers.simulated.wires import wire_for
 from drivers.simulated.wires.wire import Dealing
 
-__all__ = ["Deal", "Dealer", "Ending", "Message", "Mistake", "Truth"]
-
 # These need no preparation, so they come within a few coups of being asked for.
 EVERYDAY = (
     Mistake.OVERDRAW,

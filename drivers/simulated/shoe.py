@@ -6,7 +6,8 @@ from itertools import count
 from threading import Event
 
 from drivers.simulated.cable import LOOK_EVERY, Cable, Tape
-from drivers.simulated.dealer import Dealer, Message, Truth
+from drivers.simulated.deal import Message, Truth
+from drivers.simulated.dealer import Dealer
 
 ANSWERS_WITHIN = 0.05  # seconds
 

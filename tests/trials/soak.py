@@ -20,7 +20,8 @@ from controller.game.play.attention import on_felt
 from controller.game.view.show import lamps
 from controller.settings.config import Config
 from drivers.simulated import wires
-from drivers.simulated.dealer import EVERYDAY, Dealer, Ending, Mistake
+from drivers.simulated.deal import Ending, Mistake
+from drivers.simulated.dealer import EVERYDAY, Dealer
 from tests.rigs.journal import Journalled
 from tests.rigs.wired import Wired, config_for
 

@@ -23,7 +23,8 @@ from controller.reports.lines import counted, winner_words
 from controller.settings.config import Config
 from controller.settings.load import load
 from drivers.simulated.cable import Cable, Port, Pty, Tape
-from drivers.simulated.dealer import Dealer, Mistake, Truth
+from drivers.simulated.deal import Mistake, Truth
+from drivers.simulated.dealer import Dealer
 from drivers.simulated.house import USUAL
 from drivers.simulated.shoe import SimulatedShoe
 from drivers.simulated.wires.wire import Wire

@@ -6,10 +6,8 @@ exactly that run came earlier in this shoe or in a recent one.
 """
 
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import pairwise, permutations
-from math import comb, perm
 from operator import ne
 
 from controller.game.cards import RANKS, SUITS, UNSEEN
@@ -64,13 +62,3 @@ def suspicion(out: str, recent: Sequence[str], since: int = 0) -> str:
 @lru_cache(maxsize=2)
 def _came_in(shoes: tuple[str, ...], cards: str) -> bool:
     return cards in " ".join(shoes)
-
-
-def false_alarm_bound(decks: int, recent_shoes: int) -> Fraction:
-    """At most this share of fairly shuffled shoes raise the alarm: a union bound over every run."""
-    cards = 52 * decks
-    one_run = Fraction(decks**RUN, perm(cards - RUN, RUN))  # even after another run has left the shoe
-    factory_runs = len(factory_orders()) * 52 * comb(SPAN - 1, RUN - 1)
-    earlier_runs = (recent_shoes + 1) * 52 * 8
-    any_run = Fraction(decks**RUN, perm(cards, RUN))
-    return cards * (factory_runs * any_run + earlier_runs * one_run)

@@ -70,7 +70,6 @@ class View:
     scores: tuple[Score, ...] = ()
     pays: PayTable = PayTable()
     limits: Limits = Limits()
-    misdeal_shoe: int | None = None
     next_coup: int = 1  # the coup being dealt, or else the one being bet on
     next_free: bool = False  # that is a free hand
     burn_due: bool = False

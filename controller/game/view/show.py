@@ -78,7 +78,6 @@ def view(state: State, journal_fault: bool = False) -> View:
         scores=tuple([_score(c.number, c.result) for c in state.coups if c.result and c.shoe == coup.shoe]),
         pays=pays,
         limits=state.rules.limits,
-        misdeal_shoe=misdeal.coup.shoe if misdeal else None,
         next_coup=state.coup.number,
         next_free=state.coup.free,
         burn_due=state.awaits_burn,

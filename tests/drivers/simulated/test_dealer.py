@@ -11,7 +11,8 @@ import pytest
 from controller.game.baccarat.judge import judge, result_of
 from controller.game.baccarat.tableau import Tableau
 from controller.problem import Problem
-from drivers.simulated.dealer import EVERYDAY, Dealer, Mistake
+from drivers.simulated.deal import Mistake
+from drivers.simulated.dealer import EVERYDAY, Dealer
 from drivers.simulated.punto_banco import sides_of
 
 FRAME = re.compile(rb"(\x05((\d)([A-Za-z])([\x80-\xff]{0,2})\x03)([0-9A-F]{2}))\1\1")

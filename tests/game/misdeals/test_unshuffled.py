@@ -1,17 +1,28 @@
 from fractions import Fraction
 from itertools import permutations
+from math import comb, perm
 from random import Random
 
 import pytest
 
 from controller.game import inputs as inp
-from controller.game.misdeals.unshuffled import false_alarm_bound, suspicion
+from controller.game.misdeals.unshuffled import RUN, SPAN, factory_orders, suspicion
 from controller.game.play.state import RECENT_SHOES
 from controller.game.play.turn import Refused
 from drivers.simulated.punto_banco import NEW_DECK, RANKS, sides_of
 from tests.rigs.game import drawn_and_shown, house
 
 SHUFFLED = Random(7).sample(NEW_DECK, 52)
+
+
+def false_alarm_bound(decks, recent_shoes):
+    """At most this share of fairly shuffled shoes raise the alarm: a union bound over every run."""
+    cards = 52 * decks
+    one_run = Fraction(decks**RUN, perm(cards - RUN, RUN))  # even after another run has left the shoe
+    factory_runs = len(factory_orders()) * 52 * comb(SPAN - 1, RUN - 1)
+    earlier_runs = (recent_shoes + 1) * 52 * 8
+    any_run = Fraction(decks**RUN, perm(cards, RUN))
+    return cards * (factory_runs * any_run + earlier_runs * one_run)
 
 
 def deal(table, cards):

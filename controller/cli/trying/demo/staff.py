@@ -14,7 +14,8 @@ from controller.game.play.state import State
 from controller.game.view.show import staff
 from controller.settings.config import Config
 from drivers.simulated.cable import Pty
-from drivers.simulated.dealer import EVERYDAY, Dealer, Mistake, Truth
+from drivers.simulated.deal import Mistake, Truth
+from drivers.simulated.dealer import EVERYDAY, Dealer
 from drivers.simulated.shoe import SimulatedShoe
 
 PLAN = {2: Mistake.OVERDRAW, 4: Mistake.UNREADABLE}
