@@ -63,7 +63,7 @@ def test_a_coup_a_misdeal_a_ruling_a_correction_and_a_restart(page, tmp_path):
         for screen in (page, console):
             expect(screen.locator("#lost")).to_be_visible()
             expect(screen.locator("#felt")).to_be_hidden()
-        rig.start()
+        rig.start_between_coups()
         rig.send(f"{PLAYER_WINS} {PLAYER_WINS}")
         expect(call).to_be_visible()
         expect_road(page, "big_eye_boy", "red 0,0")

@@ -24,7 +24,7 @@ def test_a_wager_is_offered_won_and_withdrawn_and_its_coup_still_corrected(tmp_p
         def restart_with(text):
             rig.stop()
             rig.config.write_text(text)
-            rig.start()
+            rig.start_between_coups()
 
         restart_with(standard + LUCKY_6)
         rig.send("SHOE")

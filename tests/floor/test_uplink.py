@@ -42,7 +42,7 @@ def test_mosquitto_sub_alone_follows_a_table_through_every_stop(tmp_path, broker
             sub.last_status(results=["player", "banker"])
             assert rig.stop() == 0
             sub.last_status(trouble="stopped")
-            rig.start().send("8H 8S KC KH END")
+            rig.start_between_coups().send("8H 8S KC KH END")
             sub.last_status(results=["player", "banker", "tie"], trouble=None)
         sub.last_status(online=False)
 

@@ -47,7 +47,7 @@ def test_a_copy_made_in_mid_coup_is_restored_and_the_table_plays_on(tmp_path):
         for part in tmp_path.glob("journal.db*"):
             part.rename(aside / part.name)
         shutil.copy(copy, rig.journal)
-        rig.start().rule("key-in", 1, 2, player=["8S", "QD"], banker=["8H", "QC"])
+        rig.start_between_coups().rule("key-in", 1, 2, player=["8S", "QD"], banker=["8H", "QC"])
         rig.send(BANKER)
         rig.wait_view(winner="banker")
         assert rig.cli("verify", "--head", done.stdout.split()[-1]).returncode == 0

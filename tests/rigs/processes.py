@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 from controller.daemon.client import Unreachable, ask
+from controller.game.inputs import Connected, Elapsed, Timer
 from controller.journal.store import Journal
 from controller.settings.load import load
 from drivers.simulated.cable import Pty
@@ -109,6 +110,18 @@ class Rig(Running):
             self.process = subprocess.Popen(command, stderr=stderr, **options)
         if wait:
             self.wait(lambda status: status["health"]["reader"] == "connected")
+        return self
+
+    def start_between_coups(self):
+        """After a restart that was slow, a table rightly holds a coup that comes at once. So that is waited out."""
+
+        def may_deal():
+            heard = [entry.happened() for entry in reversed(self.entries())]
+            last = next(each for each in heard if type(each) is Connected or each == Elapsed(Timer.WARY))
+            return type(last) is Elapsed or last.recent
+
+        self.start()
+        until(may_deal)
         return self
 
     @property
