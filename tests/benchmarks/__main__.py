@@ -5,19 +5,12 @@ Run it on an idle machine, with --folder on the disk that the journal would be o
 
 import argparse
 import compileall
-import subprocess
 import tempfile
-import threading
-from contextlib import contextmanager
 from pathlib import Path
 
-from controller.floor.mosquitto import Mosquitto
 from tests.benchmarks import footprint, throughput
-from tests.benchmarks.latency import Race
 from tests.benchmarks.readers import footprints
-from tests.rigs.board import ANY_PORT, open_streams, running_board
-from tests.rigs.floor import floor_section, uplink
-from tests.rigs.processes import SHOECTL, Process, Rig
+from tests.benchmarks.tables import quiet_race, race_under_load, table
 from tests.trials import big_journal
 
 ROOT = Path(__file__).parents[2]
@@ -32,35 +25,8 @@ def against(what, ours, theirs, most, unit="ms"):
     row(what, figure, f"{most}×", ours <= most * theirs)
 
 
-@contextmanager
-def table(folder, more=""):
-    rig = Rig(tempfile.mkdtemp(dir=folder), "angel-eye", more)
-    try:
-        yield rig
-    finally:
-        rig.__exit__()
-
-
-@contextmanager
-def again_and_again(*arguments):
-    stop = threading.Event()
-
-    def repeat():
-        while not stop.is_set():
-            subprocess.run([*SHOECTL, *arguments], capture_output=True, check=True)
-
-    thread = threading.Thread(target=repeat)
-    thread.start()
-    try:
-        yield
-        assert thread.is_alive(), f"{arguments[0]} failed"
-    finally:
-        stop.set()
-        thread.join()
-
-
 def latency(folder, size):
-    with table(folder) as rig, Race(rig) as race:
+    with quiet_race(folder) as race:
         times = race.run(size.samples)
     for way, name, most in (
         ("alone", "Closing frame to lamp", 1.4),
@@ -71,17 +37,7 @@ def latency(folder, size):
 
 
 def load(folder, size):
-    with (
-        Mosquitto(folder) as broker,
-        table(folder, ANY_PORT + floor_section(broker)) as rig,
-        Race(rig) as race,
-        uplink(rig.config),
-        running_board(rig.config) as (_, url),
-        open_streams(url, 200),
-        Process(rig.folder / "events", *SHOECTL, "events", "--follow", "-c", rig.config),
-        again_and_again("export", "-c", rig.config),
-        again_and_again("verify", "-c", rig.config),
-    ):
+    with race_under_load(folder) as race:
         times = race.run(size.samples)
     against("Closing frame to lamp under load, 99th percentile", times["alone"][1], times["baseline"][1], 1.5)
 

@@ -9,9 +9,10 @@ import runpy
 import sys
 import tempfile
 import time
+from collections import Counter
 from itertools import pairwise
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from controller.daemon import recorder
 from controller.daemon.inbox import Inbox
@@ -19,8 +20,8 @@ from controller.journal.writer import Writer
 from drivers.panel.lamps import LampBank
 from drivers.readers.listener import Listener
 from drivers.readers.ports import _SerialPort
-from tests.benchmarks.latency import HERE, Race
-from tests.rigs.processes import Rig
+from tests.benchmarks.latency import HERE
+from tests.benchmarks.tables import quiet_race, race_under_load
 
 ENDS = {
     "waking": (_SerialPort, "wait"),
@@ -35,7 +36,7 @@ ENDS = {
 
 
 def timed_daemon(log):
-    ended = {}
+    ends = []
 
     def time_it(stage, owner, name):
         function = getattr(owner, name)
@@ -43,10 +44,10 @@ def timed_daemon(log):
         def timed(*arguments, **options):
             result = function(*arguments, **options)
             if stage == "waking":
-                ended.clear()
-            ended.setdefault(stage, time.monotonic_ns())
-            if stage == "setting the lamps" and "on" in arguments[1][:3] and len(ended) == len(ENDS):
-                print(json.dumps(ended), file=log, flush=True)
+                ends.clear()
+            ends.append((stage, time.monotonic_ns()))
+            if stage == "setting the lamps" and "on" in arguments[1][:3] and ends[0][0] == "waking":
+                print(json.dumps(ends), file=log, flush=True)
             return result
 
         setattr(owner, name, timed)
@@ -56,18 +57,30 @@ def timed_daemon(log):
     runpy.run_path(HERE / "stopwatch.py")
 
 
-def profile(folder, samples):
-    log, rig = folder / "stages", Rig(folder, "angel-eye")
-    with Race(rig, ["-m", __spec__.name, "--daemon", log]) as race:
+def spent(start, lamps):
+    """µs in each stage, on the way to the first lamp after `start`. A burst passes through some many times."""
+    ends, micros = next(ends for ends in lamps if ends[0][1] > start), Counter()
+    for (_, before), (stage, end) in pairwise([("sent", start), *ends]):
+        micros[stage] += (end - before) / 1000
+    return micros
+
+
+def profile(folder, samples, racing):
+    log = folder / "stages"
+    with racing(folder, program=["-m", __spec__.name, "--daemon", log]) as race:
         times = race.run(samples)
-    rig.pty.close()
-    lines = [json.loads(line) for line in log.read_text().splitlines()]
-    lamps = [next(each for each in lines if each["waking"] > start) for start in race.sent["alone"]]
-    for each, start in zip(lamps, race.sent["alone"], strict=True):
-        each["sent"] = start
-    for before, stage in pairwise(["sent", *ENDS]):
-        print(f"{median(each[stage] - each[before] for each in lamps) / 1000:6.0f} µs  {stage}")
-    print(", ".join(f"{way} {1000 * middle:.0f} µs" for way, (middle, _) in times.items()))
+    lamps = [json.loads(line) for line in log.read_text().splitlines()]
+    print(f"{'µs':20}", *ENDS, sep=" | ")
+    for way in ("alone", "burst"):
+        runs = sorted((spent(start, lamps) for start in race.sent[way]), key=Counter.total)
+        for name, some, middle in (
+            ("median", runs, median),
+            ("slowest 2%", runs[-(samples // 50 or 1) :], mean),
+        ):
+            figures = (f"{middle(run[stage] for run in some):{len(stage)}.0f}" for stage in ENDS)
+            print(f"{f'{way}, {name}':20}", *figures, sep=" | ")
+    for way, (middle, slow) in times.items():
+        print(f"{way}: median {1000 * middle:.0f} µs, 99th percentile {1000 * slow:.0f} µs")
 
 
 if __name__ == "__main__":
@@ -78,5 +91,7 @@ if __name__ == "__main__":
     else:
         parser = argparse.ArgumentParser(description=__doc__)
         parser.add_argument("--samples", type=int, default=200)
+        parser.add_argument("--load", action="store_true", help="as the benchmark's row under load")
+        given = parser.parse_args()
         with tempfile.TemporaryDirectory() as scratch:
-            profile(Path(scratch), parser.parse_args().samples)
+            profile(Path(scratch), given.samples, race_under_load if given.load else quiet_race)
