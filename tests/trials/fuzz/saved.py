@@ -1,15 +1,14 @@
 """What `replay` reads: a terminal's log, a recording of any kind, and a sheet of coups."""
 
 import io
+from functools import lru_cache
 
 from controller.problem import Problem
 from controller.settings.reader import Reader
 from drivers.readers.codec import BUILT_IN
-from drivers.readers.recording import Recording, typed
-from drivers.readers.recording.dump import Dump
+from drivers.readers.recording import Recording, dump, sheet, typed
 from drivers.readers.recording.reasons import other_file
 from drivers.readers.recording.saved import Saved
-from drivers.readers.recording.sheet import MOST_IN_A_HAND, Sheet
 from drivers.readers.recording.terminal import Log, unescaped
 from drivers.readers.text import Text
 from tests.trials.fuzz.codecs import BEE_TEK_WORDS, DECK, FRAMES, PLAIN, TEXT_WORDS, unused
@@ -46,9 +45,9 @@ SOCAT = "> 2026/01/05 10:00:00.000015000  length=3 from=0 to=2\n9S"
 
 def check_log(data):
     """Nothing is made up, and time never goes back."""
-    dump, pieces = Dump(), list(Log().pieces(Saved("log", io.BytesIO(data)).lines()))
+    rows, pieces = dump.Dump(), list(Log().pieces(Saved("log", io.BytesIO(data)).lines()))
     for piece in pieces:
-        assert len(dump.row(piece.text) or b"") <= len(piece.text)
+        assert len(rows.row(piece.text) or b"") <= len(piece.text)
         assert len(unescaped(piece.spaced)) <= 4 * len(piece.spaced)
     times = [piece.seconds for piece in pieces if piece.seconds is not None]
     assert times == sorted(times)
@@ -66,8 +65,21 @@ class ReadOnce(Recording):
         return iter(self._kept)
 
 
-def build_text_codecs_once():
-    """A recording asks for a new one several times. Copies of one share what it remembers of each line's words."""
+def remember(module, *names):
+    """What these pure functions gave. Most of an input's lines and cells were in an earlier one."""
+    for name in names:
+        setattr(module, name, lru_cache(2**16)(getattr(module, name)))
+
+
+def prepare_sheets():
+    remember(sheet, "_tidy", "_plain", "_cards", "_in_words")
+    columns = lru_cache(2**16)(sheet._columns)
+    sheet._columns = lambda heads: columns(tuple(heads))
+
+
+def prepare_recordings():
+    """A recording asks for a new text codec several times. Copies of one share what it remembers of each line."""
+    remember(dump, "_plain", "_beside_text")
     built = {reader.framing + str(reader.codes): Text(reader) for reader in (PLAIN, *READERS.values())}
     typed.Text = BUILT_IN["text"] = lambda reader: unused(built[reader.framing + str(reader.codes)])
 
@@ -91,12 +103,12 @@ def check_recording(data):
 
 def check_sheet(data):
     try:
-        sheet = Sheet.of(Saved("sheet", io.BytesIO(data)))
-        rows = list(sheet.rows()) if sheet else []
+        found = sheet.Sheet.of(Saved("sheet", io.BytesIO(data)))
+        rows = list(found.rows()) if found else []
     except Problem as refusal:
         return names_its_file(refusal, "sheet")
     for row in rows:
-        assert 2 <= len(row.player) <= MOST_IN_A_HAND and 2 <= len(row.banker) <= MOST_IN_A_HAND
+        assert all(2 <= len(hand) <= sheet.MOST_IN_A_HAND for hand in (row.player, row.banker))
         assert {*row.player, *row.banker} - {None} <= DECK
     return rows
 
@@ -117,7 +129,7 @@ TARGETS = {
             *("T[1.000] A1\n[1.100] A1\nClosed\n[3.000] 2H", "TA1\nA1\n2H\n2H", b"E9S\x8d"),
         ],
         [*LOG_WORDS, *TEXT_WORDS, *BEE_TEK_WORDS[:5]],
-        build_text_codecs_once,
+        prepare_recordings,
     ),
     "sheet": Target(
         check_sheet,
@@ -145,5 +157,6 @@ TARGETS = {
             '"',
             "\n",
         ],
+        prepare_sheets,
     ),
 }
