@@ -19,6 +19,7 @@ CHECKOUT = Path(__file__).parents[2]
 GAME, PACKAGE = Path("controller/game"), "controller.game."
 COUNTING = GAME / "baccarat/deals.py"  # too slow without its caches, behind which no mutant would be called
 SLOW = "any_order against_the_dealer every_sequence every_mistake the_command money_is_conserved plain_count"
+PYTEST_OPTIONS = "--assert=plain --tb=no -p no:cacheprovider -p pytest_timeout -p xdist.plugin"
 CAUGHT = ("killed", "timeout")
 
 
@@ -62,14 +63,7 @@ def copy_checkout(wanted):
         "only_mutate": list(map(str, mutated)),
         "also_copy": ["drivers", "config"],
         "pytest_add_cli_args_test_selection": ["tests/game", "-k", quick],
-        "pytest_add_cli_args": [
-            "--assert=plain",
-            "--tb=no",
-            "-p",
-            "no:cacheprovider",
-            "-p",
-            "pytest_timeout",
-        ],
+        "pytest_add_cli_args": PYTEST_OPTIONS.split(),
         "disable_mutation_types": ["string.lower", "string.upper"],  # each string is still changed once
         "timeout_multiplier": 3.0,
         "timeout_constant": 20.0,  # it is wall time, and a timeout counts as caught
@@ -101,8 +95,9 @@ def run(wanted, options):
         found, _ = mutmut.collect_source_file_mutation_data(mutant_names=())
         return {name: (file.path, status_by_exit_code[code]) for file, name, code in found}
 
-    mutmut.copy_src_dir()
-    mutmut.create_mutants(options.processes)
+    with progress_on_stderr():
+        mutmut.copy_src_dir()
+        mutmut.create_mutants(options.processes)
     if not (names := sorted(name for name in mutants() if any(within(name, each) for each in wanted))):
         sys.exit("That part of the game has no mutant.")
     chosen = Random(options.seed).sample(names, min(options.sample or len(names), len(names)))
