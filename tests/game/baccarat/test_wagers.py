@@ -10,7 +10,7 @@ import pytest
 from controller.game import inputs as inp
 from controller.game.baccarat.odds import chances, dead_lines, edges
 from controller.game.baccarat.settlement import Bet, side_wins
-from controller.game.baccarat.wagers import Limits, PayTable
+from controller.game.baccarat.wagers import Limits, Line, PayTable, SideWager
 from controller.game.play.turn import Refused
 from controller.game.rules import Rules
 from controller.settings.config import Config
@@ -117,3 +117,14 @@ def test_commission_is_rounded_up_to_a_chip_but_never_past_the_win(percent, stak
     felt.put(inp.Stake((Bet(1, "banker", stake),))).deal("2D 9H 3S KC END")
     (payout,) = felt.records("coup")[0]["payouts"]
     assert (payout["net"], payout["commission"]) == (stake - commission, commission)
+
+
+def test_a_dead_line_is_named_with_the_lines_that_take_its_coups():
+    lines = (
+        Line.of(8, winner="tie"),
+        Line.of(40, winner="tie", banker_total=6),
+        Line.of(2, natural=True),
+        Line.of(9, natural=True, cards=5),
+    )
+    rules = Rules(pays=PayTable(wagers=(SideWager("own", "Own", lines),)))
+    assert [tuple(dead)[1:] for dead in dead_lines(rules)] == [(2, (1,)), (4, ())]

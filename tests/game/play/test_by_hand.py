@@ -107,3 +107,19 @@ def test_a_deal_is_all_or_nothing_and_a_resent_one_is_refused(tmp_path):
 )
 def test_words_as_people_type_them(text, word):
     assert tidy_word(text) == word
+
+
+def test_the_cut_card_a_burn_and_a_new_shoe_can_be_typed():
+    table = by_hand(burn=1).type("SHOE BURN:4D")
+    with pytest.raises(Refused, match="A burn cannot be taken back"):
+        table.type("UNDO")
+    assert table.type("9S CUT 2H KD 3C END").view.last_coup == 2
+    assert (table.type("END").winners, table.misdeals) == (["player"], [])
+    assert (table.type("SHOE").view.shoe, table.view.last_coup) == (2, None)
+
+
+def test_the_dealer_is_shown_what_he_types_though_an_outage_hid_an_unmarked_burn():
+    table = house(burn=1, burn_marked=False).put(inp.Disconnected("unplugged"), inp.Connected(False, False))
+    table.rule("by-hand", 1, 1).type("BURN:4D 9S")
+    assert table.view.player == ("9S",)
+    assert table.type("2H KD 3C END").winners == ["player"]

@@ -1,8 +1,10 @@
 """What houses choose: a burn before every coup, the pack, notes, and the rules' fingerprint."""
 
 from dataclasses import replace
+from hashlib import sha256
 
 from controller.game import inputs as inp
+from controller.game.baccarat.tableau import Tableau
 from controller.game.misdeals.catalogue import Remedies
 from controller.game.rules import Rules
 from controller.settings.load import load
@@ -59,3 +61,14 @@ def test_the_fingerprint_follows_the_rules_and_nothing_else():
     assert (
         house().deal(PLAYER).records("coup")[0]["rules"] == standard.fingerprint == "r44136fa355b"
     )  # in every release
+
+
+def test_the_fingerprint_of_nested_rules_is_the_same_in_every_release():
+    spelled = "{tableau:{player_draws:['0','1']}}"
+    expected = "r" + sha256(spelled.encode()).hexdigest()[:11]
+    assert Rules(tableau=Tableau(player_draws=(0, 1))).fingerprint == expected
+
+
+def test_a_void_names_the_dealer_as_a_result_does():
+    table = house().put(inp.Duty("D-17")).deal(f"{PLAYER} 2D").rule("void", 1, 2)
+    assert [record["dealer"] for record in table.records("coup", "void")] == ["D-17"] * 2

@@ -6,6 +6,7 @@ import pytest
 
 from controller.game import inputs as inp
 from controller.game.play.shoe import CARRIED_HOLDS
+from controller.game.rules import Rules
 from tests.rigs.game import drawn_and_shown, house
 
 NATURAL = "9S 2H KD 3C END"
@@ -263,3 +264,10 @@ def test_a_coup_held_for_a_mismatch_is_not_short_as_well():
 
 def test_strays_cannot_outgrow_a_shoe_either():
     assert with_cards_left(5, "angel-eye").deal("P1" + " d" * 7).view.shoe == 2
+
+
+def test_a_shoe_has_the_most_decks_that_any_rules_gave_it_while_it_was_dealt():
+    table = house(decks=1).deal(NATURAL)
+    table.put(inp.Started("B07", Rules(decks=2)), inp.Connected(False)).deal(NATURAL)
+    assert (table.winners, table.misdeals) == (["player"] * 2, [])
+    assert "than 2 decks hold" in table.deal("9S").records("misdeal")[0]["message"]
