@@ -10,10 +10,11 @@ from contextlib import suppress
 from typing import Protocol
 
 import serial
-from serial.urlhandler import protocol_socket
 
 from controller.settings.reader import Reader, names_keyboard
+from drivers.readers import device_server
 from drivers.readers.codec import codec_for
+from drivers.readers.device_server import Refused
 from drivers.readers.keyboard import Keyboard
 
 PORT_ERRORS = (OSError, termios.error, ValueError)  # SerialException is an OSError
@@ -22,6 +23,8 @@ POLL_SECONDS = 0.05  # for a URL that gives nothing to wait on
 HANDOVER_SECONDS = 0.002  # for pyserial's own thread to pass on what such a URL has received
 WRITE_SECONDS = 0.2
 LOOK_SECONDS = 0.02  # the longest `wait` of a command that has more to attend to
+GREETING_SECONDS = 0.5  # for a device server to greet us or refuse us
+REST_SECONDS = 0.2  # for the next part of a greeting that has begun
 
 
 class Port(Protocol):
@@ -44,15 +47,31 @@ class Port(Protocol):
     def close(self) -> None: ...
 
 
-def open_port(reader: Reader) -> Port:
+def open_port(reader: Reader, greeting_seconds: float = GREETING_SECONDS) -> Port:
     """Raises one of `PORT_ERRORS`, which `why_not` explains."""
     if reader.is_keyboard:
         return Keyboard(reader.port)
-    return _SerialPort(reader.port, reader.baud or codec_for(reader).baud)
+    name, baud = reader.port, reader.baud or codec_for(reader).baud
+    try:
+        if name.lower().startswith("socket://"):
+            plain = device_server.PlainServer(name, baud, timeout=0, write_timeout=WRITE_SECONDS)
+            return _ServerPort(plain, greeting_seconds)
+        if name.lower().startswith("rfc2217://"):
+            # A server that has set the line up has not refused us, so there is no greeting to wait for.
+            return _ServerPort(device_server.Rfc2217Server(name, baud, timeout=POLL_SECONDS), 0)
+        if "://" in name:
+            return _SerialPort(serial.serial_for_url(name, baud, exclusive=True, timeout=POLL_SECONDS))
+        return _SerialPort(_Device(name, baud, exclusive=True, timeout=0, write_timeout=WRITE_SECONDS))
+    except PORT_ERRORS:
+        raise
+    except Exception as error:  # pyserial's URL handlers raise whatever they meet
+        raise OSError(str(error)) from error
 
 
 def why_not(port: str, error: Exception) -> str:
     """What is wrong with the port, and what to do."""
+    if isinstance(error, Refused):
+        return f"{port} {error}"
     keyboard = names_keyboard(port)
     device, group = ("scanner", "input") if keyboard else ("adapter", "dialout")
     match getattr(error, "errno", None):
@@ -82,38 +101,15 @@ class _Device(serial.Serial):
         termios.tcflush(self.fd, termios.TCIFLUSH)  # type: ignore[arg-type]
 
 
-class _Socket(protocol_socket.Serial):
-    def reset_input_buffer(self) -> None:
-        """pyserial would throw away, unseen, whatever the server sends first."""
-
-
 class _SerialPort:
     """8N1, locked against every program that honours the lock."""
 
-    def __init__(self, name: str, baud: int) -> None:
+    def __init__(self, port: serial.SerialBase) -> None:
+        self._port = port
+        self._polled = bool(port.timeout)  # it has no descriptor to wait on
+        self._descriptor = -1 if self._polled else port.fileno()
         self._first = b""  # taken by `wait`
-        self._polled = "://" in name and not name.lower().startswith("socket://")
-        self._port: serial.SerialBase
-        try:
-            if self._polled:
-                self._port = serial.serial_for_url(name, baud, exclusive=True, timeout=POLL_SECONDS)
-            else:
-                opener = _Socket if "://" in name else _Device
-                self._port = opener(name, baud, exclusive=True, timeout=0, write_timeout=WRITE_SECONDS)
-        except PORT_ERRORS:
-            raise
-        except Exception as error:  # pyserial's URL handlers raise whatever they meet
-            raise OSError(str(error)) from error
-        self._descriptor = -1 if self._polled else self._port.fileno()
-        self.discarded = bool(getattr(self._port, "discarded", 0))
-        if line := getattr(self._port, "_socket", None):  # else a dead device server looks like a quiet table
-            line.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-            for option, value in (
-                (socket.TCP_KEEPIDLE, 3),
-                (socket.TCP_KEEPINTVL, 1),
-                (socket.TCP_KEEPCNT, 3),
-            ):
-                line.setsockopt(socket.IPPROTO_TCP, option, value)
+        self.discarded = bool(getattr(port, "discarded", 0))
 
     def wait(self, seconds: float | None, bell: socket.socket | None = None) -> bool:
         if self._polled:
@@ -142,3 +138,44 @@ class _SerialPort:
     def close(self) -> None:
         with suppress(*PORT_ERRORS):
             self._port.close()
+
+
+class _ServerPort(_SerialPort):
+    """A device server's port. It gives only the reader's bytes, and none of the server's own words."""
+
+    def __init__(self, port: serial.SerialBase, greeting_seconds: float) -> None:
+        super().__init__(port)
+        self._greeted = False
+        self._early = b""  # the reader's bytes that came while we waited for the greeting
+        device_server.notice_its_loss(port._socket)  # type: ignore[attr-defined]
+        deadline = time.monotonic() + greeting_seconds
+        try:
+            while not self._greeted and (left := deadline - time.monotonic()) > 0:
+                self.wait(left)
+                self._early = self.read()
+        except PORT_ERRORS as error:
+            self.close()
+            if isinstance(error, Refused):
+                raise
+            raise Refused(f"hung up at once. {device_server.CHECK}") from error
+
+    def wait(self, seconds: float | None, bell: socket.socket | None = None) -> bool:
+        return bool(self._early) or super().wait(seconds, bell)
+
+    def read(self) -> bytes:
+        if self._early:
+            data, self._early = self._early, b""
+            return data
+        return super().read() if self._greeted else self._read_past_greeting()
+
+    def _read_past_greeting(self) -> bytes:
+        if not (data := device_server.TELNET_OPTIONS.sub(b"", super().read())):
+            return b""
+        self._greeted = True
+        with suppress(*PORT_ERRORS):  # if the server has hung up, the next read says so
+            while device_server.greeting_unfinished(data) and len(data) < LONGEST_READ:
+                super().wait(REST_SECONDS)
+                if not (more := super().read()):
+                    break
+                data += more
+        return device_server.after_greeting(data)

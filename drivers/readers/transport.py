@@ -10,11 +10,13 @@ from typing import Protocol
 from controller.game.inputs import Connected, Disconnected, Heard
 from controller.settings.reader import Reader
 from drivers.readers.codec import codec_for
+from drivers.readers.device_server import Refused
 from drivers.readers.listener import Listener
-from drivers.readers.ports import PORT_ERRORS, Port, open_port, why_not
+from drivers.readers.ports import GREETING_SECONDS, PORT_ERRORS, Port, open_port, why_not
 
 RETRY_SECONDS = 0.2
 LONGEST_RETRY_SECONDS = 3.2
+SLOW_GREETING_SECONDS = 5.0
 CATCH_UP_SECONDS = 2.0
 STEP_SECONDS = 0.05
 
@@ -67,6 +69,7 @@ class _PortReader:
         self._last_frame = b""
         self._locked: bool | None = None
         self._heard_any = False
+        self._greeting_seconds = GREETING_SECONDS
         self._progress = Condition()
         self._open = False
         self._asked = self._served = 0  # calls of `catch_up`
@@ -123,9 +126,13 @@ class _PortReader:
         """What went wrong, unless the reader was stopped."""
         name = self._settings.port
         try:
-            with closing(open_port(self._settings)) as port:
+            with closing(open_port(self._settings, self._greeting_seconds)) as port:
                 self._open = True
                 self._read(port)
+        except Refused as refusal:
+            if self._open:  # it came late, and passed for a connection: from now on, wait longer for it
+                self._greeting_seconds = SLOW_GREETING_SECONDS
+            return why_not(name, refusal)
         except Exception as error:  # in another package's codec, say: a fault, never a deaf table
             gone = self._open and isinstance(error, PORT_ERRORS)
             return f"{name} has gone. Check the adapter and its cable." if gone else why_not(name, error)
