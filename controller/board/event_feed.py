@@ -16,7 +16,7 @@ from starlette.routing import Route
 from controller.journal.feed.bell import Bell
 from controller.journal.feed.cursor import Cursor, Gone, NotAPlace
 from controller.problem import Problem
-from controller.settings.sheets import encoding_of
+from controller.settings.text import read_text
 from controller.web.streams import BEAT_SECONDS, EventStream
 
 log = logging.getLogger(__name__)
@@ -96,12 +96,11 @@ def _require_token(request: Request, path: Path | None) -> None:
 def _tokens(path: Path | None) -> list[bytes]:
     """The first word of each line; the rest may say whose it is."""
     try:
-        data = path.read_bytes() if path else b""
-    except OSError as error:
-        log.warning("Cannot read %s: %s.", path, error.strerror)
+        text = read_text(path) if path else ""
+    except (OSError, Problem) as error:
+        log.warning("Cannot use board.feed_tokens: %s", error)  # a caller with no token is told no path
         raise Problem(
-            f"The file that board.feed_tokens names cannot be read: {error.strerror}. Let the board read it."
+            "The board cannot read the file that board.feed_tokens names. Its log says why."
         ) from None
-    text = data.decode(encoding_of(data), errors="replace")
     words = [word for line in text.splitlines() for word in line.split()[:1]]
     return [word.encode() for word in words if len(word) >= SHORTEST_TOKEN and not word.startswith("#")]

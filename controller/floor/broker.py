@@ -12,7 +12,7 @@ from typing import Any
 
 from controller.problem import Problem
 from controller.settings.floor import Floor
-from controller.settings.sheets import encoding_of
+from controller.settings.text import KB, read_text
 
 try:
     from paho.mqtt.client import Client, MQTTMessage
@@ -28,7 +28,6 @@ log = logging.getLogger(__name__)
 
 KEEPALIVE_SECONDS = 10
 RETRY_SECONDS = (0.5, 1.5)  # at random, so that a floor of tables does not come back at one instant
-LONGEST_CREDENTIALS = 4096
 
 
 class Lost(Exception):
@@ -149,19 +148,15 @@ def _explain(error: Exception) -> str:
 
 def read_credentials(path: Path) -> tuple[str, str]:
     try:
-        with path.open("rb") as file:
-            data = file.read(LONGEST_CREDENTIALS + 1)
+        text = read_text(path, 4 * KB)
     except OSError as error:
         raise Problem(
             f"floor.credentials: {path}: {error.strerror}. Name a file that this user can read."
         ) from None
-    text = data.decode(encoding_of(data), errors="replace").rstrip("\x1a")
     lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
     name, _, password = (part.strip() for part in "".join(lines).partition(":"))
-    if len(lines) != 1 or not (name and password) or "\ufffd" in lines[0] or len(data) > LONGEST_CREDENTIALS:
-        raise Problem(
-            f"floor.credentials: {path} must hold one line, NAME:PASSWORD, in UTF-8. Write it again."
-        )
+    if len(lines) != 1 or not (name and password):
+        raise Problem(f"floor.credentials: {path} must hold one line, NAME:PASSWORD. Write it again.")
     return name, password
 
 

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from controller.problem import Problem
 from controller.saving import save
+from controller.settings.text import read_text
 from controller.web.signin import Pass
 
 log = logging.getLogger(__name__)
@@ -21,8 +23,8 @@ class KeptPasses(UserDict[str, Pass]):
     def __init__(self, path: Path) -> None:
         super().__init__()
         self._path = path
-        with suppress(OSError, ValueError):
-            self.data = _PASSES.validate_json(path.read_bytes())
+        with suppress(OSError, ValueError, Problem):
+            self.data = _PASSES.validate_json(read_text(path))
 
     def __setitem__(self, key: str, value: Pass) -> None:
         self.data[key] = value

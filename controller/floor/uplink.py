@@ -17,6 +17,7 @@ from controller.floor.play import moment
 from controller.problem import Problem
 from controller.settings.config import Config
 from controller.settings.floor import Floor
+from controller.settings.text import read_text
 
 if TYPE_CHECKING:
     from paho.mqtt.client import MQTTMessage
@@ -172,8 +173,11 @@ class Uplink:
 
     def _read_bookmark(self) -> Link | None:
         try:
-            return Link.model_validate_json(self._source.bookmark.read_bytes())
-        except (OSError, ValueError):
+            return Link.model_validate_json(read_text(self._source.bookmark))
+        except FileNotFoundError:
+            return None
+        except (OSError, ValueError, Problem):
+            log.warning("%s is damaged or unreadable. Sending every record again.", self._source.bookmark)
             return None
 
     def _write_bookmark(self, link: Link) -> None:

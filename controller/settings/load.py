@@ -1,6 +1,5 @@
 """Reading a config file as people save it, and saying plainly what is wrong with one."""
 
-import codecs
 import re
 import tomllib
 from pathlib import Path
@@ -12,8 +11,7 @@ from pydantic_core import ErrorDetails
 from controller.problem import Problem
 from controller.settings.config import Config
 from controller.settings.section import Section
-
-LARGEST = 256 * 1024
+from controller.settings.text import read_text
 
 
 def load(path: Path | None) -> Config:
@@ -29,21 +27,14 @@ def load(path: Path | None) -> Config:
 
 def _read(path: Path) -> str:
     try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST + 1)
+        return re.sub(r"\r+\n?", "\n", read_text(path)).replace("\xa0", " ")
     except OSError as error:
         raise Problem(f"{path}: {error.strerror}. Give --config the path of a TOML file.") from None
-    if len(data) > LARGEST:
-        raise Problem(f"{path}: a config may have {LARGEST // 1024} KB at most. Is this the right file?")
-    utf_16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    # A byte of another encoding does no harm in a comment; `_parse` refuses one in a value.
-    text = data.decode("utf-16" if utf_16 else "utf-8-sig", errors="replace")
-    return re.sub(r"\r+\n?", "\n", text).rstrip("\x1a").replace("\xa0", " ")
 
 
 def _parse(path: Path, text: str) -> dict[str, Any]:
     try:
-        data = tomllib.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         at = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(at[1]) - 1] if at else ""
@@ -54,9 +45,6 @@ def _parse(path: Path, text: str) -> dict[str, Any]:
             fix = "Put a value that has backslashes in single quotes."
         quoted = f" The line is {line.strip()[:80]!r}." if line else ""
         raise Problem(f"{path}: not valid TOML: {str(error)[:200]}.{quoted} {fix}") from None
-    if "\ufffd" in repr(data):
-        raise Problem(f"{path}: a setting has a character that is not UTF-8. Save the file as UTF-8.")
-    return data
 
 
 def _section_in(kind: Any) -> type[Section] | None:

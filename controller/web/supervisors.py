@@ -16,8 +16,10 @@ from typing import ClassVar, NamedTuple
 
 from controller.problem import Problem
 from controller.saving import save
+from controller.settings.text import KB, read_text
 
 SHORTEST_PIN, LONGEST_PIN, LONGEST_NAME = 6, 128, 40
+LARGEST_FILE = 4096 * KB  # over 30,000 people
 
 _SCHEME = "scrypt$16384$8$5"  # N, r and p: 16 MB at a time, which a Pi can spare
 _SALT_AND_HASH = r"\$[0-9a-f]{32}\$[0-9a-f]{64}"
@@ -56,7 +58,7 @@ class Roster:
 
     def everyone(self) -> list[Person]:
         try:
-            stored = json.loads(self.path.read_bytes())
+            stored = json.loads(read_text(self.path, LARGEST_FILE))
         except FileNotFoundError:
             return []
         except OSError as error:

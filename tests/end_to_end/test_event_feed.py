@@ -30,7 +30,7 @@ def table(tmp_path):
 
 @pytest.fixture
 def visitor(table, tmp_path):
-    (tmp_path / "tokens").write_text(f"# who may follow\r\n\r\nshort\r\n{TOKEN}  the studio\r\n", "utf-16")
+    (tmp_path / "tokens").write_text(f"# who may follow\r\n\r\nshort\r\n{TOKEN}  the studio\r\n", "utf-8-sig")
     settings = Board(
         listen="127.0.0.1:0", feed_tokens=tmp_path / "tokens", supervisors=tmp_path / "nobody.json"
     )

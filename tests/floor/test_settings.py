@@ -29,7 +29,7 @@ def test_what_is_no_brokers_address(url):
         Floor(broker=url)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_credentials_as_people_save_them(tmp_path, encoding):
     path = tmp_path / "credentials"
     path.write_bytes("# the broker\r\n\r\n B07 : pä:ss word \r\n".encode(encoding))
@@ -41,7 +41,7 @@ def test_credentials_as_people_save_them(tmp_path, encoding):
 )
 def test_bad_credentials_are_refused_without_being_shown(tmp_path, data):
     (tmp_path / "credentials").write_bytes(data)
-    with pytest.raises(Problem, match="NAME:PASSWORD") as refusal:
+    with pytest.raises(Problem, match=r"NAME:PASSWORD|as UTF-8|4 KB at most") as refusal:
         read_credentials(tmp_path / "credentials")
     assert "secret" not in str(refusal.value)
 

@@ -70,7 +70,10 @@ def check_supervisors(data):
 
 
 def check_tokens(data):
-    tokens = _tokens(on_disk(data))
+    try:
+        tokens = _tokens(on_disk(data))
+    except Problem:
+        return None
     assert all(
         len(token) >= SHORTEST_TOKEN and token.split() == [token] and token[:1] != b"#" for token in tokens
     )
@@ -166,7 +169,7 @@ TARGETS = {
     "tokens": Target(
         check_tokens,
         96,
-        [f"# the cage\n{'t' * SHORTEST_TOKEN} whose\r\n", ("t" * SHORTEST_TOKEN).encode("utf-16")],
+        [f"# the cage\n{'t' * SHORTEST_TOKEN} whose\r\n", ("t" * SHORTEST_TOKEN).encode("utf-8-sig")],
         ["#", "\n", "\u2028", "\xa0", b"\xfe\xff"],
     ),
     "passes": Target(check_passes, 64, ['{"a":["b",1.5],"c":{"holder":"d","until":2}}'], JSON_WORDS),
