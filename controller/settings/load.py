@@ -13,6 +13,13 @@ from controller.settings.config import Config
 from controller.settings.section import Section
 from controller.settings.text import read_text
 
+DEEPEST = 16  # tables and lists inside each other; the deepest setting needs 6
+MOST_PROBLEMS = 20
+
+# tomllib takes minutes over a key of many parts, so that is refused before it starts.
+_KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+_LONG_KEY = re.compile(rf"(?:\.[ \t]*+(?:{_KEY_PART})[ \t]*+){{64}}")
+
 
 def load(path: Path | None) -> Config:
     """With no path, every default."""
@@ -21,8 +28,8 @@ def load(path: Path | None) -> Config:
     try:
         return Config.model_validate(_lower_keys(Config, data, path), context={"folder": folder})
     except ValidationError as invalid:
-        problems = dict.fromkeys(f"{path}: {_explain(error)}" for error in invalid.errors())
-        raise Problem("\n".join(list(problems)[:20])) from None
+        problems = dict.fromkeys(f"{path}: {_explain(error)}" for error in invalid.errors()[:MOST_PROBLEMS])
+        raise Problem("\n".join(problems)) from None
 
 
 def _read(path: Path) -> str:
@@ -33,8 +40,11 @@ def _read(path: Path) -> str:
 
 
 def _parse(path: Path, text: str) -> dict[str, Any]:
+    if long_key := _LONG_KEY.search(text):
+        number = text.count("\n", 0, long_key.start()) + 1
+        raise Problem(f"{path}: line {number} has a key with too many dots. Is it the right file?")
     try:
-        return tomllib.loads(text)
+        data = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         at = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(at[1]) - 1] if at else ""
@@ -45,6 +55,24 @@ def _parse(path: Path, text: str) -> dict[str, Any]:
             fix = "Put a value that has backslashes in single quotes."
         quoted = f" The line is {line.strip()[:80]!r}." if line else ""
         raise Problem(f"{path}: not valid TOML: {str(error)[:200]}.{quoted} {fix}") from None
+    if not data:  # a file that has lost its text must not put the default rules in force
+        raise Problem(
+            f'{path}: the file has no settings. Restore it, or begin a new one with the line table.id = "T1"'
+        )
+    for key, value in data.items():
+        _refuse_outsize(value, f"{path}: {key[:60]!r}")
+    return data
+
+
+def _refuse_outsize(value: object, place: str, depth: int = 1) -> None:
+    """Python cannot print such a value, so no later message could quote it."""
+    if depth > DEEPEST:
+        raise Problem(f"{place} has tables or lists more than {DEEPEST} deep. Is it the right file?")
+    if isinstance(value, int) and value.bit_length() > 64:
+        raise Problem(f"{place} has a number that is too large for any setting. Correct it.")
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            _refuse_outsize(inner, place, depth + 1)
 
 
 def _section_in(kind: Any) -> type[Section] | None:

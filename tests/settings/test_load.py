@@ -20,7 +20,7 @@ def config(tmp_path):
 
 
 def test_the_defaults_are_the_standard_game(config):
-    assert config("").game_rules() == Rules()
+    assert config("[table]").game_rules() == Rules()
 
 
 def test_paths_start_at_the_config_file_even_when_left_out(config, tmp_path):
@@ -76,6 +76,13 @@ def test_commission_is_exact(config):
         ("[payouts]\nvariant = 'ez'\ncommission_percent = 5", "takes none"),
         pytest.param("#" * 300_000, "256 KB at most", id="huge"),
         pytest.param("a = " + "[" * 100_000, "not valid TOML", id="deep"),
+        pytest.param("rules.decks = 0x" + "f" * 100_000, "'rules' has a number that is too large", id="hex"),
+        pytest.param("[table" + ".a" * 5000 + "]", "line 1 has a key with too many dots", id="deep table"),
+        pytest.param("\na" + ".a" * 100_000 + " = 1", "line 2 has a key with too many dots", id="dotted key"),
+        pytest.param("a" + """ . "\\"".'b'""" * 2000 + " = 1", "too many dots", id="quoted parts"),
+        pytest.param("a=" + ("{a" + ".a" * 50 + "=") * 99 + "1" + "}" * 99, "16 deep", id="inline tables"),
+        ("", "has no settings"),
+        ("# only a comment\n\n", "has no settings"),
     ],
 )
 def test_an_error_names_the_file_the_key_and_the_fix(config, content, says):

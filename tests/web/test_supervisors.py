@@ -47,7 +47,7 @@ def test_a_fresh_pin_is_fresh():
 
 def test_the_command_adds_lists_and_removes(supervisors, tmp_path):
     config = tmp_path / "table.toml"
-    config.write_text("")
+    config.write_text("[table]")
 
     def supervisor(*words, typed=""):
         main = [sys.executable, "-c", "from controller.cli.main import main; main()"]
