@@ -120,6 +120,6 @@ def test_another_file_is_never_written_over(tmp_path, sheet):
 
 
 def test_a_shoe_has_nothing_to_learn(tmp_path):
-    (tmp_path / "table.toml").write_text("")
+    (tmp_path / "table.toml").write_text("[table]")
     done = shoectl("learn", "-c", tmp_path / "table.toml")
     assert (done.returncode, "shoectl doctor" in done.stderr) == (2, True)

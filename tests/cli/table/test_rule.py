@@ -19,7 +19,7 @@ from controller.problem import Problem
     ],
 )
 def test_a_slip_is_refused_with_the_fix(tmp_path, words, says):
-    (tmp_path / "table.toml").write_text("")
+    (tmp_path / "table.toml").write_text("[table]")
     arguments = ["rule", *shlex.split(words), "-b", "S-104", "-r", "test", "-c", str(tmp_path / "table.toml")]
     with pytest.raises(Problem, match=says):
         CliRunner().invoke(build("rule"), arguments, catch_exceptions=False)
