@@ -1,10 +1,13 @@
 """The connection to the broker. Its owner's thread does all the work, in `wait`; paho starts none."""
 
 import logging
+import math
 import random
 import select
 import socket
 import ssl
+import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from threading import Event
@@ -12,12 +15,12 @@ from typing import Any
 
 from controller.problem import Problem
 from controller.settings.floor import Floor
-from controller.settings.text import KB, read_text
 
 try:
-    from paho.mqtt.client import Client, MQTTMessage
+    from paho.mqtt.client import Client, DisconnectFlags, MQTTMessage
     from paho.mqtt.enums import CallbackAPIVersion, MQTTProtocolVersion
     from paho.mqtt.packettypes import PacketTypes
+    from paho.mqtt.properties import Properties
     from paho.mqtt.reasoncodes import ReasonCode
 except ImportError:
     raise Problem(
@@ -28,6 +31,8 @@ log = logging.getLogger(__name__)
 
 KEEPALIVE_SECONDS = 10
 RETRY_SECONDS = (0.5, 1.5)  # at random, so that a floor of tables does not come back at one instant
+MOST_IN_FLIGHT = 20  # paho's own limit
+DOUBT_SECONDS = 3  # after a refusal, a connection must last this long before the log calls it good
 
 
 class Lost(Exception):
@@ -39,13 +44,17 @@ class Broker:
 
     def __init__(self, floor: Floor, client_id: str, stop: Event) -> None:
         self.problem: str | None = f"Connecting to {floor.broker}."
-        self.unacknowledged: set[int] = set()
+        self._in_flight: set[int] = set()
+        self._waiting: deque[tuple[str, str, bool]] = deque()
         self._floor, self._client_id, self._stop = floor, client_id, stop
-        self._credentials = read_credentials(floor.credentials) if floor.credentials else None
+        self._credentials = floor.read_credentials()
         self._tls = _tls(floor.ca_certificate) if floor.tls else None
-        self._refusal = ""
-        if self._credentials and not self._tls:
-            log.warning('The password goes to the broker in the clear. Begin floor.broker with "mqtts://".')
+        self._refused = False
+        self._told: str | None = None
+
+    @property
+    def unacknowledged(self) -> int:
+        return len(self._in_flight) + len(self._waiting)
 
     def keep_up(
         self,
@@ -55,20 +64,18 @@ class Broker:
         will: tuple[str, str] | None = None,
     ) -> None:
         """Until stopped: connects, subscribes, and calls `work`, which calls `wait` until either ends."""
-        told = None
         while not self._stop.is_set():
             self._client = self._new_client(hear, will)
             try:
                 self._connect(topics)
-                if not self._refusal:  # or the same refusal would be news every second
-                    log.info("Connected to %s.", self._floor.broker)
-                    told = None
-                self.problem, self._refusal = None, ""
+                self._good_at = time.monotonic() + (DOUBT_SECONDS if self._refused else 0)
+                self.problem, self._refused = None, False
                 work()
             except (Lost, OSError) as error:
                 self.problem = f"{self._floor.broker}: {_explain(error)}"
-                if self.problem != told and not self._stop.is_set():
-                    log.warning("%s Trying again.", told := self.problem)
+                if self.problem != self._told and not self._stop.is_set():
+                    log.warning("%s Trying again.", self.problem)
+                self._told = self.problem
             finally:
                 self._client.disconnect(ReasonCode(PacketTypes.DISCONNECT, "Disconnect with will message"))
                 if connection := self._client.socket():
@@ -78,10 +85,13 @@ class Broker:
     def _new_client(self, hear: Callable[[MQTTMessage], None], will: tuple[str, str] | None) -> Client:
         # Version 5, because only it says when the broker has refused a message.
         client = Client(CallbackAPIVersion.VERSION2, self._client_id, protocol=MQTTProtocolVersion.MQTTv5)
-        self.unacknowledged.clear()
+        self._in_flight.clear()
+        self._waiting.clear()
+        self._window, self._good_at = 0, math.inf
         self._lost = ""
         client.on_message = lambda _client, _data, message: hear(message)
-        client.on_connect = lambda _client, _data, _flags, code, _more: self._judge("the sign-in", code)
+        client.on_connect = self._connected
+        client.on_disconnect = self._disconnected
         client.on_subscribe = lambda _client, _data, _mid, codes, _more: self._judge("a subscription", *codes)
         client.on_publish = self._acknowledged
         if self._credentials:
@@ -106,18 +116,41 @@ class Broker:
     def _judge(self, what: str, *codes: ReasonCode) -> None:
         for code in codes:
             if code.is_failure:
-                self._lost = self._refusal = (
-                    f"The broker refused {what} ({code}). Check floor.credentials, and the broker's passwords and ACL."
-                )
+                self._refused = True
+                self._lost = f"The broker refused {what} ({code}). Check floor.credentials, and the broker's passwords and ACL."
+
+    def _connected(
+        self, _client: Client, _data: Any, _flags: Any, code: ReasonCode, more: Properties | None
+    ) -> None:
+        self._judge("the sign-in", code)
+        # The broker may allow fewer (MQTT 5, 4.9), and paho cannot change its own limit once connected.
+        self._window = min(getattr(more, "ReceiveMaximum", MOST_IN_FLIGHT), MOST_IN_FLIGHT)
+
+    def _disconnected(
+        self, _client: Client, _data: Any, flags: DisconnectFlags, code: ReasonCode, more: Properties | None
+    ) -> None:
+        if flags.is_disconnect_packet_from_server:
+            words = f": {said[:200]!r}" if (said := getattr(more, "ReasonString", "")) else ""
+            self._refused = True
+            self._lost = f"The broker ended the connection ({code}{words}). See its log."
+        elif code == "Keep alive timeout":
+            self._lost = self._lost or _explain(TimeoutError())
 
     def _acknowledged(self, _client: Client, _data: Any, mid: int, code: ReasonCode, _more: Any) -> None:
         self._judge("a record", code)
-        self.unacknowledged.discard(mid)
+        self._in_flight.discard(mid)
 
     def publish(self, topic: str, payload: str, *, qos: int, retain: bool = False) -> None:
-        mid = self._client.publish(topic, payload, qos, retain).mid
         if qos:
-            self.unacknowledged.add(mid)
+            self._waiting.append((topic, payload, retain))
+            self._send_waiting()
+        else:
+            self._client.publish(topic, payload, qos, retain)
+
+    def _send_waiting(self) -> None:
+        while self._waiting and len(self._in_flight) < self._window:
+            topic, payload, retain = self._waiting.popleft()
+            self._in_flight.add(self._client.publish(topic, payload, 1, retain).mid)
 
     def wait(self, seconds: float) -> None:
         """Returns as soon as something has been heard. paho's own loop cannot use a descriptor above 1023."""
@@ -129,10 +162,14 @@ class Broker:
                 client.loop_read()
                 client.loop_write()
             client.loop_misc()
+            self._send_waiting()
         if self._lost or not client.socket():
             raise Lost(
                 self._lost or "The connection ended. If it never lasts, see whether the port wants TLS."
             )
+        if time.monotonic() >= self._good_at:
+            log.info("Connected to %s.", self._floor.broker)
+            self._told, self._good_at = None, math.inf
 
 
 def _explain(error: Exception) -> str:
@@ -141,23 +178,11 @@ def _explain(error: Exception) -> str:
             f"Its certificate is not trusted ({error.verify_message}). Check floor.ca_certificate, "
             "the clock, and that the certificate has the name in floor.broker."
         )
+    if isinstance(error, TimeoutError):
+        return "It did not answer in time. Check the network, and that the broker is running."
     if isinstance(error, OSError):
         return f"{error.strerror or error}. Check that the broker is running, and floor.broker."
     return str(error)
-
-
-def read_credentials(path: Path) -> tuple[str, str]:
-    try:
-        text = read_text(path, 4 * KB)
-    except OSError as error:
-        raise Problem(
-            f"floor.credentials: {path}: {error.strerror}. Name a file that this user can read."
-        ) from None
-    lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
-    name, _, password = (part.strip() for part in "".join(lines).partition(":"))
-    if len(lines) != 1 or not (name and password):
-        raise Problem(f"floor.credentials: {path} must hold one line, NAME:PASSWORD. Write it again.")
-    return name, password
 
 
 def _tls(authority: Path | None) -> ssl.SSLContext:

@@ -1,6 +1,7 @@
 """The `[board]` section: where the scoreboard and the console are served, and to whom."""
 
 import re
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -19,6 +20,14 @@ def split_address(listen: str) -> tuple[str, int]:
     if not match or int(match[2]) > 65535:
         raise ValueError('is not an address and a port. Write it like "127.0.0.1:8080" or "[::]:8443"')
     return match[1].strip("[]"), int(match[2])
+
+
+def is_loopback(host: str) -> bool:
+    """True if what is sent to `host` never leaves this machine."""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def _address(listen: str) -> str:

@@ -6,8 +6,10 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from controller.settings.board import Address, Site, split_address
+from controller.problem import Problem
+from controller.settings.board import Address, Site, is_loopback, split_address
 from controller.settings.section import ConfigPath, Section
+from controller.settings.text import KB, read_text
 
 PORTS = {"mqtt": 1883, "mqtts": 8883}
 
@@ -32,7 +34,9 @@ class Floor(Section):
     broker: Annotated[str, AfterValidator(_broker)] = Field(
         "mqtt://127.0.0.1:1883", description='`"mqtts://HOST"` uses TLS, on port 8883.'
     )
-    credentials: ConfigPath | None = Field(None, description="A file with one line, `NAME:PASSWORD`.")
+    credentials: ConfigPath | None = Field(
+        None, description="A file with one line, `NAME:PASSWORD`. A broker on another machine then needs TLS."
+    )
     ca_certificate: ConfigPath | None = Field(
         None, description="The broker's CA, in PEM. By default the system's."
     )
@@ -50,6 +54,31 @@ class Floor(Section):
         if self.ca_certificate and not self.tls:
             raise ValueError('has a ca_certificate, but its broker has no TLS. Begin broker with "mqtts://"')
         return self
+
+    def refuse_plain_password(self) -> None:
+        """This is no validator, because a fault in `[floor]` must not keep the table from playing."""
+        if self.credentials and not self.tls and not is_loopback(self.address[0]):
+            raise Problem(
+                f"floor.broker is {self.broker}, so anyone on the network could read the password. "
+                'Give the broker TLS as docs/floor.md shows, and begin floor.broker with "mqtts://".'
+            )
+
+    def read_credentials(self) -> tuple[str, str] | None:
+        """The name and the password, if they are safe to send."""
+        self.refuse_plain_password()
+        if not (path := self.credentials):
+            return None
+        try:
+            text = read_text(path, 4 * KB)
+        except OSError as error:
+            raise Problem(
+                f"floor.credentials: {path}: {error.strerror}. Name a file that this user can read."
+            ) from None
+        lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
+        name, _, password = (part.strip() for part in "".join(lines).partition(":"))
+        if len(lines) != 1 or not (name and password):
+            raise Problem(f"floor.credentials: {path} must hold one line, NAME:PASSWORD. Write it again.")
+        return name, password
 
 
 class Pit(Site):

@@ -28,7 +28,9 @@ def load(path: Path | None) -> Config:
     try:
         return Config.model_validate(_lower_keys(Config, data, path), context={"folder": folder})
     except ValidationError as invalid:
-        problems = dict.fromkeys(f"{path}: {_explain(error)}" for error in invalid.errors()[:MOST_PROBLEMS])
+        problems = dict.fromkeys(
+            f"{path}: {_explain(error)[:500]}" for error in invalid.errors()[:MOST_PROBLEMS]
+        )
         raise Problem("\n".join(problems)) from None
 
 

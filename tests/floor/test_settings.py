@@ -3,7 +3,6 @@ import sys
 
 import pytest
 
-from controller.floor.broker import read_credentials
 from controller.problem import Problem
 from controller.settings.floor import Floor
 from tests.rigs.processes import shoectl
@@ -33,7 +32,7 @@ def test_what_is_no_brokers_address(url):
 def test_credentials_as_people_save_them(tmp_path, encoding):
     path = tmp_path / "credentials"
     path.write_bytes("# the broker\r\n\r\n B07 : pä:ss word \r\n".encode(encoding))
-    assert read_credentials(path) == ("B07", "pä:ss word")
+    assert Floor(credentials=path).read_credentials() == ("B07", "pä:ss word")
 
 
 @pytest.mark.parametrize(
@@ -42,7 +41,7 @@ def test_credentials_as_people_save_them(tmp_path, encoding):
 def test_bad_credentials_are_refused_without_being_shown(tmp_path, data):
     (tmp_path / "credentials").write_bytes(data)
     with pytest.raises(Problem, match=r"NAME:PASSWORD|as UTF-8|4 KB at most") as refusal:
-        read_credentials(tmp_path / "credentials")
+        Floor(credentials=tmp_path / "credentials").read_credentials()
     assert "secret" not in str(refusal.value)
 
 

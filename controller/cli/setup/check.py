@@ -19,6 +19,7 @@ def command(config: ConfigOption = None) -> None:
     reader = _reader_words(settings.reader)
     settings.reader.require_codes_file()
     refuse_dead_lines(settings.game_rules())
+    settings.floor.refuse_plain_password()
     if not config_path(config):
         print(
             f"Warning: there is no {INSTALLED_CONFIG}, so these are only the defaults. Name a file with --config.",
