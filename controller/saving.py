@@ -1,5 +1,6 @@
 """Replacing a small file, whole or not at all, since the power may go."""
 
+import grp
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -30,3 +31,13 @@ def save(
         return sound
     finally:
         draft.unlink(missing_ok=True)
+
+
+def owners_for(path: Path) -> tuple[int, int]:
+    """A file keeps its owners. Root writes a new one, and the units read it as members of the table's group."""
+    if path.exists():
+        return path.stat().st_uid, path.stat().st_gid
+    try:
+        return -1, grp.getgrnam("shoectl").gr_gid
+    except KeyError:
+        return -1, -1
