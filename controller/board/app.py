@@ -18,7 +18,7 @@ from controller.board.feed import Feed
 from controller.board.pad import Pad
 from controller.game.inputs import Action
 from controller.settings.board import Board
-from controller.web.guards import Body, file_route, guarded, read_body, static_routes
+from controller.web.guards import Body, authority_routes, file_route, guarded, read_body, static_routes
 from controller.web.signin import SignIns
 from controller.web.supervisors import Dealers, Supervisors
 
@@ -94,6 +94,7 @@ def board_app(
         file_route("/console", STATIC / "console.html"),
         file_route("/pad", STATIC / "pad.html"),
         *static_routes(STATIC),
+        *authority_routes(settings),
         *sign_ins.routes,
         *feed_routes(journal, settings.feed_tokens),
         *_state_routes(feed, sign_ins),

@@ -17,6 +17,7 @@ from controller.journal.feed.bell import Bell
 from controller.journal.feed.cursor import Cursor, Gone, NotAPlace
 from controller.problem import Problem
 from controller.settings.text import read_text
+from controller.web.exposure import require_private
 from controller.web.streams import BEAT_SECONDS, EventStream
 
 log = logging.getLogger(__name__)
@@ -82,6 +83,7 @@ def _read(cursor: Cursor) -> str:
 
 def _require_token(request: Request, path: Path | None) -> None:
     """The file is read each time, so a token that is taken out of it stops working at once."""
+    require_private(request)
     scheme, _, given = request.headers.get("authorization", "").partition(" ")
     sent = given.strip().encode("latin-1")
     if scheme.lower() != "bearer" or not any(compare_digest(sent, token) for token in _tokens(path)):

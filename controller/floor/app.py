@@ -26,7 +26,7 @@ from controller.floor.pit import Pit
 from controller.floor.store import Store
 from controller.problem import Problem
 from controller.settings import floor as settings
-from controller.web.guards import Body, file_route, guarded, read_body, static_routes
+from controller.web.guards import Body, authority_routes, file_route, guarded, read_body, static_routes
 from controller.web.signin import SignIns
 from controller.web.streams import Broadcast
 from controller.web.supervisors import Supervisors
@@ -171,5 +171,6 @@ def pit_app(site: settings.Pit, floor: settings.Floor, store: Store) -> ASGIApp:
         Route("/api/acknowledgements", acknowledge, methods=["POST"]),
         *sign_ins.routes,
         *static_routes(STATIC),
+        *authority_routes(site),
     ]
     return guarded(routes, site.hosts, lifespan)

@@ -117,7 +117,10 @@ class Broker:
         for code in codes:
             if code.is_failure:
                 self._refused = True
-                self._lost = f"The broker refused {what} ({code}). Check floor.credentials, and the broker's passwords and ACL."
+                self._lost = (
+                    f"The broker refused {what} ({code}). "
+                    "Check floor.credentials, and the broker's passwords and ACL."
+                )
 
     def _connected(
         self, _client: Client, _data: Any, _flags: Any, code: ReasonCode, more: Properties | None

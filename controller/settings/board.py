@@ -5,7 +5,7 @@ from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, IPvAnyAddress, model_validator
 
 from controller.settings.section import AnyCase, ConfigPath, Section
 
@@ -35,7 +35,7 @@ def _address(listen: str) -> str:
     return listen.strip().lower()
 
 
-def _host(name: str) -> str:
+def host_name(name: str) -> str:
     if not re.fullmatch(_HOST, name.strip().lower()):
         raise ValueError('is not a host name. Write it like "b07.casino.example", with no scheme or port')
     return name.strip().lower()
@@ -49,18 +49,25 @@ class Site(Section):
 
     listen: Address = Field(
         "127.0.0.1:8080",
-        description="Address and port. Use [TLS](board.md#from-a-tablet) on any but loopback.",
+        description="Address and port. Any but loopback needs [TLS](board.md#from-a-tablet). `[::]` takes IPv4 too.",
     )
-    hosts: tuple[Annotated[str, AfterValidator(_host)], ...] = Field(
+    hosts: tuple[Annotated[str, AfterValidator(host_name)], ...] = Field(
         (),
         description="Names that browsers may use for this machine. localhost and IP addresses always work.",
     )
     tls_certificate: ConfigPath | None = Field(None, description="A PEM chain and its key, for HTTPS.")
     tls_key: ConfigPath | None = Field(None, description="A PEM chain and its key, for HTTPS.")
+    proxies: tuple[IPvAnyAddress, ...] = Field(
+        (), description="The address of each [proxy](board.md#behind-a-proxy) on another machine."
+    )
     supervisors: ConfigPath = Field(
         Path("supervisors.json"), description="[Who may sign in](board.md#who-may-sign-in)."
     )
     sign_in_minutes: int = Field(60, ge=1, le=1440, description="Each change made renews it.")
+
+    @property
+    def plain_on_network(self) -> bool:
+        return not self.tls_key and not is_loopback(split_address(self.listen)[0])
 
     @model_validator(mode="after")
     def _both_tls_files(self) -> Self:
@@ -75,6 +82,9 @@ class Board(Site):
         min_length=1,
         max_length=2,
         description='The scoreboard\'s language, and a second to show beside it: "en", "zh", "ru" or "it".',
+    )
+    scoreboard_listen: Address | None = Field(
+        None, description="A second address, with no TLS, where other machines get only the scoreboard."
     )
     feed_tokens: ConfigPath | None = Field(
         None, description="A file of tokens for the [event feed](events.md#over-http)."

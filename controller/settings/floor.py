@@ -82,6 +82,6 @@ class Floor(Section):
 
 
 class Pit(Site):
-    listen: Address = Field("127.0.0.1:8090", description="Address and port. Use TLS on any but loopback.")
+    listen: Address = Field("127.0.0.1:8090", description="Address and port. Any but loopback needs TLS.")
     sign_in_minutes: int = Field(720, ge=1, le=1440, description="An acknowledgement renews it.")
     store: ConfigPath = Field(Path("pit.db"), description="Every table's records.")

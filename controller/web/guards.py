@@ -16,6 +16,8 @@ from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp, Lifespan, Message, Receive, Scope, Send
 
 from controller.problem import Problem
+from controller.settings.board import Site
+from controller.web.certificate import authority_beside
 
 LARGEST_BODY = 16_384
 
@@ -29,7 +31,13 @@ HEADERS = {
     "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",
 }
-MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+MEDIA_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".crt": "application/x-x509-ca-cert",
+}
 
 
 class Body(BaseModel):
@@ -73,7 +81,11 @@ def _stranger(scope: Scope, hosts: Collection[str]) -> Response | None:
         return JSONResponse({"error": error}, 400)
     own = f"{scope['scheme']}://{host}"
     if headers.get("origin", own).lower() != own:
-        return JSONResponse({"error": "The request came from another site's page. Use this one's own."}, 403)
+        error = (
+            "The request came from another site's page. Use this one's own. "
+            "A proxy must pass on the Host header, and send X-Forwarded-Proto."
+        )
+        return JSONResponse({"error": error}, 403)
     return None
 
 
@@ -124,3 +136,9 @@ def static_routes(own: Path) -> list[Route]:
     folders = (own, Path(__file__).with_name("static"))
     files = [path for folder in folders for path in sorted(folder.iterdir()) if path.suffix in MEDIA_TYPES]
     return [file_route(f"/static/{path.name}", path) for path in files]
+
+
+def authority_routes(site: Site) -> list[Route]:
+    """`/ca.crt`, for a tablet to install, if `shoectl tls` has made one."""
+    path = authority_beside(site.tls_certificate) if site.tls_certificate else None
+    return [file_route("/ca.crt", path)] if path and path.exists() else []

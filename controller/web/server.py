@@ -1,4 +1,8 @@
-"""Serves an application with uvicorn, within limits that no client can stretch."""
+"""Serves an application with uvicorn, within limits that no client can stretch.
+
+uvicorn has no setting for those limits, so this module accepts each connection itself and extends uvicorn's
+protocol class. That class is not published, so pyproject.toml allows only the release that is tested.
+"""
 
 import asyncio
 import logging
@@ -7,11 +11,10 @@ import socket
 import ssl
 import sys
 import threading
-from asyncio.sslproto import SSLProtocol
 from collections.abc import Iterator
-from contextlib import contextmanager
-from ipaddress import ip_address
-from typing import Any
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from typing import Any, NamedTuple
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -22,45 +25,21 @@ from controller.settings.board import Site, split_address
 
 MOST_CONNECTIONS = 400
 MOST_FROM_ANOTHER_MACHINE = 32
+THIS_MACHINE = ("127.0.0.1", "::1")
 PATIENCE_SECONDS = 10.0
 SEND_BUFFER = 32_768  # left to itself, the kernel keeps megabytes for a client that does not read
-TLS_BUFFER = 16_384  # one record; left to itself, asyncio takes 256 KB for each connection as it is accepted
-
-
-class _Listener(socket.socket):
-    """Counts connections as it accepts them. With TLS, uvicorn hears of one only after its handshake."""
-
-    def __init__(self, bound: socket.socket) -> None:
-        super().__init__(fileno=bound.detach())
-        self._clients: dict[socket.socket, str] = {}
-
-    def accept(self) -> tuple[socket.socket, Any]:
-        connection, address = super().accept()
-        self._clients = {each: host for each, host in self._clients.items() if each.fileno() >= 0}
-        hosts, host = list(self._clients.values()), address[0]
-        greedy = hosts.count(host) >= MOST_FROM_ANOTHER_MACHINE and not ip_address(host).is_loopback
-        if greedy or len(hosts) >= MOST_CONNECTIONS:
-            connection.close()
-            raise ConnectionAbortedError  # which asyncio takes for a client that has left
-        self._clients[connection] = host
-        return connection, address
-
-
-class _Loop(asyncio.SelectorEventLoop):
-    """uvicorn has no setting for how long a client may take to begin or end TLS."""
-
-    async def create_server(self, *arguments: Any, **options: Any) -> asyncio.Server:
-        if options.get("ssl"):
-            SSLProtocol.max_size = TLS_BUFFER
-            options |= {"ssl_handshake_timeout": PATIENCE_SECONDS, "ssl_shutdown_timeout": PATIENCE_SECONDS}
-        return await super().create_server(*arguments, **options)
 
 
 class _Connection(H11Protocol):
     """uvicorn alone waits for ever on a connection that goes quiet."""
 
+    def __init__(self, host: str, **uvicorns: Any) -> None:
+        super().__init__(**uvicorns)
+        self._host = host
+
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self.client = (self._host, 0)
         self._patrol(stuck_before=False, cycle_before=None)
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -81,34 +60,84 @@ class _Connection(H11Protocol):
         )
 
 
-def _listen(site: Site) -> socket.socket:
-    host, port = split_address(site.listen)
+class _Door(NamedTuple):
+    """One address that is served."""
+
+    listener: socket.socket
+    config: uvicorn.Config
+
+    @property
+    def url(self) -> str:
+        host, port = self.listener.getsockname()[:2]
+        host = "127.0.0.1" if host in ("0.0.0.0", "::") else host
+        return f"{'https' if self.config.ssl else 'http'}://{f'[{host}]' if ':' in host else host}:{port}"
+
+    async def admit(self, server: uvicorn.Server) -> None:
+        """Counts a connection from when it is accepted. With TLS, uvicorn hears of it only after its handshake."""
+        clients: dict[socket.socket, str] = {}
+        async with asyncio.TaskGroup() as handshakes:
+            while True:
+                try:
+                    connection, address = await asyncio.get_running_loop().sock_accept(self.listener)
+                except OSError:  # the client has left, or no descriptor is free
+                    await asyncio.sleep(0.1)
+                    continue
+                clients = {each: host for each, host in clients.items() if each.fileno() >= 0}
+                hosts, host = list(clients.values()), address[0].removeprefix("::ffff:")  # IPv4, on [::]
+                may_have_many = host in self.config.forwarded_allow_ips  # this machine, or a proxy
+                greedy = hosts.count(host) >= MOST_FROM_ANOTHER_MACHINE and not may_have_many
+                if greedy or len(hosts) >= MOST_CONNECTIONS or server.should_exit:
+                    connection.close()
+                else:
+                    clients[connection] = host
+                    handshakes.create_task(self._hand_over(connection, host, server))
+                await asyncio.sleep(0)  # a flood of new connections must not starve the open ones
+
+    async def _hand_over(self, connection: socket.socket, host: str, server: uvicorn.Server) -> None:
+        protocol = partial(
+            _Connection, host, config=self.config, server_state=server.server_state, app_state={}
+        )
+        patience = PATIENCE_SECONDS if self.config.ssl else None
+        with suppress(OSError):  # a handshake that failed, which has closed its connection
+            await asyncio.get_running_loop().connect_accepted_socket(
+                protocol,
+                connection,
+                ssl=self.config.ssl,
+                ssl_handshake_timeout=patience,
+                ssl_shutdown_timeout=patience,
+            )
+
+
+def _listen(address: str) -> socket.socket:
+    host, port = split_address(address)
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+            (host, port), family=family, backlog=MOST_CONNECTIONS, dualstack_ipv6=host == "::"
         )
-    except (OSError, TypeError) as error:
+    except (OSError, TypeError, ValueError) as error:
         cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
         raise Problem(
-            f"Cannot listen on {site.listen}: {cause}. Free that port, or change `listen` in the config."
+            f"Cannot listen on {address}: {cause}. Free that port, or change that address in the config."
         ) from None
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return _Listener(listener)
+    listener.setblocking(False)
+    return listener
 
 
-def _server(app: ASGIApp, site: Site) -> uvicorn.Server:
+def _config(app: ASGIApp, site: Site) -> uvicorn.Config:
     config = uvicorn.Config(
         app,
-        http=_Connection,
+        http="h11",
         ws="none",
         lifespan="on",
         log_config=None,
         log_level=logging.ERROR,
         access_log=False,
-        proxy_headers=False,
+        # A proxy says that its client used TLS. That counts only if its own line to us is safe too.
+        forwarded_allow_ips=[*THIS_MACHINE, *(map(str, site.proxies) if site.tls_key else ())],
         server_header=False,
-        backlog=MOST_CONNECTIONS,
         timeout_graceful_shutdown=2,
         ssl_certfile=site.tls_certificate,
         ssl_keyfile=site.tls_key,
@@ -122,51 +151,51 @@ def _server(app: ASGIApp, site: Site) -> uvicorn.Server:
             f"Cannot use {site.tls_certificate} and {site.tls_key} for TLS: {cause}. "
             "Give a PEM certificate and its key, with no passphrase, that this user can read."
         ) from None
-    return uvicorn.Server(config)
+    return config
 
 
-def _run(server: uvicorn.Server, listener: socket.socket) -> None:
-    with asyncio.Runner(loop_factory=_Loop) as runner:
-        runner.run(server.serve([listener]))
+def _run(server: uvicorn.Server, *doors: _Door) -> None:
+    async def run() -> None:
+        async with asyncio.TaskGroup() as tasks:
+            admitting = [tasks.create_task(door.admit(server)) for door in doors]
+            await server.serve(sockets=[])
+            for each in admitting:
+                each.cancel()
+
+    asyncio.run(run())
 
 
-def _url(site: Site, listener: socket.socket) -> str:
-    host, port = listener.getsockname()[:2]
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"{'https' if site.tls_key else 'http'}://{f'[{host}]' if ':' in host else host}:{port}"
-
-
-def serve(app: ASGIApp, site: Site, what: str) -> None:
-    """Says where `what` is, and serves it until SIGTERM or SIGINT."""
+def serve(app: ASGIApp, sites: dict[str, Site]) -> None:
+    """Says where each site is, under its name, and serves them until SIGTERM or SIGINT."""
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    server = _server(app, site)
-    for stop in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(stop, server.handle_exit)  # uvicorn raises the signal again once it has stopped
-    with _listen(site) as listener:
-        print(f"{what} is at {_url(site, listener)}", file=sys.stderr)
-        if not site.tls_key and not ip_address(listener.getsockname()[0]).is_loopback:
-            print(
-                "PINs will cross the network in the clear. Set tls_certificate and tls_key.", file=sys.stderr
-            )
-        _run(server, listener)
+    with ExitStack() as held:
+        doors = [
+            _Door(held.enter_context(_listen(site.listen)), _config(app, site)) for site in sites.values()
+        ]
+        server = uvicorn.Server(doors[0].config)
+        for stop in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(stop, server.handle_exit)  # uvicorn raises the signal again once it has stopped
+        for name, door in zip(sites, doors, strict=True):
+            print(f"{name} is at {door.url}", file=sys.stderr)
+        _run(server, *doors)
 
 
 @contextmanager
 def serving(app: ASGIApp, site: Site, or_any_port: bool = False) -> Iterator[str]:
     """Serves on a thread of its own, and gives the URL. Port 0 takes any that is free."""
-    server = _server(app, site)
+    config = _config(app, site)
     try:
-        listener = _listen(site)
+        listener = _listen(site.listen)
     except Problem:
         if not or_any_port:
             raise
-        listener = _listen(site.model_copy(update={"listen": "127.0.0.1:0"}))
+        listener = _listen("127.0.0.1:0")
     with listener:
-        url = _url(site, listener)
-        thread = threading.Thread(target=_run, args=(server, listener), name="web", daemon=True)
+        server, door = uvicorn.Server(config), _Door(listener, config)
+        thread = threading.Thread(target=_run, args=(server, door), name="web", daemon=True)
         thread.start()
         try:
-            yield url
+            yield door.url
         finally:
             server.should_exit = True
             thread.join()

@@ -8,6 +8,7 @@ import time
 from collections.abc import Awaitable, Callable, MutableMapping
 from hashlib import sha256
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from pydantic import Field
 from starlette.exceptions import HTTPException
@@ -16,6 +17,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from controller.problem import Problem
+from controller.web.exposure import require_private
 from controller.web.guards import Body, read_body
 from controller.web.supervisors import Person, Roster, folded
 
@@ -24,6 +26,7 @@ log = logging.getLogger(__name__)
 Clock = Callable[[], float]
 
 MOST_SIGN_INS = 256
+SHOWN_NAME = "shoectl-name"  # the header in which a page says whose name it shows
 
 
 class Throttle:
@@ -98,6 +101,7 @@ class SignIns:
 
     def who(self, request: Request) -> str | None:
         """The signed-in name. A sign-in ends with its time, its holder's removal, or a change of PIN."""
+        require_private(request)
         held = self._passes.get(self._token(request))
         try:
             if held and self._clock() < held.until:
@@ -111,6 +115,9 @@ class SignIns:
         """The signed-in name, or a 401. A change renews the sign-in; a page that only looks does not."""
         if (name := self.who(request)) is None:
             raise HTTPException(401, "Sign in first.")
+        # All the windows of a browser share one cookie, so it may by now be somebody else's.
+        if SHOWN_NAME in request.headers and unquote(request.headers[SHOWN_NAME]) != name:
+            raise HTTPException(401, f"Nothing was done, because {name} has signed in on this browser since.")
         if request.method == "POST":
             token = self._token(request)
             self._passes[token] = self._passes[token]._replace(until=self._clock() + self._seconds)
@@ -120,6 +127,7 @@ class SignIns:
         return JSONResponse({"name": self.who(request)})
 
     async def _sign_in(self, request: Request) -> Response:
+        require_private(request)
         person = await self._check(request, await read_body(request, Credentials))
         self._passes.pop(self._token(request), None)
         if len(self._passes) >= MOST_SIGN_INS:

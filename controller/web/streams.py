@@ -11,6 +11,7 @@ from starlette.types import Receive, Scope, Send
 
 BEAT_SECONDS = 1.0
 REST_SECONDS = 0.1  # after each event, so that a burst of changes costs one
+UNBUFFERED = {"x-accel-buffering": "no"}  # or nginx would hold each event back
 
 
 class Broadcast:
@@ -52,7 +53,7 @@ class EventStream(StreamingResponse):
     """Calls `leave` however it ends. A generator's own `finally` would wait for the collector."""
 
     def __init__(self, events: AsyncIterator[bytes | str], leave: Callable[[], None]) -> None:
-        super().__init__(events, media_type="text/event-stream")
+        super().__init__(events, media_type="text/event-stream", headers=UNBUFFERED)
         self._leave = leave
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

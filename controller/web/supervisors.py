@@ -1,7 +1,6 @@
 """The files of who may sign in: each name, with a salted scrypt hash of its PIN or password."""
 
 import fcntl
-import grp
 import hashlib
 import hmac
 import json
@@ -15,7 +14,7 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from controller.problem import Problem
-from controller.saving import save
+from controller.saving import owners_for, save
 from controller.settings.text import KB, read_text
 
 SHORTEST_PIN, LONGEST_PIN, LONGEST_NAME = 6, 128, 40
@@ -111,7 +110,7 @@ class Roster:
             everyone = dict(self.everyone())
             yield everyone
             text = json.dumps(everyone, indent=2, ensure_ascii=False) + "\n"
-            save(path, text.encode(), 0o640, owners=_owners(path))
+            save(path, text.encode(), 0o640, owners=owners_for(path))
             os.fsync(folder)
         except PermissionError:
             raise Problem(f"{path.parent}: permission denied. Use sudo.") from None
@@ -129,13 +128,3 @@ class Dealers(Roster):
     @classmethod
     def beside(cls, supervisors: Path) -> "Dealers":
         return cls(supervisors.parent / "dealers.json")
-
-
-def _owners(path: Path) -> tuple[int, int]:
-    """Root writes the file, and the board's unit reads it as a member of the table's group."""
-    if path.exists():
-        return path.stat().st_uid, path.stat().st_gid
-    try:
-        return -1, grp.getgrnam("shoectl").gr_gid
-    except KeyError:
-        return -1, -1

@@ -1,6 +1,7 @@
 """An HTTP client that keeps its cookie, and sends exactly the headers that it is given."""
 
 import json
+import subprocess
 from http.client import HTTPConnection, HTTPSConnection
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -66,3 +67,12 @@ def next_event(stream):
     if not lines:
         return None
     return "beat" if lines[0] == b"event: beat" else json.loads(lines[0].removeprefix(b"data: "))
+
+
+def self_signed(folder):
+    """A house's own certificate for 127.0.0.1, as the keys of a config."""
+    certificate, key = folder / "house.crt", folder / "house.key"
+    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=B07"
+    names = ["-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run([*make.split(), *names, "-keyout", key, "-out", certificate], check=True)
+    return {"tls_certificate": certificate, "tls_key": key}

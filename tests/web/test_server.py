@@ -1,8 +1,11 @@
+import re
 import socket
 import ssl
-import subprocess
 import threading
+import tomllib
 from contextlib import ExitStack, suppress
+from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 from starlette.responses import StreamingResponse
@@ -16,7 +19,7 @@ from controller.web.server import serving
 from controller.web.signin import SignIns
 from controller.web.supervisors import Supervisors
 from tests.rigs.processes import until
-from tests.rigs.visitor import NAME, PIN, Visitor
+from tests.rigs.visitor import NAME, PIN, Visitor, self_signed
 
 ANYWHERE = Site(listen="127.0.0.1:0")
 
@@ -53,11 +56,7 @@ def test_a_port_in_use_is_a_clear_problem(app):
 
 @pytest.fixture
 def secure(tmp_path):
-    certificate, key = tmp_path / "board.crt", tmp_path / "board.key"
-    make = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=B07"
-    names = ["-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run([*make.split(), *names, "-keyout", key, "-out", certificate], check=True)
-    return Site(listen="127.0.0.1:0", tls_certificate=certificate, tls_key=key)
+    return Site(listen="127.0.0.1:0", **self_signed(tmp_path))
 
 
 def trusting(site):
@@ -68,7 +67,7 @@ def trusting(site):
 @pytest.mark.parametrize("limit", ["MOST_CONNECTIONS", "MOST_FROM_ANOTHER_MACHINE"])
 def test_connections_past_a_limit_are_dropped_before_they_say_a_word(app, secure, monkeypatch, limit, tls):
     monkeypatch.setattr(server, limit, 3)
-    monkeypatch.setattr("ipaddress.IPv4Address.is_loopback", False)
+    monkeypatch.setattr(server, "THIS_MACHINE", ())
     monkeypatch.setattr(server, "PATIENCE_SECONDS", 100)
     with serving(app, secure if tls else ANYWHERE) as url, ExitStack() as stack:
         *_, third, fourth = [stack.enter_context(connect(url)) for _ in range(4)]
@@ -146,3 +145,16 @@ def test_bad_tls_files_are_a_clear_problem(app, tmp_path, text, cause):
         pem.write_text(text)
     with pytest.raises(Problem, match=cause):
         serving(app, Site(listen="127.0.0.1:0", tls_certificate=pem, tls_key=pem)).__enter__()
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this machine has no IPv6")
+def test_every_ipv6_address_means_every_ipv4_address_too(app):
+    with serving(app, Site(listen="[::]:0")) as url:
+        assert Visitor(url).get("/api/sign-in").status == 200  # from 127.0.0.1, which is still loopback
+        socket.create_connection(("::1", Visitor(url).port)).close()
+
+
+def test_only_the_tested_uvicorn_is_allowed_and_no_inner_module_of_asyncio_is_used():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    assert f"uvicorn~={version('uvicorn').rpartition('.')[0]}.0" in project["dependencies"]
+    assert not re.search(r"(from|import) asyncio\.", Path(server.__file__).read_text())

@@ -1,2 +1,2 @@
 TITLE = "Screens and the floor"
-COMMANDS = ("board", "supervisor", "dealer", "uplink", "pit")
+COMMANDS = ("board", "supervisor", "dealer", "tls", "uplink", "pit")

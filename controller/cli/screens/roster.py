@@ -10,6 +10,7 @@ import typer
 
 from controller.cli.shared.options import ConfigOption, config_from
 from controller.problem import Problem
+from controller.web.exposure import refuse_plain_board
 from controller.web.supervisors import LONGEST_PIN, Roster
 
 Name = Annotated[str, typer.Argument(help="The name or staff id that goes in the journal.")]
@@ -33,6 +34,11 @@ def roster_commands(purpose: str, roster_at: Callable[[Path], Roster]) -> typer.
         known = roster.find(name)
         roster.add(name, _read_pin())
         print(f"{known.name} has a new PIN." if known else f"Added to {roster.path}.", file=sys.stderr)
+        if not file:
+            try:
+                refuse_plain_board(config_from(config).board)
+            except Problem as problem:
+                print(f"The board will not start again until this is put right: {problem}", file=sys.stderr)
 
     @commands.command()
     def remove(name: Name, config: ConfigOption = None, file: FileOption = None) -> None:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 
 from controller.cli.shared.options import INSTALLED_CONFIG, ConfigOption, config_from, config_path
 from controller.game.baccarat.odds import edges
@@ -10,6 +11,8 @@ from controller.reports.lines import counted
 from controller.reports.wagers import refuse_dead_lines, wager_names
 from controller.settings.config import Config
 from controller.settings.reader import Reader
+from controller.settings.text import read_text
+from controller.web.exposure import refuse_plain_board, refuse_plain_pit
 from drivers.readers.codec import codec_for
 
 
@@ -19,7 +22,7 @@ def command(config: ConfigOption = None) -> None:
     reader = _reader_words(settings.reader)
     settings.reader.require_codes_file()
     refuse_dead_lines(settings.game_rules())
-    settings.floor.refuse_plain_password()
+    _check_the_network(settings)
     if not config_path(config):
         print(
             f"Warning: there is no {INSTALLED_CONFIG}, so these are only the defaults. Name a file with --config.",
@@ -30,6 +33,15 @@ def command(config: ConfigOption = None) -> None:
     print(
         f"The config is valid: table {settings.table.id}, {counted(settings.rules.decks, 'deck')}, {reader}."
     )
+
+
+def _check_the_network(settings: Config) -> None:
+    refuse_plain_board(settings.board)
+    refuse_plain_pit(settings.pit)
+    settings.floor.refuse_plain_password()
+    for secrets in filter(None, (settings.board.feed_tokens, settings.floor.credentials)):
+        with suppress(OSError):  # it may be for the service alone to read
+            read_text(secrets)
 
 
 def _reader_words(reader: Reader) -> str:
