@@ -84,7 +84,8 @@ def test_mosquittos_reason_for_a_disconnect_is_told(tmp_path, caplog):
     need_mosquitto()
     settings = "max_packet_size 100\nlistener {port} 127.0.0.1\nallow_anonymous true"
     with Mosquitto(tmp_path, settings) as mosquitto, publishing(mosquitto.url, ["x" * 200]):
-        assert "ended the connection (Packet too large)" in until(lambda: caplog.text)
+        # A write can meet the closed line before the reason is read. Then the next try tells it.
+        assert until(lambda: "ended the connection (Packet too large)" in caplog.text)
 
 
 def test_a_frozen_broker_is_told_in_words(monkeypatch, caplog):
