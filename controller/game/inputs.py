@@ -169,6 +169,21 @@ class Recovered:
 
     problem: str
     dropped: bool = False  # more was heard than could be kept
+    lasted: int = 0  # ms
+    after: int = 0  # the last entry before the fault
+
+
+@dataclass(frozen=True, slots=True)
+class Salvaged:
+    """`shoectl recover` has rebuilt the journal. The table goes on in a shoe whose number it has never used."""
+
+    by: str
+    shoe: int
+    table: str
+    rules: Rules
+    gaps: tuple[tuple[int, ...], ...] = ()  # the first and last entry of each run that the journal lacks
+    seals: tuple[str, ...] = ()  # for each: a hash of the entries on either side, since the chain has none
+    account: tuple[str, ...] = ()  # for a person: what is missing, and where the evidence is
 
 
 class Timer(StrEnum):
@@ -268,7 +283,18 @@ ConcealedReading = (
 )
 Reading = OpenReading | ConcealedReading | NewShoe | Burn | Cut | Gap | Unknown | Remark
 Command = Ruling | Stake | Duty | Typed
-Input = Reading | Command | Pressed | Started | Stalled | Connected | Disconnected | Recovered | Elapsed
+Input = (
+    Reading
+    | Command
+    | Pressed
+    | Started
+    | Stalled
+    | Connected
+    | Disconnected
+    | Recovered
+    | Salvaged
+    | Elapsed
+)
 
 Heard = tuple[Input, bytes]
 """An input, and the bytes that it came as (empty if it came from no wire)."""

@@ -38,6 +38,8 @@ def step(state: State, happened: inp.Input) -> tuple[State, list[ev.Event]]:
         case inp.Recovered():
             if happened.dropped:
                 gaps.out_of_touch(turn)
+        case inp.Salvaged():
+            shoe.open_after_salvage(turn, happened)
         case inp.Elapsed():
             timers.elapsed(turn, happened.timer)
         case inp.Pressed():

@@ -12,7 +12,7 @@ from controller.journal.entry import Damaged, Entry
 from controller.problem import Problem
 
 APPLICATION_ID = 0x53484F45  # "SHOE"
-FORMAT = 2
+FORMAT = 3
 BATCH = 500
 LAST = 2**63 - 1
 COLUMNS = ", ".join(Entry._fields)

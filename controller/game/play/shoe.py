@@ -4,6 +4,7 @@ from controller.game import events as ev
 from controller.game.cards import UNSEEN, Card
 from controller.game.coup import Status
 from controller.game.doubt import Cause
+from controller.game.inputs import Salvaged
 from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.misdeals.unshuffled import suspicion
 from controller.game.play.closing import abandon
@@ -106,6 +107,13 @@ def _open_shoe(turn: Turn) -> None:
                 what,
                 cause=doubt.cause,
             )
+
+
+def open_after_salvage(turn: Turn, salvaged: Salvaged) -> None:
+    """A coup that was open is not voided: its result may have been shown, and lost with the journal's end."""
+    waiting = tuple(coup.kept() for coup in turn.state.waiting[-CARRIED_HOLDS:])
+    turn.emit(ev.ShoeOpened(salvaged.shoe, salvaged.table, salvaged.rules, waiting=waiting))
+    expect_burn(turn)
 
 
 def make_room(turn: Turn) -> None:

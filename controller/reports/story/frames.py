@@ -106,6 +106,7 @@ _PLAIN: dict[type, str] = {
     inp.Started: "Controller started",
     inp.Connected: "Reader connected",
     inp.Recovered: "Journal writable again",
+    inp.Salvaged: "Journal recovered",
     inp.Stake: "Stakes",
     inp.Duty: "Dealer or pack recorded",
 }
