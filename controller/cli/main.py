@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from controller import __version__
 from controller.cli import audit, screens, setup, table, trying
 from controller.problem import Problem
+from controller.software import checksum
 
 if TYPE_CHECKING:
     import typer
@@ -25,12 +26,12 @@ def build(wanted: str | None = None) -> "typer.Typer":
 
     def print_version(asked: bool) -> None:
         if asked:
-            print(f"shoectl {__version__}")
+            print(f"shoectl {__version__}\nSHA-256 {checksum()}")
             raise typer.Exit
 
     def shoectl(
         version: bool = typer.Option(
-            False, "--version", callback=print_version, help="Print the version and exit."
+            False, "--version", callback=print_version, help="Print the version and the software's checksum."
         ),
     ) -> None:
         """Controller for a punto banco table. Start with `shoectl demo`."""

@@ -54,6 +54,12 @@ class DutySet:
 
 
 @dataclass(frozen=True, slots=True)
+class Commissioned:
+    by: str
+    passed: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Linked:
     connected: bool
 
@@ -339,7 +345,7 @@ class Ruled:
 TableEvent = (
     ShoeOpened | ShoeAnnounced | Configured | DutySet | Linked | Dimmed | Silenced | Burned | BurnOwed
     | Disclosed | CutShown | AlarmCleared | Doubted | Answered | StakeRefused | Carried | Opened | Closed | Reopened
-    | Recalled | Ruled | Handed | Restarted | Tagged
+    | Recalled | Ruled | Handed | Restarted | Tagged | Commissioned
 )  # fmt: skip
 CurrentCoupEvent = (
     Staked

@@ -145,6 +145,7 @@ class Started:
     rules: Rules
     version: str = ""  # of this software
     no_reader: bool = False
+    checksum: str = ""  # of this software
 
 
 @dataclass(frozen=True, slots=True)
@@ -277,12 +278,22 @@ class Duty:
     pack: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Commission:
+    """A technician has tested the stopped table. It passed if there are no failures."""
+
+    by: str
+    cards_only: bool
+    failures: tuple[str, ...]
+    checksum: str  # of this software
+
+
 OpenReading = CardRead | End
 ConcealedReading = (
     Drawn | Shown | ShoeResult | Standby | ShoeError | StrayDrawn | StrayShown | StrayKept | Quit
 )
 Reading = OpenReading | ConcealedReading | NewShoe | Burn | Cut | Gap | Unknown | Remark
-Command = Ruling | Stake | Duty | Typed
+Command = Ruling | Stake | Duty | Typed | Commission
 Input = (
     Reading
     | Command

@@ -52,6 +52,8 @@ def step(state: State, happened: inp.Input) -> tuple[State, list[ev.Event]]:
             stakes.stake(turn, happened)
         case inp.Duty():
             _duty(turn, happened)
+        case inp.Commission():
+            turn.emit(ev.Commissioned(happened.by, passed=not happened.failures))
         case _:
             assert_never(happened)
     return turn.state, turn.events

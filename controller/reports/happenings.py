@@ -14,7 +14,7 @@ from controller.journal.store import Journal
 from controller.reports.starts import STARTS, Change, FirstCoup, first_coup, lead_in, setup_before, setup_of
 
 _LINKS, _SPELLS = having(inp.Connected, inp.Disconnected), having(ev.Handed)
-_ANY = " OR ".join((STARTS, _LINKS, _SPELLS, having(inp.Recovered, ev.TakenBack)))
+_ANY = " OR ".join((STARTS, _LINKS, _SPELLS, having(inp.Recovered, inp.Commission, ev.TakenBack)))
 
 
 class What(Enum):
@@ -26,6 +26,7 @@ class What(Enum):
     BY_HAND = auto()
     BY_READER = auto()
     TAKEN_BACK = auto()
+    COMMISSIONED = auto()
 
 
 class Happening(NamedTuple):
@@ -51,6 +52,10 @@ def happenings(journal: Journal, span: range, period: Period = ALWAYS) -> Iterat
                 yield from _link(entry, happened, takewhile(_is_fault, backwards(journal, _LINKS, entry.seq)))
             case inp.Recovered(problem):
                 yield Happening(What.JOURNAL_BACK, entry, f"The journal can be written again. {problem}")
+            case inp.Commission(by, cards_only, failures):
+                part = " of the cards only" if cards_only else ""
+                words = f"Commissioning{part}, by {by}: {'FAIL' if failures else 'PASS'}."
+                yield Happening(What.COMMISSIONED, entry, words, details=failures)
         for event in entry.caused():
             if isinstance(event, ev.Handed):
                 yield from _spell(
@@ -83,7 +88,7 @@ def changed(journal: Journal, change: Change) -> Iterator[Happening]:
     old, new = change
     if change.of_software:
         coup = first_coup(journal, new, ends=lambda later: later.of_software)
-        versions = " to ".join(setup.version or "a version that was not recorded" for setup in change)
+        versions = " to ".join(setup.software or "a version that was not recorded" for setup in change)
         yield Happening(What.CHANGE, new.entry, f"Software changed {coup}: {versions}.", coup=coup)
     if change.of_rules:
         coup = first_coup(journal, new, ends=lambda later: later.of_rules)

@@ -23,6 +23,11 @@ class Setup(NamedTuple):
     table: str
     rules: Rules
     version: str | None  # empty from a release that recorded none; None if that start has been archived
+    checksum: str = ""
+
+    @property
+    def software(self) -> str | None:
+        return f"{self.version} (SHA-256 {self.checksum})" if self.checksum else self.version
 
 
 class FirstCoup(NamedTuple):
@@ -48,7 +53,7 @@ class Change(NamedTuple):
 
     @property
     def of_software(self) -> bool:
-        return self.old.version not in (None, self.new.version)
+        return self.old.software not in (None, self.new.software)
 
     def differences(self) -> list[Difference]:
         old, new = (Clause("table.id", setup.table, "Table", setup.table) for setup in self)
@@ -58,7 +63,7 @@ class Change(NamedTuple):
 def setup_of(entry: Entry) -> Setup:
     """From a start, or else from a shoe's opening."""
     if isinstance(started := entry.happened(), Started):
-        return Setup(entry, started.table, started.rules, started.version)
+        return Setup(entry, started.table, started.rules, started.version, started.checksum)
     for event in entry.caused():
         if isinstance(event, ev.ShoeOpened):
             return Setup(entry, event.table, event.rules, None)

@@ -41,7 +41,5 @@ def test_a_wager_is_offered_won_and_withdrawn_and_its_coup_still_corrected(tmp_p
         assert [(paid["net"], paid["change"]) for paid in coup["payouts"]] == [(-500, -10_500)]
         assert rig.cli("verify").stdout.startswith("Intact")
         there, back = json.loads(rig.cli("house", "--json").stdout)["changes"]
-        assert (
-            there["to"] == back["from"] == {"fingerprint": coup["rules"], "version": there["from"]["version"]}
-        )
+        assert there["to"] == back["from"] == there["from"] | {"fingerprint": coup["rules"]}
         assert there["to"]["version"]

@@ -83,6 +83,7 @@ def _text_reader(table):
 
 def _angel_eye(table):
     table.put(inp.Salvaged("S-104", 3, "B07", Rules()))
+    table.put(inp.Commission("T-12", False, ("Missing: AS.",), "0" * 64))
     ez = PayTable(Variant.EZ, Fraction(0), 9, 11, 40, 25)
     table.put(inp.Started("B08", Rules(8, pays=ez)))
     table.put(inp.Connected(True))

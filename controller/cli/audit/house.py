@@ -118,7 +118,7 @@ def _history(house: House, calendar: Calendar) -> Iterator[str]:
 
 
 def _software(setup: Setup) -> str:
-    return f"Software: {setup.version or 'version not recorded'}."
+    return f"Software: {setup.software or 'version not recorded'}."
 
 
 def _for_programs(house: House) -> dict[str, object]:
@@ -151,7 +151,11 @@ def _for_programs(house: House) -> dict[str, object]:
 
 
 def _setup(setup: Setup) -> dict[str, object]:
-    return {"fingerprint": setup.rules.fingerprint, "version": setup.version or None}
+    return {
+        "fingerprint": setup.rules.fingerprint,
+        "version": setup.version or None,
+        "checksum": setup.checksum or None,
+    }
 
 
 def _difference(difference: Difference) -> dict[str, object]:

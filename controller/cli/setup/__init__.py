@@ -1,2 +1,2 @@
 TITLE = "Set up"
-COMMANDS = ("check", "install", "wiring", "doctor", "learn", "selftest", "capture")
+COMMANDS = ("check", "install", "wiring", "doctor", "learn", "selftest", "commission", "capture")

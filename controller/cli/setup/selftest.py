@@ -11,10 +11,9 @@ from controller.cli.shared.options import ConfigOption, config_from
 from controller.cli.shared.panel import Panel, open_panel
 from controller.cli.shared.service import refuse_while_running
 from controller.game.inputs import Button, Heard, Pressed
-from controller.game.view.picture import Lamps, Light
+from controller.game.view.picture import Lamps
 from controller.settings.config import Config
-from controller.settings.header import PIN_OF
-from drivers.panel.digits import SEGMENTS, WIDTH
+from controller.technician.panel import dead_button, light_alone, patterns, stuck_buttons, where
 
 STEP_SECONDS = 1.0
 
@@ -25,7 +24,7 @@ def command(
         int, typer.Option(min=0, max=3600, help="How long to wait for the buttons; 0 leaves them out.")
     ] = 60,
 ) -> None:
-    """Walk every lamp and segment, then echo each button. The table must be stopped."""
+    """Light each lamp and display, then name each button that you press. It keeps no record: see `commission`."""
     settings = config_from(config)
     refuse_while_running(settings, "the pins")
     if settings.gpio.backend == "mock":
@@ -39,11 +38,7 @@ def command(
                 unseen.pop(event.button, None)
 
     with open_panel(settings, echo) as panel:
-        failures = [
-            f"buttons.{button} ({_where(gpio)}) is closed, though not pressed. Use a normally open switch."
-            for button, gpio in settings.buttons.fitted().items()
-            if not panel.factory.pin(gpio).state
-        ]
+        failures = stuck_buttons(settings, panel)
         for step in walk(settings, panel):
             print(step, flush=True)
             time.sleep(STEP_SECONDS)
@@ -62,22 +57,11 @@ def command(
 def walk(config: Config, panel: Panel) -> Iterator[str]:
     """Shows one thing at a time, and yields what a person should now see."""
     for name, gpio in config.lamps.fitted().items():
-        panel.lamps.show(Lamps(**{name: Light.ON}))
-        yield f"On, alone: {name} ({_where(gpio)})"
+        light_alone(panel, name)
+        yield f"On, alone: {name} ({where(gpio)})"
     panel.lamps.show(Lamps())
     for display in panel.displays:
-        if display.name == "digits":
-            for segment, glyph in SEGMENTS.items():
-                display.show((glyph * WIDTH,))
-                yield f"Digits: the {segment} of all eight"
-            display.show(("12345678",))
-            yield "Digits: 12345678"
-        else:
-            columns, rows = config.lcd.columns, config.lcd.rows
-            display.show(("#" * columns,) * rows)
-            yield "LCD: # in every cell. If it is blank or all blocks, turn the contrast screw on its back"
-            display.show(tuple(f"Row {row + 1} ".ljust(columns - 1, "-") + ">" for row in range(rows)))
-            yield f"LCD: rows 1 to {rows} in order, each ending in > at the edge"
+        yield from patterns(config, display)
 
 
 def _await_buttons(unseen: dict[Button, int], seconds: int) -> list[str]:
@@ -86,11 +70,4 @@ def _await_buttons(unseen: dict[Button, int], seconds: int) -> list[str]:
     deadline = time.monotonic() + seconds
     while unseen and time.monotonic() < deadline:
         time.sleep(0.05)
-    return [
-        f'buttons.{button} ({_where(gpio)}) was not pressed. Check its wires, or set it to "none".'
-        for button, gpio in unseen.copy().items()
-    ]
-
-
-def _where(gpio: int) -> str:
-    return f"GPIO{gpio}, pin {PIN_OF[gpio]}"
+    return [dead_button(button, gpio) for button, gpio in unseen.copy().items()]

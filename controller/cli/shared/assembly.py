@@ -23,6 +23,7 @@ from controller.journal.writer import Writer
 from controller.problem import Problem
 from controller.reports.wagers import refuse_dead_lines
 from controller.settings.config import Config
+from controller.software import checksum
 from drivers.readers.transport import reader_for
 
 log = logging.getLogger(__name__)
@@ -37,10 +38,11 @@ class Daemon(NamedTuple):
 @contextmanager
 def assemble(config: Config, inbox: Inbox) -> Iterator[Daemon]:
     """The journal is claimed first, so that a second daemon is refused before it touches a pin."""
-    rules = config.game_rules()
+    started = start_of(config)
+    rules = started.rules
     reader = reader_for(config.reader, inbox.put)
     inbox.catch_up = reader.catch_up
-    with _claim(config.journal.path, rules) as writer, open_panel(config, inbox.put_in_turn) as panel:
+    with claim(config.journal.path, rules) as writer, open_panel(config, inbox.put_in_turn) as panel:
         source = (
             "dealt by hand" if config.reader.by_hand else f"{config.reader.protocol} on {config.reader.port}"
         )
@@ -49,7 +51,7 @@ def assemble(config: Config, inbox: Inbox) -> Iterator[Daemon]:
             log.warning("This table does not run the standard tableau.")
         status = StatusBoard(config.table.name or config.table.id, [panel.lamps, *panel.displays])
         table = Loop(writer, panel.lamps, panel.displays, status, reader.lock)
-        table.start(Started(config.table.id, rules, __version__, config.reader.by_hand), clock.now())
+        table.start(started, clock.now())
         with control_socket(config.control.socket, inbox, status):
             try:
                 yield Daemon(lambda: table.run(inbox, reader.start), panel, status)
@@ -58,8 +60,12 @@ def assemble(config: Config, inbox: Inbox) -> Iterator[Daemon]:
                 reader.stop()
 
 
+def start_of(config: Config) -> Started:
+    return Started(config.table.id, config.game_rules(), __version__, config.reader.by_hand, checksum())
+
+
 @contextmanager
-def _claim(journal: Path, rules: Rules) -> Iterator[Writer]:
+def claim(journal: Path, rules: Rules) -> Iterator[Writer]:
     """A house's own wagers are checked only while they are new: that takes as long as all the rest of a start."""
     with Writer(journal) as writer:
         if rules.pays.wagers and not _played_by(writer, rules):

@@ -207,7 +207,7 @@ def _apply_to_table(state: State, event: ev.TableEvent) -> State:
             return state._replace(coup=last._replace(status=moved(last, event)))
         case ev.Recalled():
             return _with_closed(state, (Coup.restored(event.past), *state.coups))
-        case ev.StakeRefused():
+        case ev.StakeRefused() | ev.Commissioned():
             return state
         case _:
             assert_never(event)

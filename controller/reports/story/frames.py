@@ -109,4 +109,5 @@ _PLAIN: dict[type, str] = {
     inp.Salvaged: "Journal recovered",
     inp.Stake: "Stakes",
     inp.Duty: "Dealer or pack recorded",
+    inp.Commission: "Table commissioned",
 }

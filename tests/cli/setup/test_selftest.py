@@ -9,6 +9,7 @@ from controller.cli.setup import selftest
 from controller.cli.shared.panel import open_panel
 from controller.problem import Problem
 from controller.settings.config import Config
+from drivers.panel.digits import SEGMENTS
 from tests.rigs.processes import until
 
 
@@ -22,7 +23,7 @@ def test_the_walk_shows_what_it_says():
         for name in gpios:
             assert f": {name} (" in next(steps)
             assert [each for each, gpio in gpios.items() if panel.factory.pin(gpio).state] == [name]
-        for segment, bit in zip(selftest.SEGMENTS, (6, 5, 4, 3, 2, 1, 0, 7), strict=True):
+        for segment, bit in zip(SEGMENTS, (6, 5, 4, 3, 2, 1, 0, 7), strict=True):
             assert segment in next(steps)
             until(lambda bit=bit: digits.registers[1:9] == [1 << bit] * 8)
         assert next(steps).endswith("12345678")
