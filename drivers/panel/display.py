@@ -9,7 +9,7 @@ from typing import Protocol
 
 from controller.game.view.picture import View
 
-REFRESH_SECONDS = 5.0  # also how often a failed display is tried again
+REFRESH_SECONDS = 4.0  # so a garbled display is right within 5 s. A failed one is tried as often
 PAGE_SECONDS = 1.5
 
 Page = tuple[str, ...]

@@ -1,12 +1,12 @@
 """An HD44780 character LCD behind a PCF8574 backpack, on I2C."""
 
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import chain, repeat
 from textwrap import wrap
 from typing import Protocol
 
-from RPLCD.i2c import PCF8574_E, CharLCD
 from smbus2 import SMBus
 
 from controller.game.view.picture import Fault, Phase, View
@@ -15,11 +15,17 @@ from drivers.panel.codes import FAULT_CODES, MISDEAL_CODES
 from drivers.panel.display import Page
 
 BUS_NUMBER = 1
-RESET_EVERY = 12  # refreshes
+BLOCK = 33  # the most bytes in one SMBus write
+TEXT, ENABLE, BACKLIGHT = 0x01, 0x04, 0x08  # the backpack's port; its upper four bits carry the data
+# The chip's instructions
+UNSHIFT, LEFT_TO_RIGHT, DISPLAY_ON, GO_TO = 0x02, 0x06, 0x0C, 0x80
+FOUR_BITS, EIGHT_BITS, TWO_LINES = 0x20, 0x30, 0x08
+SECOND_LINE = 0x40
+SLOWEST_SECONDS = 0.005  # for a step of the reset, and for UNSHIFT
 
 
 class Bus(Protocol):
-    def write_byte(self, address: int, value: int, /) -> None: ...
+    def write_i2c_block_data(self, address: int, first: int, rest: Sequence[int], /) -> None: ...
 
     def read_byte(self, address: int, /) -> int: ...
 
@@ -59,67 +65,58 @@ def lcd_pages(settings: Lcd, view: View | None) -> list[Page]:
     return [(heading, " ".join(waiting) or f"Player {player}    Banker {banker}", *prompt)]
 
 
-class _OnOurBus(CharLCD):  # type: ignore[misc]
-    """RPLCD would open the bus itself and never close it, which leaks a descriptor at every retry."""
-
-    def __init__(self, bus: Bus, settings: Lcd) -> None:
-        self.bus = bus
-        super().__init__(
-            "PCF8574", settings.address, cols=settings.columns, rows=settings.rows, charmap="A00",
-            auto_linebreaks=False,
-        )  # fmt: skip
-
-    def _init_connection(self) -> None:
-        # The datasheet's reset by instruction. It ends in 8-bit mode from any state, even half a byte.
-        for pause in (0.05, 0.005, 0.001):
-            time.sleep(pause)
-            self._pulse_data(0x30)
-
-
 class CharacterLcd:
+    """Noise can put the chip half a byte out of step, or change its mode, and a dip in the supply resets it.
+
+    So each write sets the chip up again from any state, and fills every cell. It never clears, so it does not blink.
+    The library RPLCD would not do: its set-up clears the display.
+    """
+
     def __init__(self, settings: Lcd, open_bus: Callable[[], Bus]) -> None:
         self._settings = settings
         self._bus = open_bus()
-        self._lcd: CharLCD | None = None  # None: the next draw sets the chip up
-        self._rows: list[str] = []
-        self._refreshes = 0
+        self._shown: Page | None = None
 
     def draw(self, page: Page) -> None:
-        columns, blank = self._settings.columns, [""] * self._settings.rows
-        rows = [line[:columns].ljust(columns) for line in (*page, *blank)[: len(blank)]]
-        if rows == self._rows:
+        if page == self._shown:
             return
-        self._check_power()  # first, since a write would hide the sign
-        with self._explained():
-            # Noise can put the chip half a byte out of step, which only a reset cures. A reset blinks,
-            # so it waits until the text changes anyway.
-            if self._lcd is None or self._refreshes >= RESET_EVERY:
-                self._lcd, self._rows, self._refreshes = _OnOurBus(self._bus, self._settings), blank, 0
-            for number, (row, old) in enumerate(zip(rows, self._rows, strict=True)):
-                if row != old:
-                    self._lcd.cursor_pos = (number, 0)
-                    self._lcd.write_string(row)
-        self._rows = rows
+        columns = self._settings.columns
+        starts = (0, SECOND_LINE, columns, SECOND_LINE + columns)  # rows 3 and 4 continue rows 1 and 2
+        for mode in (EIGHT_BITS, EIGHT_BITS, EIGHT_BITS, FOUR_BITS):  # the datasheet's reset by instruction
+            self._send(_pulse(mode))
+            time.sleep(SLOWEST_SECONDS)
+        self._send(_halves(bytes([FOUR_BITS | TWO_LINES, DISPLAY_ON, LEFT_TO_RIGHT, UNSHIFT])))
+        time.sleep(SLOWEST_SECONDS)
+        for start, line in zip(starts[: self._settings.rows], chain(page, repeat("")), strict=False):
+            text = line[:columns].ljust(columns).encode("ascii", "replace")
+            self._send(_halves(bytes([GO_TO | start])) + _halves(text, TEXT))
+        self._shown = page
 
     def refresh(self) -> None:
-        self._refreshes += 1
-        self._check_power()
+        self._shown = None
 
     def close(self) -> None:
         self._bus.close()
 
-    def _check_power(self) -> None:
-        """Every write leaves the E line low, and a backpack that has lost power comes back with it high."""
-        with self._explained():
-            if self._bus.read_byte(self._settings.address) & PCF8574_E:
-                self._lcd, self._rows = None, []
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _send(self, levels: bytes) -> None:
+        """Even at 400 kHz, the bus is slow enough for any instruction but those that `draw` waits for."""
         try:
-            yield
+            for at in range(0, len(levels), BLOCK):
+                self._bus.write_i2c_block_data(
+                    self._settings.address, levels[at], levels[at + 1 : at + BLOCK]
+                )
         except OSError as error:
             raise OSError(
                 f"Nothing answers at I2C address {self._settings.address:#04x} ({error.strerror}). "
                 "Check the LCD's cable, and lcd.address."
             ) from None
+
+
+@cache
+def _pulse(lines: int) -> bytes:
+    """What the backpack's port must show in turn, for the chip to take half a byte."""
+    return bytes([lines | BACKLIGHT, lines | BACKLIGHT | ENABLE, lines | BACKLIGHT])
+
+
+def _halves(data: bytes, kind: int = 0) -> bytes:
+    return b"".join([_pulse(byte & 0xF0 | kind) + _pulse(byte << 4 & 0xF0 | kind) for byte in data])

@@ -1,10 +1,11 @@
 """An HD44780 LCD and its PCF8574 backpack, from their datasheets. They see only the bytes on the I2C bus.
 
-Instruction timing, display shift and user-drawn characters are left out.
+Instruction timing and user-drawn characters are left out.
 """
 
 import errno
 import os
+from collections.abc import Sequence
 from typing import Self
 
 SELECT_DATA, READ, ENABLE, BACKLIGHT = 0x01, 0x02, 0x04, 0x08  # P0 to P3; P4 to P7 are DB4 to DB7
@@ -22,6 +23,7 @@ class Hd44780:
         self._high: int | None = None
         self._address: int | None = 0  # None: the counter points into the character generator
         self._step = 1
+        self.shift = 0  # how far the text has moved to the left
 
     def strobe(self, data: bool, nibble: int) -> None:
         if self._eight_bit:
@@ -39,17 +41,22 @@ class Hd44780:
             if self.two_lines:
                 self._address = {LINE: 0x40, 0x40 + LINE: 0}.get(self._address, self._address)
 
+    def seen(self, start: int, column: int) -> int:
+        return self.memory[start & 0x40 | (start % 0x40 + column + self.shift) % LINE]
+
     def _instruction(self, byte: int) -> None:
         match byte.bit_length():  # the highest set bit names it
             case 1:  # clear
                 self.memory[:] = b" " * 0x80
-                self._address, self._step = 0, 1
+                self._address, self._step, self.shift = 0, 1, 0
             case 2:  # return home
-                self._address = 0
+                self._address = self.shift = 0
             case 3:  # entry mode
                 self._step = 1 if byte & 0x02 else -1
             case 4:  # display control
                 self.on = bool(byte & 0x04)
+            case 5 if byte & 0x08:  # display shift
+                self.shift += -1 if byte & 0x04 else 1
             case 6:  # function set
                 self._eight_bit, self.two_lines = bool(byte & 0x10), bool(byte & 0x08)
             case 7:
@@ -88,12 +95,16 @@ class Backpack:
         if before & ENABLE and not value & ENABLE and not before & READ:  # a write is taken as E falls
             self.chip.strobe(bool(before & SELECT_DATA), before >> 4)
 
+    def write_i2c_block_data(self, address: int, first: int, rest: Sequence[int]) -> None:
+        for value in (first, *rest):
+            self.write_byte(address, value)
+
     @property
     def lines(self) -> tuple[str, ...]:
         """What a person would read."""
         chip = self.chip
         return tuple(
-            "".join(ROM_A00.get(code, "?") for code in chip.memory[start : start + self._columns])
+            "".join(ROM_A00.get(chip.seen(start, column), "?") for column in range(self._columns))
             if chip.on and self._port & BACKLIGHT and (chip.two_lines or start < 0x40)
             else " " * self._columns
             for start in self._starts

@@ -176,4 +176,4 @@ def test_the_daemon_imports_no_web_stack():
     program = "import sys, controller.cli.main as m; m.build('run'); print(*sys.modules)"
     modules = subprocess.check_output([SHOECTL[0], "-c", program], text=True).split()
     assert "controller.cli.table.run" in modules
-    assert not {"starlette", "uvicorn", "paho", "rich", "RPLCD"} & set(modules)
+    assert not {"starlette", "uvicorn", "paho", "rich", "smbus2"} & set(modules)

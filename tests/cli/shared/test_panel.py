@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,7 @@ from controller.settings.config import Config
 from controller.settings.panel import Lcd
 from drivers.panel import display, lcd
 from drivers.panel.codes import FAULT_CODES, MISDEAL_CODES
+from drivers.panel.display import REFRESH_SECONDS
 from drivers.simulated.hd44780 import Backpack
 from tests.rigs.game import Felt
 from tests.rigs.processes import until
@@ -187,17 +189,30 @@ def test_an_lcd_that_lost_power_for_a_moment_is_set_up_again(text_changes):
     assert read(chip) == ["Deal coup 1", ""]
 
 
-def test_an_lcd_half_a_byte_out_of_step_is_reset_at_a_later_change():
-    chip = Backpack(0x27, 16, 2)
-    screen = lcd.CharacterLcd(Lcd(), chip.open)
-    screen.draw(("Burn a card",))
-    chip.chip.strobe(True, 0x4)
-    screen.draw(("Deal coup 1",))
-    assert read(chip) != ["Deal coup 1", ""]
-    for _ in range(lcd.RESET_EVERY):
+@pytest.mark.parametrize("size", ["16x2", "20x4"])
+def test_one_refresh_mends_an_lcd_after_any_stray_pulse_or_instruction(size, monkeypatch):
+    monkeypatch.setattr(lcd, "SLOWEST_SECONDS", 0)
+    settings = Lcd(size=size)
+    chip = Backpack(0x27, settings.columns, settings.rows)
+    screen = lcd.CharacterLcd(settings, chip.open)
+    page = ("Player wins", "Coup 14", "Player 7", "Banker 5")[: settings.rows]
+    screen.draw(page)
+    for is_text, pulses in product((False, True), (*product(range(16)), *product(range(16), repeat=2))):
+        for pulse in pulses:
+            chip.chip.strobe(is_text, pulse)
         screen.refresh()
-    screen.draw(("Deal coup 2",))
-    assert read(chip) == ["Deal coup 2", ""]
+        screen.draw(page)
+        assert read(chip) == list(page), (is_text, pulses)
+
+
+def test_a_garbled_lcd_is_right_within_5_s_though_its_text_does_not_change():
+    assert REFRESH_SECONDS < 5
+    with opened(lcd={"enabled": True}) as panel:
+        show(panel, RESULT)
+        reads(panel.chips["lcd"], *RESULT_WORDS)
+        panel.chips["lcd"].chip.memory[:6] = b"Banker"
+        panel.chips["lcd"].chip.strobe(True, 0x4)
+        reads(panel.chips["lcd"], *RESULT_WORDS)
 
 
 def test_a_bus_that_hangs_delays_no_lamp_and_no_other_display():
@@ -223,5 +238,5 @@ def test_on_exit_no_result_is_left_showing():
 
 
 def test_display_libraries_wait_until_a_display_is_enabled():
-    script = "import sys, controller.cli.shared.panel; print({'RPLCD', 'smbus2'} & set(sys.modules))"
+    script = "import sys, controller.cli.shared.panel; print({'smbus2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
