@@ -1,40 +1,28 @@
-"""Finding the header's chip. gpiozero's lgpio factory is real; lgpio is a stand-in with its documented calls."""
+"""Finding the header's chip, and hearing its edges."""
 
-import sys
 from contextlib import closing
-from unittest.mock import MagicMock
 
 import pytest
+from gpiozero import InputDevice
 
+from controller.game.inputs import Button
 from controller.problem import Problem
 from controller.settings.panel import Gpio
-from drivers.panel import pins
+from drivers.panel.buttons import Buttons
+from drivers.panel.pins import pi_factory
+from tests.rigs.gpio_chips import gpio_chips
+from tests.rigs.processes import until
 
 PI_5 = {0: "gpio-brcmstb@107d508500", 4: "gpio-brcmstb@107d517c20", 15: "pinctrl-rp1"}
-USERS_OF_LGPIO = ("gpiozero.pins.lgpio", "drivers.panel.lgpio_pins")
 
 
 @pytest.fixture
-def opened(tmp_path, monkeypatch):
+def opened(tmp_path):
     def open_on(labels, chip="auto"):
-        def gpiochip_open(number):
-            if not labels.get(number):
-                raise RuntimeError("can not open gpiochip")
-            return number
-
-        for number in labels:
-            (tmp_path / f"gpiochip{number}").touch()
-        lgpio = MagicMock(gpiochip_open=gpiochip_open)
-        lgpio.gpio_get_chip_info = lambda number: [0, 54, f"gpiochip{number}", labels[number]]
-        monkeypatch.setitem(sys.modules, "lgpio", lgpio)
-        with closing(pins.pi_factory(Gpio(chip=chip).chip)) as factory:
+        with gpio_chips(tmp_path, labels), closing(pi_factory(Gpio(chip=chip).chip)) as factory:
             return factory.chip, factory.label
 
-    monkeypatch.setattr(pins, "DEVICES", tmp_path)
-    monkeypatch.setenv("LG_WD", "")
-    yield open_on
-    for name in USERS_OF_LGPIO:
-        sys.modules.pop(name, None)
+    return open_on
 
 
 @pytest.mark.parametrize(
@@ -68,3 +56,17 @@ def test_no_other_chip_is_driven_in_its_place(opened, chip, words):
 def test_a_setting_that_names_no_chip_is_refused(chip):
     with pytest.raises(ValueError, match="gpiodetect"):
         Gpio(chip=chip)
+
+
+def test_a_button_waits_on_the_kernels_edges_and_never_starts_lgpios_polling(tmp_path):
+    presses = []
+    with (
+        gpio_chips(tmp_path, PI_5) as chips,
+        closing(pi_factory()) as factory,
+        closing(InputDevice(5, pull_up=True, pin_factory=factory)) as switch,
+        closing(Buttons({Button.RESULT: switch}, presses.append)),
+    ):
+        chips.lgpio.gpio_claim_alert.assert_not_called()
+        for high, seconds in [(False, 100), (True, 100.05), (False, 101), (True, 101.05)]:
+            chips.change(5, high, seconds)
+        until(lambda: presses == [Button.RESULT] * 2)
