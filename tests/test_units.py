@@ -1,5 +1,6 @@
 """The shipped units, as systemd itself judges them."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -21,7 +22,7 @@ def analyze(*arguments):
 def units(tmp_path):
     for name in UNITS:
         text = (SYSTEMD / name).read_text()
-        (tmp_path / name).write_text(text.replace("/opt/shoectl/bin/shoectl", sys.executable))
+        (tmp_path / name).write_text(re.sub(r"/opt/shoectl/bin/[\w-]+", sys.executable, text))
     return tmp_path
 
 

@@ -1,7 +1,6 @@
 """The table loop: take what has arrived, record it, show it."""
 
 import logging
-import time
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
@@ -53,24 +52,22 @@ class Loop:
         self._show(self.recorder.record([Arrival(now, started)]), now)
         self._plan(now)
 
-    def run(self, inbox: Inbox, listen: Callable[[bytes], None]) -> None:
+    def run(self, inbox: Inbox, listen: Callable[[bytes], None], beat: Callable[[], None]) -> None:
         """Until the inbox closes. `listen` starts the reader, given the last frame that is on record."""
         self._systemd.send("READY=1")
         self._plan(clock.now())
         while self.recorder.problem and not inbox.closed:
-            self._wait_and_turn(inbox)
+            self._wait_and_turn(inbox, beat)
         listen(self.recorder.last_frame.raw if self.recorder.last_frame else b"")
         while not inbox.closed:
-            self._wait_and_turn(inbox)
+            self._wait_and_turn(inbox, beat)
         self._systemd.send("STOPPING=1")
         self._show(self.recorder.record(inbox.take(0)), clock.now())
 
-    def _wait_and_turn(self, inbox: Inbox) -> None:
+    def _wait_and_turn(self, inbox: Inbox, beat: Callable[[], None]) -> None:
+        beat()  # for the watchdog
         seconds = (self.due - clock.uptime()) / 1000
-        if self._systemd.feed_at is not None:
-            seconds = min(seconds, self._systemd.feed_at - time.monotonic())
         self.turn(inbox.take(max(0, seconds)), clock.now())
-        self._systemd.feed(time.monotonic())
 
     def turn(self, arrivals: Sequence[Arrival], now: Stamp) -> None:
         recorder, late = self.recorder, now.uptime - self.due

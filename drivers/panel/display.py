@@ -39,7 +39,7 @@ class Display:
         self._screen: Screen | None = None
         self._due = 0.0  # of the next refresh or retry
         self._wanted: View | Page | None = None
-        self._stopping = False
+        self._stuck = self._stopping = False
         self._wake = threading.Event()
         self._thread = threading.Thread(target=self._run, name=name, daemon=True)
         self._thread.start()
@@ -47,6 +47,11 @@ class Display:
     def show(self, view: View | Page) -> None:
         """Only the latest is drawn. A page is for the self-test."""
         self._wanted = view
+        self._wake.set()
+
+    def show_stuck(self, stuck: bool) -> None:
+        """While the table is stuck, the display says that it is not running."""
+        self._stuck = stuck
         self._wake.set()
 
     def close(self) -> None:
@@ -58,7 +63,7 @@ class Display:
         pages: Sequence[Page] = ()
         since = 0.0
         while not self._stopping:
-            wanted, now = self._wanted, time.monotonic()
+            wanted, now = None if self._stuck else self._wanted, time.monotonic()
             latest = [wanted] if isinstance(wanted, tuple) else self._layout(wanted)
             if latest != pages:
                 pages, since = latest, now

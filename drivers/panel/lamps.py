@@ -29,7 +29,7 @@ class LampBank:
         self._lamps = Lamps()
         self._lit: set[str] = set()
         self._bright = True  # the half of the blink that it is now
-        self._closed = False
+        self._stuck = self._closed = False
         self._changed = threading.Condition()
         self._blinker = threading.Thread(target=self._blink, name="lamps", daemon=True)
         self._blinker.start()
@@ -45,24 +45,36 @@ class LampBank:
             if self._blinking and not was_blinking:
                 self._changed.notify()
 
+    def show_stuck(self, stuck: bool) -> None:
+        """While the table is stuck, the lamps show only a fault."""
+        with self._changed:
+            self._stuck = stuck
+            self._drive()
+            self._changed.notify()
+
     def close(self) -> None:
         with self._changed:
-            self._lamps, self._closed = Lamps(), True
+            self._closed = True
             self._drive()
             self._changed.notify()
         self._blinker.join()
 
     @property
     def _blinking(self) -> bool:
-        return bool(self._failing) or Light.BLINK in self._lamps
+        return Light.BLINK in self._wanted
+
+    @property
+    def _wanted(self) -> Lamps:
+        if self._closed:
+            return Lamps()
+        if self._stuck:
+            return Lamps(misdeal=Light.BLINK)
+        return self._lamps._replace(misdeal=Light.BLINK) if self._failing else self._lamps
 
     def _drive(self) -> None:
-        lamps = (
-            self._lamps._replace(misdeal=Light.BLINK) if self._failing and not self._closed else self._lamps
-        )
         lit = {
             name
-            for name, light in zip(Lamps._fields, lamps, strict=True)
+            for name, light in zip(Lamps._fields, self._wanted, strict=True)
             if name in self._outputs and (light is Light.ON or (light is Light.BLINK and self._bright))
         }
         for name in self._lit.union(self._failing) - lit:  # off before on: two winners are never lit together

@@ -98,14 +98,14 @@ def test_systemd_hears_ready_and_the_watchdog_and_a_coup_survives_a_restart(tmp_
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind("")  # a free abstract address
         systemd.settimeout(30)
-        notify = {"NOTIFY_SOCKET": "@" + systemd.getsockname()[1:].decode(), "WATCHDOG_USEC": "300000"}
+        notify = {"NOTIFY_SOCKET": "@" + systemd.getsockname()[1:].decode()}
         rig = Rig(tmp_path)
         rig.start = lambda: Rig.start(rig, env=os.environ | notify)
         with rig:
             assert systemd.recv(999) == b"READY=1"
             rig.send("9S 2H KD 3C")
             rig.wait_view(banker=["2H", "3C"])
-            for _ in range(3):
+            for _ in range(2):
                 until(lambda: systemd.recv(999) == b"WATCHDOG=1")
             rig.stop(signal.SIGKILL)
             rig.start()

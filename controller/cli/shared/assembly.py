@@ -3,7 +3,7 @@
 import logging
 import signal
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import Thread
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from controller.daemon import clock
 from controller.daemon.control import control_socket
 from controller.daemon.inbox import Inbox
 from controller.daemon.loop import Loop
+from controller.daemon.notify import Watchdog
 from controller.daemon.status import StatusBoard
 from controller.game.events import Configured, ShoeOpened
 from controller.game.inputs import Started
@@ -42,7 +43,11 @@ def assemble(config: Config, inbox: Inbox) -> Iterator[Daemon]:
     rules = started.rules
     reader = reader_for(config.reader, inbox.put)
     inbox.catch_up = reader.catch_up
-    with claim(config.journal.path, rules) as writer, open_panel(config, inbox.put_in_turn) as panel:
+    with (
+        claim(config.journal.path, rules) as writer,
+        open_panel(config, inbox.put_in_turn) as panel,
+        closing(Watchdog(panel.show_stuck)) as watchdog,
+    ):
         source = (
             "dealt by hand" if config.reader.by_hand else f"{config.reader.protocol} on {config.reader.port}"
         )
@@ -54,7 +59,7 @@ def assemble(config: Config, inbox: Inbox) -> Iterator[Daemon]:
         table.start(started, clock.now())
         with control_socket(config.control.socket, inbox, status):
             try:
-                yield Daemon(lambda: table.run(inbox, reader.start), panel, status)
+                yield Daemon(lambda: table.run(inbox, reader.start, watchdog.beat), panel, status)
             finally:
                 inbox.close()
                 reader.stop()

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 
 from gpiozero import Factory, InputDevice, OutputDevice
 
+from controller.cli.shared import panel_note
 from controller.daemon.ports import Put
 from controller.game.inputs import Pressed
 from controller.problem import Problem
@@ -33,12 +34,17 @@ class Panel:
     factory: Factory
     chips: Mapping[str, Chip]  # with the mock backend: "digits" and "lcd", where enabled
 
+    def show_stuck(self, stuck: bool) -> None:
+        self.lamps.show_stuck(stuck)
+        for display in self.displays:
+            display.show_stuck(stuck)
+
 
 @contextmanager
 def open_panel(config: Config, put: Put) -> Iterator[Panel]:
     """On the way out the lamps go dark, and the displays say that the table has stopped."""
     with ExitStack() as stack:
-        factory = mock_factory() if config.gpio.backend == "mock" else pi_factory(config.gpio.chip)
+        factory = _factory(config)
         stack.callback(_let_go, factory)
 
         def claim(key: str, device: type, gpio: int, **options: bool) -> OutputDevice | InputDevice:
@@ -60,11 +66,32 @@ def open_panel(config: Config, put: Put) -> Iterator[Panel]:
             button: claim(f"buttons.{button}", InputDevice, gpio, pull_up=True)
             for button, gpio in config.buttons.fitted().items()
         }
+        panel_note.leave(_note(config))
         chips: dict[str, Chip] = {}
         displays = [stack.enter_context(closing(each)) for each in _displays(config, factory, chips)]
         lamps = stack.enter_context(closing(LampBank(outputs)))
         stack.enter_context(closing(Buttons(switches, lambda button: put([(Pressed(button), b"")]))))
         yield Panel(lamps, displays, factory, chips)
+
+
+def show_not_running(sections: dict[str, Any]) -> None:
+    """On the displays that these sections of a config name."""
+    config = Config.model_validate(sections)
+    with closing(_factory(config)) as factory:
+        for display in list(_displays(config, factory, {})):
+            display.close()
+
+
+def _note(config: Config) -> panel_note.Note:
+    lamps = {} if config.gpio.backend == "mock" else config.lamps.fitted()
+    return {
+        "lamps": [(gpio, name in config.lamps.active_low) for name, gpio in lamps.items()],
+        "sections": config.model_dump(include={"gpio", "digits", "lcd"}),
+    }
+
+
+def _factory(config: Config) -> Factory:
+    return mock_factory() if config.gpio.backend == "mock" else pi_factory(config.gpio.chip)
 
 
 def _let_go(pins: Factory | OutputDevice | InputDevice) -> None:
