@@ -73,14 +73,18 @@ def why_not(port: str, error: Exception) -> str:
     if isinstance(error, Refused):
         return f"{port} {error}"
     keyboard = names_keyboard(port)
-    device, group = ("scanner", "input") if keyboard else ("adapter", "dialout")
+    device = "scanner" if keyboard else "adapter"
     match getattr(error, "errno", None):
         case errno.ENOTTY | errno.EINVAL if keyboard:
             return f"{port} is no keyboard. Name the scanner's entry in /dev/input/by-id that ends in -event-kbd."
         case errno.ENOENT | errno.ENODEV | errno.ENXIO:
             return f"{port} is not there. Plug the {device} in, or correct reader.port."
-        case errno.EACCES | errno.EPERM:
-            return f"{port}: permission denied. Add this user to the {group} group."
+        case errno.EPERM:  # a file's own permissions give EACCES
+            return f"The service's sandbox blocks {port}. Run `sudo shoectl install`, and restart the table."
+        case errno.EACCES if keyboard:
+            return f"{port}: permission denied. Use sudo. For the service, run `sudo shoectl install`."
+        case errno.EACCES:
+            return f"{port}: permission denied. Add this user to the dialout group."
         case errno.EAGAIN | errno.EBUSY:
             return f"{port} is in use by another program. Stop that program."
     return f"{port} cannot be read ({' '.join(str(error).split())!a}). Check the cable and reader.port."

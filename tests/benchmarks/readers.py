@@ -6,7 +6,7 @@ import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from controller.cli.setup.install import shipped
+from controller.cli.shared.service import shipped
 from controller.cli.trying.likeness import as_toml
 from drivers.simulated.dealer import Dealer
 from drivers.simulated.wires import READERS

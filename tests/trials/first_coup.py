@@ -15,7 +15,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from controller.cli.setup.install import shipped
+from controller.cli.shared.service import shipped
 from controller.daemon.client import Unreachable, ask
 from drivers.simulated.house import House
 from drivers.simulated.punto_banco import NEW_DECK

@@ -14,19 +14,11 @@ from typing import Annotated, NamedTuple
 import typer
 
 import controller
+from controller.cli.setup import access
 from controller.cli.shared.options import INSTALLED_CONFIG
-from controller.cli.shared.service import (
-    DAEMON,
-    NETWORK_DROP_IN,
-    UNITS,
-    UNSEEN,
-    needs_network,
-    outside_sandbox,
-    within,
-)
+from controller.cli.shared.service import DAEMON, UNITS, UNSEEN, USER, outside_sandbox, shipped, within
 from controller.problem import Problem
 from controller.saving import save
-from controller.settings.config import Config
 from controller.settings.load import load
 
 USUAL_PROGRAM = "/opt/shoectl/bin/shoectl"  # as the shipped units have it
@@ -45,11 +37,15 @@ def command(
             metavar="DIR", exists=True, file_okay=False, help="Install into an image that is mounted here."
         ),
     ] = Path("/"),
+    port: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="The USB adapter or scanner on which `doctor` heard the reader."),
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what would be done, and do nothing.")
     ] = False,
 ) -> None:
-    """Add the user, the units, the udev rule, a lasting system log and a first config. Safe to run again."""
+    """Add the user, the units, the udev rules, a lasting system log and a first config. Safe to run again."""
     root = root.resolve()
     live = root == Path("/")
     program = Path(sysconfig.get_path("scripts"), "shoectl")
@@ -66,10 +62,24 @@ def command(
     config_file = within(root, INSTALLED_CONFIG)
     first = not os.path.lexists(config_file)
     config = load(shipped("config") / "standard.toml" if first else config_file)
-    for step in _steps(root, program, config, first):
+    tie = access.tie_for(root, port or config.reader.port)
+    if port and not (tie and within(root, port).exists()):
+        raise Problem(
+            f"--port {port} is no USB adapter or scanner that is plugged in. `sudo shoectl doctor` lists them. "
+            "For any other kind of port, set reader.port, and leave --port out."
+        )
+    for step in _steps(root, program, port or config.reader.port, first):
         print(step.words, flush=True)
         if not dry_run:
             step.take()
+    if tie:
+        print(f"{tie.name} is the device with {tie.match}.", file=sys.stderr)
+    elif config.reader.is_keyboard and not access.is_tied(root, access.SCANNER):
+        print(
+            "The table cannot read its scanner yet. Plug in the scanner and no other USB keyboard, "
+            "and run this again.",
+            file=sys.stderr,
+        )
     for warning in outside_sandbox(config):
         print(warning, file=sys.stderr)
     if dry_run:
@@ -86,12 +96,6 @@ def command(
         )
 
 
-def shipped(folder: str) -> Path:
-    """`config` or `systemd`: inside the package from a wheel, and beside it in a checkout."""
-    package = Path(controller.__file__).parent
-    return package / "shipped" / folder if (package / "shipped").is_dir() else package.parent / folder
-
-
 def _refuse_what_a_unit_cannot_run(program: Path) -> None:
     fix = "Install the package with the system's Python into /opt/shoectl, and run this from there."
     for path in (program, Path(sys.executable).resolve(), Path(controller.__file__).parent):
@@ -101,7 +105,7 @@ def _refuse_what_a_unit_cannot_run(program: Path) -> None:
         raise Problem(f"{program} does not exist. {fix}")
 
 
-def _steps(root: Path, program: Path, config: Config, first: bool) -> Iterator[Step]:
+def _steps(root: Path, program: Path, port: str, first: bool) -> Iterator[Step]:
     if not re.fullmatch(r"[\w/.+-]+", str(program)):
         raise Problem(f"{program} has a character that a unit would misread. Install into /opt/shoectl.")
     systemd, examples = shipped("systemd"), shipped("config")
@@ -116,10 +120,11 @@ def _steps(root: Path, program: Path, config: Config, first: bool) -> Iterator[S
         files[INSTALLED_CONFIG.parent / "examples" / example.name] = example.read_bytes()
     if first:
         files[INSTALLED_CONFIG] = (examples / "standard.toml").read_bytes()
-    if needs_network(config):
-        files[NETWORK_DROP_IN] = (systemd / NETWORK_DROP_IN.name).read_bytes()
-    elif (drop_in := within(root, NETWORK_DROP_IN)).exists():
-        yield Step(f"remove {drop_in}", drop_in.unlink)
+    for name, text in access.changes(root, port).items():
+        if text is None:
+            yield Step(f"remove {within(root, name)}", within(root, name).unlink)
+        else:
+            files[name] = text.encode()
 
     links = {Path("/usr/local/bin/shoectl"): program}
     if not within(root, UNITS / DAEMON).exists():  # once it has been disabled, as for a pit, it stays so
@@ -134,7 +139,11 @@ def _steps(root: Path, program: Path, config: Config, first: bool) -> Iterator[S
         if not path.is_file() or path.read_bytes() != content:
             yield Step(f"write  {path}", partial(_write, path, content))
 
-    commands = [["systemd-sysusers", *([] if root == Path("/") else [f"--root={root}"]), "shoectl.conf"]]
+    in_image = [] if root == Path("/") else [f"--root={root}"]
+    commands = [["systemd-sysusers", *in_image, "shoectl.conf"]]
+    groups = within(root, "/etc/group")
+    if groups.exists() and re.search(rf"(?m)^input:.*[:,]{USER}(,|$)", groups.read_text(errors="replace")):
+        commands.append(["gpasswd", *in_image, "--delete", USER, "input"])  # it could read every keyboard
     if root == Path("/") and Path("/run/systemd/system").is_dir():  # not in a chroot
         commands += [
             ["systemctl", "daemon-reload"],

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import controller
 from controller.daemon.client import Unreachable, connect
 from controller.problem import Problem
 from controller.settings.config import Config
@@ -10,7 +11,6 @@ from controller.settings.config import Config
 USER = "shoectl"
 DAEMON = "shoectl.service"
 UNITS = Path("/etc/systemd/system")
-NETWORK_DROP_IN = UNITS / f"{DAEMON}.d/network-reader.conf"
 STATE, RUNTIME = Path("/var/lib/shoectl"), Path("/run/shoectl")
 UNSEEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")  # ProtectHome= and PrivateTmp=
 
@@ -19,8 +19,10 @@ def within(root: Path, path: Path | str) -> Path:
     return root / Path(path).relative_to("/")
 
 
-def needs_network(config: Config) -> bool:
-    return config.reader.port.lower().startswith(("socket://", "rfc2217://"))
+def shipped(folder: str) -> Path:
+    """`config` or `systemd`: inside the package from a wheel, and beside it in a checkout."""
+    package = Path(controller.__file__).parent
+    return package / "shipped" / folder if (package / "shipped").is_dir() else package.parent / folder
 
 
 def outside_sandbox(config: Config) -> Iterator[str]:

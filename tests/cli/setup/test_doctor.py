@@ -10,8 +10,10 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli.main import build
+from controller.cli.setup import access
 from controller.cli.setup.doctor import checkup, listening
 from controller.cli.setup.doctor.checkup import Machine
+from controller.cli.shared.service import shipped
 from controller.settings.config import Config
 from drivers.simulated.dealer import Dealer
 from drivers.simulated.hd44780 import Backpack
@@ -87,11 +89,11 @@ def troubles(findings):
 
 @pytest.mark.parametrize(
     ("controllers", "said"),
-    [("cpuset cpu io pids", "add cgroup_enable=memory"), ("cpuset cpu io memory pids", "would be enforced")],
+    [("cpuset cpu io pids", "add cgroup_enable=memory"), ("cpuset cpu io memory pids", "The kernel limits")],
 )
 def test_it_says_whether_a_memory_limit_would_hold(pi, controllers, said):
     (finding,) = pi(f"sys/fs/cgroup/cgroup.controllers = {controllers}").memory()
-    assert said in finding.words
+    assert said in finding.words and "shoectl-board to 300M, shoectl-uplink to 200M" in finding.words
 
 
 ADAPTER = ("dev/ttyUSB0", "dev/shoe -> dev/ttyUSB0")
@@ -151,6 +153,31 @@ def test_a_config_that_the_sandbox_would_defeat(pi):
         pi("etc/systemd/system/shoectl.service", reader={"port": "socket://192.0.2.1:1"}).service()
     )
     assert all(words in said for words in ("journal.path is", "control.socket is", "install` again"))
+
+
+@pytest.mark.parametrize("port", ["/dev/ttySC0", "/dev/rfcomm0", "/dev/input/scanner"])
+def test_a_port_that_the_sandbox_blocks_fails_until_install_has_allowed_it(pi, tmp_path, port):
+    machine = pi("etc/systemd/system/shoectl.service", reader={"protocol": "text", "port": port})
+    assert f"FAIL It is not set up for {port}" in troubles(machine.service())
+    pi(*(f"{path.relative_to('/')} = {text}" for path, text in access.changes(tmp_path, port).items()))
+    assert "not set up" not in troubles(machine.service())
+
+
+def test_it_says_how_to_tie_the_shoe_to_one_of_two_adapters(pi, tmp_path):
+    spare = ("dev/ttyUSB1", "dev/serial/by-path/usb-0:2 -> dev/ttyUSB1", "etc/systemd/system/shoectl.service")
+    machine = pi(*ADAPTER, *spare, reader={"port": "/dev/ttyUSB1"})
+    assert "`sudo shoectl install --port /dev/ttyUSB1`" in troubles(machine.service())
+    tied = pi(f"{access.RULE.relative_to('/')} = {access.tie_for(tmp_path, '/dev/ttyUSB1').rule}")
+    assert "may be any" not in troubles(tied.port(table_running=False))
+
+
+def test_the_overlay_file_system_is_refused(pi):
+    machine = pi("etc/systemd/system/shoectl.service", "proc/cmdline = overlayroot=tmpfs rootwait")
+    assert "disable_overlayfs" in troubles(machine.service())
+    assert (
+        f"AssertKernelCommandLine=!{checkup.OVERLAY}\n"
+        in (shipped("systemd") / "shoectl.service").read_text()
+    )
 
 
 def test_buses_that_are_off_and_an_lcd_at_another_address(pi, monkeypatch):

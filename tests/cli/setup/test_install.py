@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sysconfig
@@ -7,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli.main import build
-from controller.cli.setup.install import shipped
+from controller.cli.shared.service import shipped
 from controller.problem import Problem
 
 pytestmark = pytest.mark.skipif(not shutil.which("systemd-sysusers"), reason="needs systemd-sysusers")
@@ -38,13 +39,7 @@ def test_it_installs_every_unit_and_enables_only_the_daemon(install, tmp_path):
     assert 'SYMLINK+="shoe"' in (tmp_path / "etc/udev/rules.d/70-shoectl.rules").read_text()
     assert (tmp_path / "etc/passwd").read_text().startswith("shoectl:")
     groups = [line.split(":") for line in (tmp_path / "etc/group").read_text().splitlines()]
-    assert {group[0] for group in groups if group[3] == "shoectl"} == {
-        "dialout",
-        "gpio",
-        "spi",
-        "i2c",
-        "input",
-    }
+    assert {group[0] for group in groups if group[3] == "shoectl"} == {"dialout", "gpio", "spi", "i2c"}
 
 
 def test_an_upgrade_leaves_a_disabled_daemon_disabled(install, tmp_path):
@@ -130,3 +125,82 @@ def test_a_program_that_the_sandbox_would_hide_is_refused(monkeypatch):
     monkeypatch.setattr(sysconfig, "get_path", lambda _: "/home/tech/venv/bin")
     with pytest.raises(Problem, match="sandbox hides"):
         CliRunner().invoke(build("install"), ["install", "--dry-run"], catch_exceptions=False)
+
+
+def configure(root, port):
+    (root / "etc/shoectl").mkdir(parents=True, exist_ok=True)
+    (root / "etc/shoectl/table.toml").write_text(f'reader = {{protocol = "text", port = "{port}"}}')
+
+
+def plug(root, device, *links):
+    (root / "dev" / device).parent.mkdir(parents=True, exist_ok=True)
+    (root / "dev" / device).touch()
+    for link in links:
+        (root / "dev" / link).parent.mkdir(parents=True, exist_ok=True)
+        (root / "dev" / link).symlink_to(root / "dev" / device)
+
+
+def allowed(root):
+    files = (path for path in root.glob("etc/systemd/system/**/*") if "shoectl.service" in str(path))
+    text = "".join(path.read_text() for path in files if path.is_file() and not path.is_symlink())
+    return set(re.findall(r"(?m)^DeviceAllow=char-(.*)", text))
+
+
+def tie(root):
+    return (root / "etc/udev/rules.d/71-shoectl-reader.rules").read_text().splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("port", "kind"),
+    [("/dev/ttySC1", "ttySC rw"), ("/dev/rfcomm0", "rfcomm rw"), ("/dev/input/scanner", "input r")],
+)
+def test_the_sandbox_allows_a_ports_class_only_while_the_reader_is_on_it(install, tmp_path, port, kind):
+    install()
+    usual = allowed(tmp_path)
+    configure(tmp_path, port)
+    install()
+    assert allowed(tmp_path) - usual == {kind}
+    configure(tmp_path, "/dev/shoe")
+    install()
+    assert allowed(tmp_path) == usual
+
+
+def test_the_shoe_stays_with_its_adapter_until_another_is_named(install, tmp_path):
+    (tmp_path / "sys/bus/usb/devices/1-1").mkdir(parents=True)
+    (tmp_path / "sys/bus/usb/devices/1-1/serial").write_text("A50285BI\n")
+    plug(tmp_path, "ttyUSB0", "serial/by-id/usb-FTDI_A50285BI-if00", "serial/by-path/usb-0:1")
+    install()
+    assert (first := tie(tmp_path)).endswith(
+        '"tty", SYMLINK=="serial/by-id/usb-FTDI_A50285BI-if00", SYMLINK+="shoe"'
+    )
+    plug(tmp_path, "ttyUSB1", "serial/by-id/usb-1a86_USB_Serial-if00", "serial/by-path/usb-0:2")
+    (tmp_path / "dev/ttyUSB0").unlink()
+    install()
+    assert tie(tmp_path) == first
+    install("--port", "/dev/ttyUSB1")  # it has no serial number, so its socket counts too
+    assert 'usb-1a86_USB_Serial-if00", SYMLINK=="serial/by-path/usb-0:2", SYMLINK+="shoe"' in tie(tmp_path)
+
+
+def test_the_service_gets_one_scanner_and_leaves_the_group_that_reads_every_keyboard(install, tmp_path):
+    configure(tmp_path, "/dev/input/scanner")
+    (tmp_path / "etc/group").write_text("input:x:102:pi,shoectl\n")
+    for number, name in enumerate(("Keys", "Scan")):
+        links = f"input/by-id/usb-{name}-event-kbd", f"input/by-path/xhci-usb-0:{number}-event-kbd"
+        plug(tmp_path, f"input/event{number}", *links)
+    said = install("--dry-run")
+    assert "--delete shoectl input" in said.stdout
+    assert "71-shoectl" not in said.stdout and "cannot read its scanner yet" in said.stderr
+    (tmp_path / "etc/group").unlink()  # only root can run gpasswd on an image
+    install("--port", "/dev/input/event1")
+    assert "usb-Scan-event-kbd" in tie(tmp_path) and tie(tmp_path).endswith(
+        '"input/scanner", OWNER="shoectl"'
+    )
+
+
+@pytest.mark.parametrize(
+    "port", ["/dev/ttyUSB7", "/dev/serial/by-id/typo", "ttyUSB0", "socket://192.0.2.1:1"]
+)
+def test_a_port_that_is_not_plugged_in_is_refused_before_any_change(install, tmp_path, port):
+    with pytest.raises(Problem, match="no USB adapter or scanner that is plugged in"):
+        install("--port", port)
+    assert contents(tmp_path) == {}

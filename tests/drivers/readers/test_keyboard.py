@@ -80,9 +80,15 @@ def test_a_device_is_grabbed_or_else_refused(tmp_path, monkeypatch):
     with pytest.raises(OSError) as refusal:
         open_port(settings)
     assert "is no keyboard" in why_not(str(node), refusal.value)
-    assert "input group" in why_not(str(node), OSError(errno.EACCES, ""))
+    assert "shoectl install" in why_not(str(node), OSError(errno.EACCES, ""))
 
     calls = []
     monkeypatch.setattr(fcntl, "ioctl", lambda _, *call: calls.append(call))
     with closing(open_port(settings)):
         assert calls == [(1 << 30 | 4 << 16 | ord("E") << 8 | 0x90, 1)]  # _IOW('E', 0x90, int)
+
+
+def test_a_port_that_the_sandbox_blocks_is_not_blamed_on_a_group():
+    said = why_not("/dev/ttySC0", OSError(errno.EPERM, ""))
+    assert "sandbox" in said and "shoectl install" in said and "dialout" not in said
+    assert "dialout" in why_not("/dev/ttySC0", OSError(errno.EACCES, ""))

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from controller.cli.setup.access import lasting_name
 from controller.cli.setup.doctor.advice import advice
 from controller.cli.setup.doctor.checkup import Finding, Machine, fail, ok
 from controller.cli.setup.doctor.listening import identify
@@ -86,6 +87,8 @@ def _findings(config: Config, folder: Path, reader: Reader, seconds: int) -> Ite
         except PORT_ERRORS as error:
             yield fail("reader", why_not(reader.port, error))
         else:
+            if machine.installed:  # `install` gives a USB device that name
+                reader = reader.model_copy(update={"port": lasting_name(reader.port)})
             yield from advice(config, folder, reader, heard)
 
 

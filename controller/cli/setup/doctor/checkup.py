@@ -10,6 +10,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from controller.cli.setup import access
 from controller.cli.shared import service
 from controller.daemon.clock import synchronised
 from controller.game.cards import POINTS
@@ -21,6 +22,7 @@ from drivers.panel.pins import pi_factory
 LEAST_FREE, LOW_FREE = 20 * 10**6, 500 * 10**6  # bytes
 SERIAL_PORTS = ("shoe", "serial[0-9]", "ttyUSB*", "ttyACM*", "serial/by-id/*")
 KEYBOARDS = "input/by-id/*-event-kbd"
+OVERLAY = "overlayroot=tmpfs"  # as shoectl.service looks for it
 
 
 class Finding(NamedTuple):
@@ -47,23 +49,40 @@ class Machine:
 
     def __init__(self, config: Config, root: Path) -> None:
         self._config, self._root = config, root
-        self._installed = self._at(service.UNITS / service.DAEMON).exists()
+        self.installed = self._at(service.UNITS / service.DAEMON).exists()
         self._user, self._uid, self._groups = "this user", os.geteuid(), [os.getegid(), *os.getgroups()]
-        if self._installed:
+        if self.installed:
             with suppress(KeyError):
                 entry = pwd.getpwnam(service.USER)
                 self._user, self._uid = service.USER, entry.pw_uid
                 self._groups = os.getgrouplist(service.USER, entry.pw_gid)
 
     def service(self) -> Iterator[Finding]:
-        if not self._installed:
+        if not self.installed:
             yield warn(
                 "service", "Not installed, so the table will not start at boot. Run `sudo shoectl install`."
             )
             return
         wrong = list(service.outside_sandbox(self._config))
-        if service.needs_network(self._config) != self._at(service.NETWORK_DROP_IN).exists():
-            wrong.append("Its network access no longer suits reader.port. Run `sudo shoectl install` again.")
+        reader = self._config.reader
+        unreadable = (
+            reader.is_keyboard
+            and self._at(reader.port).exists()
+            and not self._may_use(self._at(reader.port), os.R_OK)
+        )
+        if unreadable or access.changes(self._root, reader.port):
+            named = access.lasting_name(reader.port) != reader.port
+            option = f" --port {reader.port}" if named else ""
+            wrong.append(
+                f"It is not set up for {reader.port or 'a table with no reader'}. Once the reader is found and the "
+                f"config is right, run `sudo shoectl install{option}` again, and restart the table."
+            )
+        with suppress(OSError):
+            if OVERLAY in self._at("/proc/cmdline").read_text().split():
+                wrong.append(
+                    "It will not start on the overlay file system, which would lose the journal at each boot. "
+                    "Run `sudo raspi-config nonint disable_overlayfs`, and reboot."
+                )
         yield from [fail("service", words) for words in wrong] or [ok("service", "Installed.")]
 
     def pins(self) -> Iterator[Finding]:
@@ -129,11 +148,9 @@ class Machine:
         nearest = next(path for path in (journal, *journal.parents) if os.path.exists(path))  # noqa: PTH110
         free = shutil.disk_usage(nearest).free
         room = f"{free // 10**6:,} MB free for {journal}."
-        made_at_start = self._installed and journal.parent == service.STATE  # by systemd, for the service
+        made_at_start = self.installed and journal.parent == service.STATE  # by systemd, for the service
         if os.statvfs(nearest).f_flag & os.ST_RDONLY:
-            yield fail(
-                "disk", f"{nearest} is read-only. Look for disk errors in `dmesg`; switch off any overlay."
-            )
+            yield fail("disk", f"{nearest} is read-only. Look for disk errors in `dmesg`.")
         elif nearest == journal and journal.is_dir():
             yield fail("disk", f"{journal} is a folder. Set journal.path to a file in it.")
         elif not made_at_start and not journal.parent.is_dir():
@@ -148,15 +165,19 @@ class Machine:
             yield ok("disk", room)
 
     def memory(self) -> Iterator[Finding]:
-        """No shipped unit sets a limit, so either answer will do."""
+        limits = ", ".join(
+            f"{unit.stem} to {limit}"
+            for unit in sorted(service.shipped("systemd").glob("*.service"))
+            for limit in re.findall(r"(?m)^MemoryMax=(.+)", unit.read_text())
+        )
         with suppress(OSError):
             if "memory" in self._at("/sys/fs/cgroup/cgroup.controllers").read_text().split():
-                yield ok("memory", "A unit's MemoryMax= would be enforced.")
+                yield ok("memory", f"The kernel limits {limits}.")
             else:
-                yield ok(
+                yield warn(
                     "memory",
-                    "MemoryMax= in a unit does nothing here, as on a stock Pi. To use it, add "
-                    "cgroup_enable=memory to the line in /boot/firmware/cmdline.txt, and reboot.",
+                    f"The units limit {limits}, but this kernel ignores that, as on a stock Pi. If you run them, "
+                    "add cgroup_enable=memory to the line in /boot/firmware/cmdline.txt, and reboot.",
                 )
 
     def codes_file(self) -> Iterator[Finding]:
@@ -195,6 +216,8 @@ class Machine:
             fix = "Plug the adapter in, or correct reader.port."
             if name == "/dev/serial0":
                 fix = "Run `sudo raspi-config nonint do_serial_hw 0`, and reboot."
+            elif name == access.SHOE and access.is_tied(self._root, name):
+                fix = "Plug the adapter into its socket. For another adapter, run this again with its --port."
             if keyboards:
                 fix += f" For a USB scanner that types, run this again with its --port, from: {keyboards}."
             yield fail("port", f"{name} is not there. Serial ports found: {found}. {fix}")
@@ -208,13 +231,12 @@ class Machine:
             "port",
             f"{name} is {device.name if self._at(name).is_symlink() else 'there'}. Serial ports found: {found}.",
         )
-        adapters = [path for path in ports if path.name.startswith("tty")]
-        if re.fullmatch(r"/dev/tty(USB|ACM)\d+", name):
-            yield warn("port", f'{name} may come back under another name. Set reader.port = "/dev/shoe".')
-        elif name == "/dev/shoe" and len(adapters) > 1:
+        adapters = access.candidates(self._root, access.SHOE)
+        if name == access.SHOE and len(adapters) > 1 and not access.is_tied(self._root, name):
             yield fail(
-                "port", f"{name} may be any of {len(adapters)} adapters. Use a name in /dev/serial/by-path."
+                "port", f"{name} may be any of {len(adapters)} adapters. Run this again with each as --port."
             )
+        yield from self._numbered(name)
         if self._is_console(device.name):
             yield fail(
                 "console",
@@ -229,13 +251,19 @@ class Machine:
     def _keyboard(self, name: str, keyboards: str) -> Iterator[Finding]:
         found = f"Keyboards found: {keyboards}."
         if not self._at(name).exists():
-            yield fail("port", f"{name} is not there. {found} Plug the scanner in, or correct reader.port.")
+            fix = "Plug the scanner in. If it is one of these, run this again with it as --port."
+            yield fail("port", f"{name} is not there. {found} {fix}")
             return
-        yield self._denied("port", name, os.R_OK) or ok(
+        # Once the table is installed, `service` says whether it may read this.
+        denied = None if self.installed else self._denied("port", name, os.R_OK)
+        yield denied or ok(
             "port", f"{name} is a keyboard, not a serial port. The table takes all its keys. {found}"
         )
-        if re.fullmatch(r"/dev/input/event\d+", name):
-            fix = "Set reader.port to its name in /dev/input/by-id."
+        yield from self._numbered(name)
+
+    def _numbered(self, name: str) -> Iterator[Finding]:
+        if (lasting := access.lasting_name(name)) != name:
+            fix = f'Run `sudo shoectl install --port {name}`, and set reader.port = "{lasting}".'
             yield warn("port", f"{name} may come back under another name. {fix}")
 
     def _is_console(self, device: str) -> bool:
@@ -256,21 +284,21 @@ class Machine:
                     holders.append(f"{(process / 'comm').read_text().strip()!a} (pid {process.name})")
         return holders
 
-    def _denied(self, subject: str, node: str, access: int = os.R_OK | os.W_OK) -> Finding | None:
-        if self._may_use(self._at(node), access):
+    def _denied(self, subject: str, node: str, mode: int = os.R_OK | os.W_OK) -> Finding | None:
+        if self._may_use(self._at(node), mode):
             return None
         status = self._at(node).stat()
         fix = "Give it a group, and mode 0660, with a udev rule."
-        if status.st_gid and status.st_mode >> 3 & access == access:
+        if status.st_gid and status.st_mode >> 3 & mode == mode:
             with suppress(KeyError):
                 user = service.USER if self._user == service.USER else "$USER"
                 fix = f"Run `sudo adduser {user} {grp.getgrgid(status.st_gid).gr_name}`, then start afresh."
         return fail(subject, f"{node} cannot be opened by {self._user}. {fix}")
 
-    def _may_use(self, path: Path, access: int = os.R_OK | os.W_OK) -> bool:
+    def _may_use(self, path: Path, mode: int = os.R_OK | os.W_OK) -> bool:
         status = path.stat()
         shift = 6 if status.st_uid == self._uid else 3 if status.st_gid in self._groups else 0
-        return self._uid == 0 or status.st_mode >> shift & access == access
+        return self._uid == 0 or status.st_mode >> shift & mode == mode
 
     def _at(self, path: Path | str) -> Path:
         return service.within(self._root, path)
