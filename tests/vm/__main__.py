@@ -1,8 +1,8 @@
-"""`python -m tests.vm [install] [upgrade]`: the manual's steps, on Debian under QEMU.
+"""`python -m tests.vm [install] [upgrade] [pi3]`: the manual's steps, and the daemon's deaths, under QEMU.
 
-The two parts run side by side, each on a machine of its own.
-Run it as root, on Debian for amd64, with qemu-system-x86, qemu-utils and mmdebstrap. It cannot show an ARM
-processor, a Pi's own kernel, the displays' buses, a real reader, or an SD card that loses what it was sent.
+The parts run side by side, each on a machine of its own: two PCs, and a Pi 3 with the kernel's real pin driver.
+Run it as root, on Debian for amd64, with qemu-system-x86, qemu-system-arm, qemu-utils, mmdebstrap and cpio.
+It cannot show Raspberry Pi's own kernel, the digits' bus, a real reader, or an SD card that loses what it was sent.
 """
 
 import os
@@ -12,23 +12,23 @@ import tempfile
 from pathlib import Path
 from threading import Thread
 
-from tests.vm import disks, install, upgrade
-from tests.vm.machine import Machine
+from tests.vm import disks, install, pi3, upgrade
 
-PARTS = {"install": install, "upgrade": upgrade}
-TOOLS = ("qemu-system-x86_64", "qemu-img", "mmdebstrap", "mke2fs")
+PARTS = {"install": install, "upgrade": upgrade, "pi3": pi3}
+TOOLS = ("qemu-system-x86_64", "qemu-system-aarch64", "qemu-img", "mmdebstrap", "mke2fs", "cpio")
 
 
 def main(names):
     if not names <= set(PARTS) or os.geteuid() != 0 or not all(map(shutil.which, TOOLS)):
         sys.exit(__doc__)
-    images = disks.images()
+    if names - {"pi3"}:
+        disks.prepare_pcs()
     folder = Path(tempfile.mkdtemp(prefix="shoectl-vm-"))
-    supplies = disks.supplies(folder)
     passed = set()
 
     def play(name):
-        PARTS[name].play(Machine(images, PARTS[name].IMAGE, supplies, folder))
+        (folder / name).mkdir()
+        PARTS[name].play(folder / name)
         passed.add(name)
 
     threads = [Thread(target=play, args=[name], name=name, daemon=True) for name in names]

@@ -1,20 +1,20 @@
 """From a blank machine to a table, its board and its pit, by the manual. Then the power is cut in play."""
 
-from tests.vm import manual
-from tests.vm.machine import checked
-from tests.vm.table import BUTTONS, HEADER, LAMPS, Table, UinputScanner, UsbScanner, winners
+from tests.vm import disks, manual
+from tests.vm.machine import Pc, checked
+from tests.vm.table import BUTTONS, HEADER, LAMPS, Table, UsbScanner, winners
 
-IMAGE = "blank"
 UNITS = "shoectl shoectl-board shoectl-uplink shoectl-pit"
 BOARD, PIT = 8080, 8090
 SUPERVISOR = {"name": "S-104", "pin": "493817"}
 
 
-def play(machine):
+def play(folder):
+    machine = Pc(disks.images(), "blank", disks.supplies(folder), folder)
     with machine.powered(HEADER):
         machine.run(manual.INSTALL)
         checked(f"Installed by the manual's lines, on Linux {machine.run('uname -r')}")
-        table = Table(machine, plug_scanner(machine))
+        table = Table(machine, UsbScanner(machine))
         set_up(machine, table)
         join_the_floor(machine)
         deal(machine, table)
@@ -26,12 +26,13 @@ def play(machine):
         resume(machine, Table(machine, UsbScanner(machine)))
 
 
-def plug_scanner(machine):
+def name_the_scanner(machine):
+    machine.until("The scanner", lambda: "event-kbd" in machine.run("ls /dev/input/by-id || true"))
     machine.run("grep -q 'AT Translated' /proc/bus/input/devices; test ! -e /dev/input/scanner")
-    scanner = UsbScanner(machine)
-    machine.run("udevadm wait --timeout 30 /dev/input/scanner")
-    checked("The udev rule gives /dev/input/scanner to a USB keyboard, and not to a PS/2 one")
-    return scanner
+    machine.run(manual.NAME_THE_READER)
+    readable = machine.run("sudo -u shoectl find /dev/input -type c -readable")
+    assert readable == machine.run("realpath -e /dev/input/scanner"), readable
+    checked("`install` gives the service the USB scanner, as /dev/input/scanner, and no other keyboard")
 
 
 def set_up(machine, table):
@@ -39,6 +40,7 @@ def set_up(machine, table):
     config = config.replace("[rules]", "[rules]\nburn = 0")  # else no card after an outage can be trusted
     machine.run("sudo tee /etc/shoectl/table.toml", config + "\n")
     machine.run(manual.CHECK)
+    name_the_scanner(machine)
 
     machine.bench("start", manual.DOCTOR, "")
     while (state := machine.bench("finish", 0.5))[0] is None and "Listening" not in state[1]:
@@ -91,10 +93,12 @@ def deal(machine, table):
     table.scanner.unplug()
     table.reader_is("disconnected")
     assert sum("misdeal" in lamps for lamps in table.watch(2)) >= 3
-    table.scanner = UinputScanner(machine)
+    machine.bench("plug_uinput", "another keyboard")
+    machine.run("udevadm settle; test ! -e /dev/input/scanner")
+    table.scanner = UsbScanner(machine)
     table.wait_for_reader()
     table.deal("banker")
-    checked("Unplugged, the misdeal lamp blinks. A uinput scanner takes its place, and coup 2 lights Banker")
+    checked("Unplugged, the misdeal lamp blinks. No other keyboard takes its place. Back in, it deals coup 2")
 
     assert login_screen(machine) == screen, login_screen(machine)
     screens_show(machine, ["player", "banker"])

@@ -1,4 +1,4 @@
-"""A Debian machine under QEMU, with one emulated CPU and no network."""
+"""Debian machines under QEMU, each with one emulated CPU at work and no network."""
 
 import json
 import socket
@@ -10,34 +10,18 @@ from contextlib import ExitStack, contextmanager, suppress
 PATIENCE_SECONDS = 1800  # for any one answer, by the host's clock
 # The guest's clock counts instructions, 2 ns each, so a busy host cannot trip its watchdog or the table's timers.
 # KVM cannot count them, so it is not used.
-PROCESSOR = "-accel tcg -smp 1 -icount shift=1 -m 1G -cpu Nehalem"  # lgpio's wheel needs SSE4
-KERNEL = (
-    "root=/dev/vda rw console=ttyS0 quiet cgroup_disable=memory"  # a stock Pi has no memory cgroup either
-    " mitigations=off cryptomgr.notests norandmaps"  # these only save emulation
+EMULATION = (
+    "setpriv --pdeathsig KILL qemu-system-{} -accel tcg -icount shift=1 -nodefaults -nic none -display none"
 )
-DEVICES = (
-    "-nodefaults -nic none -display none -device qemu-xhci -device virtio-rng-pci -device virtio-serial-pci"
-)
+KERNEL = "quiet cgroup_disable=memory"  # a stock Pi has no memory cgroup either
+KERNEL += " mitigations=off cryptomgr.notests norandmaps"  # these only save emulation
 
 
 class Machine:
-    def __init__(self, images, image, supplies, folder):
-        self._images, self._supplies = images, supplies
-        self._disk = folder / f"{image}.qcow2"
-        backing = ("-F", "raw", "-b", images / f"{image}.img")
-        subprocess.run(["qemu-img", "create", "-q", "-f", "qcow2", *backing, self._disk], check=True)
-
     @contextmanager
-    def powered(self, header):
+    def _running(self, words, log):
         """It ends with a power cut: whatever the guest's kernel has not sent to the disk is lost."""
-        words = ["setpriv", "--pdeathsig", "KILL", "qemu-system-x86_64", *PROCESSOR.split(), *DEVICES.split()]
-        words += ["-kernel", self._images / "kernel", "-initrd", self._images / "initrd"]
-        words += ["-append", f"{KERNEL} header={header}"]
-        words += ["-drive", f"file={self._disk},if=virtio,cache=unsafe"]
-        words += ["-drive", f"file={self._supplies},if=virtio,format=raw,readonly=on"]
-        words += ["-chardev", f"file,id=console,path={self._disk.with_suffix('.log')},append=on"]
-        words += ["-serial", "chardev:console", "-mon", "monitor,mode=control"]
-        words += ["-device", "virtserialport,chardev=bench,name=bench"]
+        words = [*words, "-chardev", f"file,id=console,path={log},append=on", "-mon", "monitor,mode=control"]
         with ExitStack() as stack:
             self._wires, far_ends = {}, []
             for name in ("monitor", "bench", "serial"):
@@ -51,7 +35,7 @@ class Machine:
             for far in far_ends:
                 far.close()
             self.qemu("qmp_capabilities")
-            self.bench("sleep", 0)
+            assert "ready" in self._wires["bench"].readline(), f"It did not start. See {log}"
             try:
                 yield self
             except AssertionError as failure:
@@ -91,6 +75,53 @@ class Machine:
             if "return" in answer:
                 return answer["return"]
         raise AssertionError("QEMU has stopped")
+
+
+class Pc(Machine):
+    def __init__(self, images, image, supplies, folder):
+        self._images, self._supplies = images, supplies
+        self._disk = folder / f"{image}.qcow2"
+        backing = ("-F", "raw", "-b", images / f"{image}.img")
+        subprocess.run(["qemu-img", "create", "-q", "-f", "qcow2", *backing, self._disk], check=True)
+
+    def powered(self, header):
+        words = [
+            *EMULATION.format("x86_64").split(),
+            "-m",
+            "1G",
+            "-cpu",
+            "Nehalem",
+        ]  # lgpio's wheel needs SSE4
+        words += ["-kernel", self._images / "kernel", "-initrd", self._images / "initrd"]
+        words += ["-append", f"{KERNEL} root=/dev/vda rw console=ttyS0 header={header}"]
+        words += ["-drive", f"file={self._disk},if=virtio,cache=unsafe"]
+        words += ["-drive", f"file={self._supplies},if=virtio,format=raw,readonly=on"]
+        for device in (
+            "qemu-xhci",
+            "virtio-rng-pci",
+            "virtio-serial-pci",
+            "virtserialport,chardev=bench,name=bench",
+        ):
+            words += ["-device", device]
+        return self._running([*words, "-serial", "chardev:console"], self._disk.with_suffix(".log"))
+
+
+class Pi3(Machine):
+    """It runs from memory. QEMU has no power manager for it, and its pins give no interrupts."""
+
+    def __init__(self, image, initrd, folder):
+        self._image, self._initrd, self._log = image, initrd, folder / "pi3.log"
+
+    def powered(self):
+        kernel = f"{KERNEL} rdinit=/media/supplies/shoectl/tests/vm/guest/pi3-init.sh maxcpus=1"
+        kernel += (
+            " earlycon=pl011,0x3f201000 keep_bootcon console=tty0 initcall_blacklist=bcm2835_pm_driver_init"
+        )
+        kernel += " systemd.log_target=kmsg printk.devkmsg=on loglevel=7"
+        kernel += " pinctrl_bcm2835.persist_gpio_outputs=1"  # as a Raspberry Pi kernel has it
+        words = [*EMULATION.format("aarch64").split(), "-M", "raspi3b", "-append", kernel]
+        words += ["-kernel", self._image / "kernel", "-dtb", self._image / "dtb", "-initrd", self._initrd]
+        return self._running([*words, "-serial", "chardev:console", "-serial", "chardev:bench"], self._log)
 
 
 _STARTED = time.monotonic()

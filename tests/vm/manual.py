@@ -23,6 +23,7 @@ def for_the_floor(lines):
 # Found before any machine boots, so that a page that has changed fails the run at once.
 INSTALL = for_the_floor(block("install.md", "-m venv"))
 _, CHECK, DOCTOR, SELFTEST = block("install.md", "sudo nano").splitlines()
+NAME_THE_READER = block("install.md", "sudo shoectl install    ")
 START = block("install.md", "sudo shoectl status")
 UPGRADE = block("install.md", "pip install --upgrade")
 REMOVE = block("install.md", "disable --now")

@@ -7,16 +7,52 @@ HEADER = 15  # as on a Pi 5 with a current kernel
 LAMPS = {17: "player", 27: "banker", 22: "tie", 23: "card_to_player", 24: "card_to_banker", 25: "misdeal"}
 BUTTONS = {"result": 5, "new_shoe": 6, "cut_card": 13, "silence": 19, "accept": 20, "void": 21}
 COUPS = {"player": "9S 2H KD 3C", "banker": "4D 8C 2S QH", "tie": "7H 3S JC 4C"}  # none draws a third card
+IDLE_GOAL = 0.002
+PLAIN_CONFIG = """
+reader = {{protocol = "text", port = "{port}"}}
+coup.close = "reader"
+rules.burn = 0
+journal.path = "/var/lib/shoectl/journal.db"
+control.socket = "/run/shoectl/table.sock"
+"""
 
 
 class Table:
     def __init__(self, machine, scanner):
         self._machine, self.scanner = machine, scanner
+        self.active_low = set()
+
+    def configure(self, config):
+        self._machine.run("sudo tee /etc/shoectl/table.toml", config)
+
+    def start_afresh(self):
+        """On a new journal, so that no earlier fault bears on the next coup."""
+        self._machine.run("sudo systemctl stop shoectl; sudo sh -c 'rm -f /var/lib/shoectl/journal.db*'")
+        self._machine.run("sudo systemctl start shoectl")
+        self.reader_is("connected")
 
     def watch(self, seconds):
         """The lit lamps, at first and after each change."""
         seen = self._machine.bench("watch", list(LAMPS), seconds)
-        return [" ".join(LAMPS[pin] for pin in high) for high in seen]
+        return [
+            " ".join(name for pin, name in LAMPS.items() if (pin in high) != (name in self.active_low))
+            for high in seen
+        ]
+
+    def goes_dark(self, script, lamp, within=5):
+        """The seconds from the script's end until this lit lamp goes dark."""
+        self.shows(lamp)
+        pins = [pin for pin, name in LAMPS.items() if name == lamp]
+        seconds = self._machine.bench("time_change", script, pins, within)
+        assert seconds is not None, f"{lamp} is still lit {within} s after `{script}`"
+        return seconds
+
+    def idle_share(self):
+        self._machine.bench("sleep", 5)
+        daemon = self._machine.run("systemctl show --value -p MainPID shoectl")
+        share = self._machine.bench("share_of_core", daemon, 20)
+        assert share < IDLE_GOAL, f"Idle, the daemon takes {share:.3%} of the core"
+        return share
 
     def shows(self, lamps):
         self._machine.until("The lamps", lambda: self.watch(0)[0], lamps, seconds=5)
@@ -55,7 +91,10 @@ class Table:
         for cards, lamps in ((first, "card_to_banker"), (second, "card_to_player"), (rest, "")):
             self.scan(cards)
             self.shows(lamps)
-        self.press("result")
+        if isinstance(self.scanner, LineScanner):
+            self.scanner.scan("END")
+        else:
+            self.press("result")
         self.shows(winner)
 
     def export(self):
@@ -64,6 +103,16 @@ class Table:
 
 def winners(records):
     return [record["winner"] for record in records if record["type"] == "coup"]
+
+
+class LineScanner:
+    """It sends a word a line on one of the guest's own ports, and closes each coup itself."""
+
+    def __init__(self, machine, port):
+        self._machine, self._port = machine, port
+
+    def scan(self, word):
+        self._machine.bench("send", self._port, f"{word}\n")
 
 
 class SerialScanner:
@@ -84,7 +133,7 @@ class UsbScanner:
 
     def __init__(self, machine):
         self._machine = machine
-        machine.qemu("device_add", driver="usb-kbd", id="scanner")
+        machine.qemu("device_add", driver="usb-kbd", id="scanner", port="1")
 
     def scan(self, card):
         for keys in [*(["shift"] * key.isalpha() + [key.lower()] for key in card), ["ret"]]:
@@ -93,16 +142,3 @@ class UsbScanner:
 
     def unplug(self):
         self._machine.qemu("device_del", id="scanner")
-
-
-class UinputScanner:
-    """It hangs on no USB port, so a rule has to tell udev that it does. The shipped rule then names it."""
-
-    def __init__(self, machine):
-        self._machine = machine
-        rule = 'ATTRS{name}=="uinput scanner", ENV{ID_BUS}="usb"'
-        machine.run("sudo tee /etc/udev/rules.d/65-uinput.rules; sudo udevadm control --reload", rule + "\n")
-        machine.bench("plug_uinput", "uinput scanner")
-
-    def scan(self, card):
-        self._machine.bench("type_uinput", card)

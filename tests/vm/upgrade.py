@@ -1,17 +1,20 @@
-"""The last release plays, and is upgraded between shoes with its journal and config. Then it is removed."""
+"""The last release plays, and is upgraded between shoes with its journal and config.
 
-from tests.vm import manual
+It then meets other devices, and at last it is removed.
+"""
+
+from tests.vm import devices, disks, manual
 from tests.vm.disks import RELEASE
-from tests.vm.machine import checked
+from tests.vm.machine import Pc, checked
 from tests.vm.table import HEADER, SerialScanner, Table, winners
 
-IMAGE = "released"
 FORMAT = "sudo od -An -j63 -N1 -tu1 /var/lib/shoectl/journal.db"  # SQLite's user_version
 CONFIG = "cat /etc/shoectl/table.toml"
 
 
-def play(machine):
-    with machine.powered(header=4):  # the release knows only 0 and 4
+def play(folder):
+    machine = Pc(disks.images(), "released", disks.supplies(folder), folder)
+    with machine.powered(header=4):
         table = Table(machine, SerialScanner(machine))
         table.wait_for_reader()
         table.open_shoe()
@@ -20,12 +23,13 @@ def play(machine):
         machine.run("sudo systemctl stop shoectl")
         before, config = table.export(), machine.run(CONFIG)
         assert winners(before) == ["player", "banker"], before
-        assert machine.run(FORMAT) == "1"
-        checked(f"{RELEASE} deals two coups from a USB serial adapter at /dev/shoe, in journal format 1")
+        assert machine.run(FORMAT) == "2"
+        checked(f"{RELEASE} deals two coups from a USB serial adapter at /dev/shoe, in journal format 2")
 
         machine.bench("fit_chips", HEADER)
         machine.run(manual.UPGRADE)
         assert machine.run(CONFIG) == config
+        assert "input" not in machine.run("id -Gn shoectl").split()
         table.wait_for_reader()
         table.runs_on(HEADER)
         table.open_shoe()
@@ -40,11 +44,13 @@ def play(machine):
         assert winners(after) == ["player", "banker", "tie"], after
         assert (after[-1]["shoe"], after[-1]["coup"]) == (before[-1]["shoe"] + 1, 1), after
         stamped = int(machine.run(FORMAT))
-        assert stamped > 1
         verdict = machine.run("sudo shoectl verify").splitlines()[0]
         checked(
             f"The old records are unchanged, and the next shoe follows, in format {stamped}. verify: {verdict}"
         )
+
+        devices.one_adapter(machine)
+        devices.lcd(machine, devices.other_ports(machine))
 
         machine.run(manual.REMOVE)
         left = machine.run("sudo find /etc /opt /usr/local /var/lib -name '*shoectl*' -prune").split()

@@ -6,85 +6,73 @@ Each line from the host is a JSON list of a method of `Bench` and its arguments,
 import fcntl
 import json
 import os
+import re
 import socket
 import struct
 import subprocess
 import time
 import traceback
+import tty
+from contextlib import suppress
 from http.client import HTTPConnection
 from pathlib import Path
 
 SIMULATOR = Path("/sys/kernel/config/gpio-sim/board")
 UI_DEV_CREATE, UI_DEV_SETUP, UI_SET_EVBIT, UI_SET_KEYBIT = 0x5501, 0x405C5503, 0x40045564, 0x40045565
-EV_SYN, EV_KEY, BUS_USB, ENTER, SHIFT = 0, 1, 3, 28, 42
-ROWS = {2: "1234567890", 16: "QWERTYUIOP", 30: "ASDFGHJKL", 44: "ZXCVBNM"}
-KEYS = {key: first + n for first, row in ROWS.items() for n, key in enumerate(row)}
+EV_KEY, BUS_USB = 1, 3
+PATH = "/usr/local/bin:/usr/sbin:/usr/bin"
 OUTPUT = Path("/run/bench.out")
+TRACING = Path("/sys/kernel/tracing")
 
 
 class Bench:
-    def fit_chips(self, header):
-        """The header is gpiochipHEADER, and every lower number is some other chip."""
-        if SIMULATOR.exists():
-            (SIMULATOR / "live").write_text("0")
-            for folder in (*SIMULATOR.glob("bank*"), SIMULATOR):
-                folder.rmdir()
-        for number in range(header + 1):
-            bank = SIMULATOR / f"bank{number}"
-            bank.mkdir(parents=True)
-            (bank / "label").write_text("pinctrl-rp1" if number == header else f"gpio-brcmstb@{number}")
-            (bank / "num_lines").write_text("54" if number == header else "28")
-        (SIMULATOR / "live").write_text("1")
-        device, chip = (SIMULATOR / "dev_name").read_text().strip(), (bank / "chip_name").read_text().strip()
-        assert chip == f"gpiochip{header}", chip
-        self._header = Path("/sys/devices/platform", device, chip)
-
     def watch(self, pins, seconds):
         """Which of these pins are high, at first and after each change."""
         seen, end = [], time.monotonic() + seconds
         while True:
-            high = [pin for pin in pins if (self._header / f"sim_gpio{pin}/value").read_text() == "1\n"]
-            if seen[-1:] != [high]:
+            if seen[-1:] != [high := self.high(pins)]:
                 seen.append(high)
             if time.monotonic() >= end:
                 return seen
             time.sleep(0.05)
 
-    def press(self, pin):
-        pull = self._header / f"sim_gpio{pin}/pull"
-        assert pull.read_text() == "pull-up\n", f"nothing has pulled GPIO{pin} up"
-        for level in ("pull-down", "pull-up"):
-            pull.write_text(level)
-            time.sleep(0.2)
+    def time_change(self, script, pins, seconds):
+        """How long after the script one of these pins changes. None if they all stay as they were."""
+        before = self.high(pins)
+        subprocess.run(["bash", "-ec", script], check=True)
+        began = time.monotonic()
+        while (passed := time.monotonic() - began) < seconds:
+            if self.high(pins) != before:
+                return passed
+            time.sleep(0.1)
+        return None
 
-    def plug_uinput(self, name):
-        self._scanner = os.open("/dev/uinput", os.O_WRONLY)
-        fcntl.ioctl(self._scanner, UI_SET_EVBIT, EV_KEY)
-        for key in range(1, 128):
-            fcntl.ioctl(self._scanner, UI_SET_KEYBIT, key)
-        fcntl.ioctl(self._scanner, UI_DEV_SETUP, struct.pack("4H80sI", BUS_USB, 1, 1, 1, name.encode(), 0))
-        fcntl.ioctl(self._scanner, UI_DEV_CREATE)
+    def share_of_core(self, pid, seconds):
+        def used():
+            return sum(
+                int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}").glob("task/*/schedstat")
+            )
 
-    def type_uinput(self, text):
-        for keys in [*([SHIFT] * key.isalpha() + [KEYS[key]] for key in text), [ENTER]]:
-            for key, down in [(key, 1) for key in keys] + [(key, 0) for key in reversed(keys)]:
-                events = ((EV_KEY, key, down), (EV_SYN, 0, 0))
-                os.write(self._scanner, b"".join(struct.pack("LLHHi", 0, 0, *event) for event in events))
-                time.sleep(0.002)
+        before = used()
+        time.sleep(seconds)
+        return (used() - before) / 1e9 / seconds
+
+    def send(self, port, text):
+        Path(port).write_text(text)
 
     def start(self, script, typed):
-        """As the user pi, in the repository's folder. The first line that fails ends it."""
+        """As the technician, in the repository's folder. The first line that fails ends it."""
         with OUTPUT.open("w") as output:
             self._shell = subprocess.Popen(
-                ["bash", "-ec", script],
+                ["bash", "-ec", script if self.USER == "pi" else f'sudo() {{ "$@"; }}\n{script}'],
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,
-                user="pi",
-                group="pi",
+                user=self.USER,
+                group=self.USER,
                 extra_groups=["adm"],  # as on a Pi, to read the system log
                 cwd="/media/supplies/shoectl",
-                env={"PATH": "/usr/local/bin:/usr/bin", "HOME": "/home/pi", "USER": "pi", "LANG": "C.UTF-8"},
+                env={"PATH": PATH, "HOME": f"/home/{self.USER}", "USER": self.USER, "LANG": "C.UTF-8"},
             )
         with self._shell.stdin as keyboard:
             keyboard.write(typed.encode())
@@ -118,15 +106,99 @@ class Bench:
         time.sleep(seconds)
 
 
+class Pc(Bench):
+    """With gpio-sim for a Pi 5's header."""
+
+    USER = "pi"
+
+    def __init__(self, header):
+        modules = ("configfs", "pi5", "gpio-sim", "uinput", "virtio_console")
+        subprocess.run(["modprobe", "-a", *modules], check=True)
+        self.fit_chips(header)
+        subprocess.run(["udevadm", "settle"], check=True)
+        self.port = os.open("/dev/virtio-ports/bench", os.O_RDWR)
+
+    def high(self, pins):
+        return [pin for pin in pins if (self._header / f"sim_gpio{pin}/value").read_text() == "1\n"]
+
+    def fit_chips(self, header):
+        """The header is gpiochipHEADER, and every lower number is some other chip."""
+        if SIMULATOR.exists():
+            (SIMULATOR / "live").write_text("0")
+            for folder in (*SIMULATOR.glob("bank*"), SIMULATOR):
+                folder.rmdir()
+        for number in range(header + 1):
+            bank = SIMULATOR / f"bank{number}"
+            bank.mkdir(parents=True)
+            (bank / "label").write_text("pinctrl-rp1" if number == header else f"gpio-brcmstb@{number}")
+            (bank / "num_lines").write_text("54" if number == header else "28")
+        (SIMULATOR / "live").write_text("1")
+        device, chip = (SIMULATOR / "dev_name").read_text().strip(), (bank / "chip_name").read_text().strip()
+        assert chip == f"gpiochip{header}", chip
+        self._header = Path("/sys/devices/platform", device, chip)
+
+    def press(self, pin):
+        pull = self._header / f"sim_gpio{pin}/pull"
+        assert pull.read_text() == "pull-up\n", f"nothing has pulled GPIO{pin} up"
+        for level in ("pull-down", "pull-up"):
+            pull.write_text(level)
+            time.sleep(0.2)
+
+    def plug_uinput(self, name):
+        self._scanner = os.open("/dev/uinput", os.O_WRONLY)
+        fcntl.ioctl(self._scanner, UI_SET_EVBIT, EV_KEY)
+        for key in range(1, 128):
+            fcntl.ioctl(self._scanner, UI_SET_KEYBIT, key)
+        fcntl.ioctl(self._scanner, UI_DEV_SETUP, struct.pack("4H80sI", BUS_USB, 1, 1, 1, name.encode(), 0))
+        fcntl.ioctl(self._scanner, UI_DEV_CREATE)
+
+    def fit_lcd(self, address):
+        """A chip that takes anything, on a bus whose writes the kernel traces."""
+        subprocess.run(["modprobe", "i2c-stub", f"chip_addr={address}"], check=True)
+        subprocess.run(["sh", "-ec", "modprobe i2c-dev; udevadm settle; ln -s i2c-0 /dev/i2c-1"], check=True)
+        (TRACING / "events/smbus/smbus_write/enable").write_text("1")
+        self._trace = os.open(TRACING / "trace_pipe", os.O_RDONLY | os.O_NONBLOCK)
+
+    def i2c_bytes(self):
+        """What has been written since it was last asked. A block's first byte is its length, which is not sent."""
+        traced = ""
+        with suppress(BlockingIOError):
+            while more := os.read(self._trace, 4096):
+                traced += more.decode()
+        writes = re.findall(r"c=(\w+) .*\[(.*)\]", traced)
+        return [int(byte, 16) for first, block in writes for byte in (first, *block.split("-")[1:])]
+
+
+class Pi3(Bench):
+    USER = "root"  # it has no sudo
+
+    def __init__(self):
+        self.port = os.open("/dev/ttyS1", os.O_RDWR | os.O_NOCTTY)
+        tty.setraw(self.port)
+        (self._pins,) = Path("/sys/kernel/debug/pinctrl").glob("*gpio*/pins")
+
+    def high(self, pins):
+        high = re.findall(r"\(gpio(\d+)\).* in hi", self._pins.read_text())
+        return [pin for pin in pins if str(pin) in high]
+
+    def plug_pty(self, link):
+        near, far = os.openpty()
+        tty.setraw(far)
+        Path(os.ttyname(far)).chmod(0o666)
+        Path(link).symlink_to(os.ttyname(far))
+        self._pty = near
+
+    def send(self, _port, text):
+        os.write(self._pty, text.encode())
+
+
 def main():
-    subprocess.run(["modprobe", "-a", "configfs", "pi5", "gpio-sim", "uinput", "virtio_console"], check=True)
-    bench = Bench()
-    bench.fit_chips(int(Path("/proc/cmdline").read_text().partition("header=")[2].split()[0]))
-    subprocess.run(["udevadm", "settle"], check=True)
+    header = re.search(r"header=(\d+)", Path("/proc/cmdline").read_text())
+    bench = Pc(int(header[1])) if header else Pi3()
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.sendto(b"READY=1", os.environ.pop("NOTIFY_SOCKET"))
-    port = os.open("/dev/virtio-ports/bench", os.O_RDWR)
-    with os.fdopen(port) as requests, os.fdopen(port, "w", closefd=False) as answers:
+    with os.fdopen(bench.port) as requests, os.fdopen(bench.port, "w", closefd=False) as answers:
+        print(json.dumps({"return": "ready"}), file=answers, flush=True)
         for line in requests:
             method, *arguments = json.loads(line)
             try:

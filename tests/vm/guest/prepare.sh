@@ -7,18 +7,22 @@ kernel=$(ls /lib/modules)
 # Debian builds neither gpio-sim nor gpio-mockup.
 tar -xf /usr/src/linux-source-*.tar.xz --wildcards --transform 's,.*/,,' \
     '*/drivers/gpio/gpio-sim.c' '*/drivers/gpio/gpiolib.h' '*/kernel/irq/irq_sim.c'
-echo 'obj-m := pi5.o gpio-sim.o' > Kbuild
+echo 'obj-m := pi5.o gpio-sim.o sc16is7xx.o' > Kbuild
 make -s -C "/lib/modules/$kernel/build" M="$PWD" modules
-install -D -t "/lib/modules/$kernel/extra" pi5.ko gpio-sim.ko
+install -D -t "/lib/modules/$kernel/extra" pi5.ko gpio-sim.ko sc16is7xx.ko
 depmod "$kernel"
 mktirfs -o /boot/initrd -m no -M no --include-modules=virtio_pci,virtio_blk,crc32c_generic,ext4 "$kernel"
 cp /boot/vmlinuz-* /boot/kernel
+cp bench.service /etc/systemd/system
 rm -r /usr/src/*
 
 for group in gpio spi i2c; do groupadd --system --force $group; done
 useradd --create-home --shell /bin/bash pi
 echo 'pi ALL=(ALL) NOPASSWD: ALL' > /etc/sudoers.d/pi
-echo 'SUBSYSTEM=="gpio", GROUP="gpio", MODE="0660"' > /etc/udev/rules.d/99-com.rules
+cat > /etc/udev/rules.d/99-com.rules <<RULES
+SUBSYSTEM=="gpio", GROUP="gpio", MODE="0660"
+SUBSYSTEM=="i2c-dev", GROUP="i2c", MODE="0660"
+RULES
 mkdir -p /usr/lib/systemd/journald.conf.d
 printf '[Journal]\nStorage=volatile\n' > /usr/lib/systemd/journald.conf.d/40-rpi-volatile-storage.conf
 
@@ -30,19 +34,4 @@ printf '[global]\nno-index = true\nfind-links = /media/supplies/wheels\n' > /etc
 printf '/dev/vda / ext4 noatime 0 1\n/dev/vdb /media/supplies ext4 ro 0 0\n' > /etc/fstab
 systemctl mask apt-daily.timer apt-daily-upgrade.timer dpkg-db-backup.timer e2scrub_all.timer \
     e2scrub_reap.service fstrim.timer serial-getty@ttyS0.service getty-static.service
-
-cat > /etc/systemd/system/bench.service <<UNIT
-[Unit]
-Description=The table's hardware, and the hands that work it
-RequiresMountsFor=/media/supplies
-Before=shoectl.service
-
-[Service]
-Type=notify
-ExecStart=/usr/bin/python3 /media/supplies/shoectl/tests/vm/guest/bench.py
-StandardOutput=journal+console
-
-[Install]
-WantedBy=multi-user.target
-UNIT
 systemctl enable bench.service
