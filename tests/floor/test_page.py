@@ -16,8 +16,8 @@ from tests.rigs.desk import NATURAL, Desk
 from tests.rigs.floor import PitProcess, floor_section, publish, report, uplink
 from tests.rigs.legible import assert_legible, resize
 from tests.rigs.processes import Rig
-from tests.rigs.screens import sign_in
-from tests.rigs.visitor import NAME, Visitor
+from tests.rigs.screens import sign_in, sign_in_elsewhere
+from tests.rigs.visitor import NAME, PIN, Visitor
 
 
 @pytest.fixture
@@ -163,6 +163,17 @@ def test_a_double_click_acknowledges_one_alarm_which_is_then_listed(tmp_path, br
     expect(page.locator("#acknowledged li")).to_contain_text(["Alarm, B01"])
     expect(page.locator("#acknowledged li")).to_contain_text(f"Acknowledged by {NAME}")
     expect(page.locator("#tables .tags")).to_have_count(1)
+
+
+def test_an_alarm_is_not_acknowledged_by_whoever_signed_in_later(tmp_path, broker, pit, page):
+    Supervisors(tmp_path / "supervisors.json").add("S-221", PIN)
+    open_pit(page, pit.url)
+    for run in "aba":
+        publish(broker, "B07/status", Status(table="B07", uplink=run * 32, online=True).model_dump_json())
+    sign_in_elsewhere(page, "**/api/acknowledgements", f"{pit.url}/api/sign-in", "S-221")
+    page.get_by_role("button", name="Acknowledge").click()
+    expect(page.locator("#sign-in-error")).to_contain_text("because S-221 signed in on this browser")
+    assert pit.visitor.get("/api/floor").json["acknowledged"] == []
 
 
 def test_a_restart_of_the_pit_signs_nobody_out_or_back_in(tmp_path, broker, page):

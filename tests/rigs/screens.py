@@ -29,6 +29,17 @@ def sign_in(page, name=NAME, pin=PIN):
     tap(page, "Sign in")
 
 
+def sign_in_elsewhere(page, before, door, name):
+    """Another window signs in just before this one's next request to `before`, too late for it to notice."""
+
+    def overtake(route):
+        assert page.request.post(door, data={"name": name, "pin": PIN}).ok
+        headers = {key: value for key, value in route.request.headers.items() if key != "cookie"}
+        route.fulfill(response=route.fetch(headers=headers))
+
+    page.route(before, overtake, times=1)
+
+
 def _open(page, url, name, pin):
     """In a new tab, which is signed in already if another one is."""
     tab = page.context.new_page()

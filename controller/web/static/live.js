@@ -43,20 +43,28 @@ export function follow(url, show, lost) {
   return stop;
 }
 
+/** A page that is behind a sign-in sets these: the name that it shows, and what to do if the server doubts it. */
+export const caller = { name: () => "", doubted: () => {} };
+
 /** Resolves to the answer. Rejects with the server's sentence, and its `status`. */
 export async function call(method, url, body, patience = 15000) {
+  const impatience = new AbortController();
+  const timer = setTimeout(() => impatience.abort(), patience);
   let response, answer;
   try {
     response = await fetch(url, {
       method,
-      headers: { "content-type": "application/json" },
+      headers: { "content-type": "application/json", "shoectl-name": encodeURIComponent(caller.name()) },
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(patience),
+      signal: impatience.signal,
     });
     answer = await response.json();
   } catch {
     throw new Error("No answer. Check the network, and see what the table shows before you try again.");
+  } finally {
+    clearTimeout(timer);
   }
+  if (response.status === 401) caller.doubted();
   if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
   return answer;
 }

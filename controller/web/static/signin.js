@@ -1,7 +1,9 @@
 // A page that follows one stream from behind a sign-in: the console, the pad and the pit view.
 
-import { $, html } from "./dom.js";
-import { call, follow } from "./live.js";
+import { $, html, put } from "./dom.js";
+import { call, caller, follow } from "./live.js";
+
+const NO_TLS = "This address has no TLS, so others could read your PIN. Use the https:// address. A technician sets it up with `shoectl tls`.";
 
 let unfollow = null;
 let putAside = null; // the dialogs that were open when a sign-in ended, and whose they were
@@ -35,20 +37,33 @@ export function behindSignIn({ page, url, show, lost, say, entered, door = "/api
   function signedOut(why = "") {
     unfollow?.();
     unfollow = null;
-    putAside = { name: $("who").textContent, dialogs: [...page.querySelectorAll("dialog:modal")] };
+    putAside = { name: $("who").textContent, dialogs: [...page.querySelectorAll("dialog[open]")] };
     putAside.dialogs.forEach((dialog) => dialog.close());
     page.hidden = true;
     $("sign-in").hidden = false;
     $("sign-in-error").textContent = why;
   }
 
-  /** A stream does not say why it ended, so ask whether the sign-in did. */
-  async function dropped() {
-    lost();
+  /** All the windows of a browser share one sign-in, so it may have ended, or become somebody else's. */
+  async function checkName() {
     const asking = unfollow;
-    const answer = await call("GET", door).catch(() => null);
-    if (answer && !answer.name && asking === unfollow) signedOut("Your sign-in has ended.");
+    const answer = asking && (await call("GET", door).catch(() => null));
+    if (!answer || asking !== unfollow || answer.name === caller.name()) return;
+    signedOut(answer.name ? `Your sign-in has ended, because ${answer.name} signed in on this browser.` : "Your sign-in has ended.");
   }
+
+  /** A stream does not say why it ended. */
+  function dropped() {
+    lost();
+    checkName();
+  }
+
+  if (!isSecureContext) {
+    put($("sign-in"), html("h1", {}, document.title), html("p", { role: "alert" }, NO_TLS)).hidden = false;
+    return;
+  }
+
+  Object.assign(caller, { name: () => (page.hidden ? "" : $("who").textContent), doubted: checkName });
 
   $("sign-in").onsubmit = async (event) => {
     event.preventDefault();
