@@ -6,7 +6,7 @@ from controller.web.supervisors import LONGEST_NAME, Dealers, Supervisors
 from tests.reports.longest import HIGHEST, REASON, longest_report
 from tests.rigs.board import BANKER_WINS, PLAYER_WINS, table
 from tests.rigs.browser import expect
-from tests.rigs.legible import SCREENS, SMALL_TVS, assert_legible, assert_legible_on_a4, resize, unreadable
+from tests.rigs.legible import SCREENS, SMALL_TVS, assert_legible, assert_legible_on_a4, resize
 from tests.rigs.screens import open_console, open_pad, pick, tap
 from tests.rigs.visitor import DEALER_PIN, PIN
 
@@ -61,12 +61,12 @@ setInterval = (act, ms) => (act.name === "turnPages" ? (window.turnPages = act) 
 def each_page_of_the_pay_tables(scoreboard, screens=SCREENS):
     for screen in screens:
         resize(scoreboard, screen)
-        assert unreadable(scoreboard) == [], (scoreboard.url, screen)
+        assert_legible(scoreboard, screen)
         pages = [int(number.split("/")[1]) for number in scoreboard.locator(".page").all_inner_texts()]
         read = set(scoreboard.locator(".terms .row:visible").all_text_contents())
         for _ in range(max(pages, default=1) - 1):
             scoreboard.evaluate("turnPages()")
-            assert unreadable(scoreboard) == [], (scoreboard.url, screen)
+            assert_legible(scoreboard, screen)
             read |= set(scoreboard.locator(".terms .row:visible").all_text_contents())
         assert read == set(scoreboard.locator(".terms .row").all_text_contents())
 

@@ -14,7 +14,7 @@ const SIGNS = { S: "♠", H: "♥", D: "♦", C: "♣" };
 
 export const RANKS = [..."A23456789TJQK"];
 export const DECK = Object.keys(SUITS).flatMap((suit) => RANKS.map((rank) => rank + suit));
-export const SUIT_NAMES = Object.fromEntries(Object.entries(SUITS).map(([suit, [name]]) => [suit, name]));
+export const SUIT_NAMES = Object.entries(SUITS).map(([suit, [name]]) => [suit, name]);
 
 export const suitSign = (suit) => svg("svg", { viewBox: "-26 -26 52 52" }, svg("path", { d: SUITS[suit][1] }));
 export const rankOf = (code) => code[0].replace("T", "10");

@@ -7,9 +7,9 @@ export function money(minor, { decimals }, language = "en", exact = false) {
 
 /** The minor units of an amount that is typed as the console shows them. Throws if it could be read two ways. */
 export function minorUnits(text, { decimals }) {
-  const [, whole, part = ""] = text.normalize("NFKC").trim().match(/^(\d+|[1-9]\d{0,2}(?:[, ]\d{3})+)(?:\.(\d*))?$/) ?? [];
+  const [, whole, part = ""] = text.normalize("NFKC").trim().match(/^(\d+|[1-9]\d{0,2}(?:[, ]\d{3})+)(?:\.(\d*))?$/) || [];
   if (!whole || part.length > decimals) {
     throw new Error(`Write the stake like ${money(1250 * 10 ** decimals, { decimals }, "en", true)}.`);
   }
-  return Number(whole.replaceAll(/[, ]/g, "") + part.padEnd(decimals, "0"));
+  return Number(whole.replace(/[, ]/g, "") + part.padEnd(decimals, "0"));
 }

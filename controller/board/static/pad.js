@@ -80,7 +80,7 @@ function pickRank(picked) {
 
 const rankKeys = RANKS.map((one) => html("button", { onclick: () => pickRank(one) }, rankOf(one)));
 const unseenKey = html("button", { id: "unseen", onclick: () => (burning ? press("BURN:?") : confirmUnseen()) });
-const suitKeys = Object.entries(SUIT_NAMES).map(([suit, name]) =>
+const suitKeys = SUIT_NAMES.map(([suit, name]) =>
   html("button", { class: "HD".includes(suit) && "red", "aria-label": name, onclick: () => typeCard(suit) }, suitSign(suit)));
 
 const confirmUnseen = () => confirm("A card not seen", "A card has left the shoe, and you cannot give its value. The coup will need a supervisor.", "?");

@@ -11,7 +11,7 @@ export function paginate(panel) {
   const blocks = [...panel.querySelectorAll(":scope > div")];
   const parts = [...blocks, ...blocks.flatMap((block) => [...block.children])];
   books.delete(panel);
-  panel.querySelector(".page")?.remove();
+  panel.querySelectorAll(".page").forEach((number) => number.remove());
   panel.style.height = "";
   parts.forEach((part) => (part.hidden = false));
   if (panel.scrollHeight <= panel.clientHeight + 1) return;
@@ -32,20 +32,20 @@ export function paginate(panel) {
         left = room;
       }
       left -= height(row) + (fresh || n === 0 ? around : 0);
-      pages.at(-1).add(block).add(heading).add(row);
+      pages[pages.length - 1].add(block).add(heading).add(row);
     });
   }
   panel.style.height = `${height(panel)}px`;
-  books.set(panel, { parts, pages, number, at: 0 });
+  books.set(panel, { parts, pages, number, shown: 0 });
   open(books.get(panel), Math.max(0, pages.findIndex((page) => [...page].some((part) => part.matches(".paid")))));
 }
 
 function open(book, at) {
-  book.at = at % book.pages.length;
-  book.parts.forEach((part) => (part.hidden = !book.pages[book.at].has(part)));
-  book.number.textContent = `${book.at + 1} / ${book.pages.length}`;
+  book.shown = at % book.pages.length;
+  book.parts.forEach((part) => (part.hidden = !book.pages[book.shown].has(part)));
+  book.number.textContent = `${book.shown + 1} / ${book.pages.length}`;
 }
 
-const turnPages = () => books.forEach((book) => open(book, book.at + 1));
+const turnPages = () => books.forEach((book) => open(book, book.shown + 1));
 
 setInterval(turnPages, TURN_MS);

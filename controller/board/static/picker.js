@@ -61,7 +61,7 @@ export function coupPicker(action, coup, { tableau, status, face_down }) {
     const n = places().indexOf(place);
     const disabled = n < 0 || (action === "enter" && recorded[n] !== UNSEEN);
     const attributes = { "aria-label": place, "aria-pressed": `${!disabled && n === chosen}`, disabled, onclick: () => choose(n) };
-    return html("button", { type: "button", class: "slot", ...attributes }, cards[n] ? card(cards[n]) : place);
+    return html("button", { type: "button", class: cards[n] ? "slot filled" : "slot", ...attributes }, cards[n] ? card(cards[n]) : place);
   }
 
   function preview() {

@@ -41,10 +41,10 @@ export const icon = (mark) => svg("svg", { class: "icon", viewBox: "-20 -20 40 4
 /** A road that fills a box of this shape, scrolled so that its latest mark shows with room after it. */
 export function road(name, marks, letter, width, height) {
   const columns = Math.max(1, Math.round((ROWS * width) / (height || 1)));
-  const latest = marks.at(-1);
+  const latest = marks[marks.length - 1];
   const reach = Math.max(0, ...marks.map((mark) => mark.column));
   const spare = name === "bead_plate" ? 0 : 1;
-  const first = Math.max(0, Math.min(reach + 1 + spare - columns, (latest?.column ?? 0) - 2));
+  const first = Math.max(0, Math.min(reach + 1 + spare - columns, (latest ? latest.column : 0) - 2));
 
   let grid = "";
   for (let column = 1; column < columns; column++) grid += `M${column * CELL} 0V${ROWS * CELL}`;
@@ -55,7 +55,7 @@ export function road(name, marks, letter, width, height) {
     .map((mark) =>
       svg("g", {
         transform: `translate(${(mark.column - first + 0.5) * CELL} ${(mark.row + 0.5) * CELL})`,
-        "data-mark": `${mark.winner ?? mark.colour ?? "tie"} ${mark.column},${mark.row}`,
+        "data-mark": `${mark.winner || mark.colour || "tie"} ${mark.column},${mark.row}`,
       },
       mark === latest && svg("rect", { class: "latest", x: -CELL / 2, y: -CELL / 2, width: CELL, height: CELL }),
       MARKS[name](mark, letter)));

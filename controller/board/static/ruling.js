@@ -79,7 +79,7 @@ async function openRuling(action, coup, seq) {
 
 /** An open Accept names a winner. Once its coup has changed, those words must not stay on the screen. */
 export function withdrawStale(holds) {
-  if (!accepting?.form.checkVisibility() || holds.some((hold) => JSON.stringify(hold) === accepting.hold)) return;
+  if (!accepting?.form.closest("dialog[open]") || holds.some((hold) => JSON.stringify(hold) === accepting.hold)) return;
   accepting = null;
   $("sheet").close();
   announce("That coup has changed. Look at it again.");

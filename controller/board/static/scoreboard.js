@@ -43,6 +43,7 @@ let paged;
 
 function showTerms() {
   const { pays, limits, side_wins: wins } = state;
+  $("board").classList.toggle("no-sides", pays.wagers.length === 0);
   draw("limits", limits, limitTable);
   draw("pays", [pays, limits, wins], () => payTable(pays, limits, wins));
   draw("sides", [pays.wagers, wins], () => sideWagers(pays.wagers, wins));
@@ -79,11 +80,11 @@ function showFelt() {
   const score = state.winner && state.scores.find((one) => one.coup === state.coup);
   const key = call();
   $("felt").dataset.call = key;
-  $("call").className = state.winner ?? "";
+  $("call").className = state.winner || "";
   draw("call", key, say);
   for (const side of ["player", "banker"]) {
     const total = state[`${side}_total`];
-    const tags = [score?.natural && total >= 8 && "natural", score?.[`${side}_pair`] && "pair"].filter(Boolean);
+    const tags = score ? [score.natural && total >= 8 && "natural", score[`${side}_pair`] && "pair"].filter(Boolean) : [];
     $(side).classList.toggle("won", state.winner === side);
     draw(side, [state[side], total, tags], ([cards]) => [
       html("h2", {}, say(side)),

@@ -1,5 +1,6 @@
 // The sheet on which a change is confirmed, and the passing word that follows it.
 
+import "./dialogs.js";
 import { $, html, put, shield } from "./dom.js";
 
 const NOT_LIVE = "Not live. This sheet is kept, and can be confirmed when the table is back.";

@@ -82,9 +82,9 @@ export let languages = ["en"];
 
 /** The address's `lang` overrides the table's languages, for this screen. */
 export function chooseLanguages(tables) {
-  const asked = (new URLSearchParams(location.search).get("lang") ?? "").toLowerCase().split(",");
+  const asked = (new URLSearchParams(location.search).get("lang") || "").toLowerCase().split(",");
   const chosen = asked.filter((language) => LANGUAGES.includes(language)).slice(0, 2);
-  languages = [...new Set(chosen.length ? chosen : (tables ?? languages))];
+  languages = [...new Set(chosen.length ? chosen : (tables || languages))];
   document.documentElement.lang = languages[0];
 }
 
@@ -97,6 +97,7 @@ export const say = (key) => inEach((language) => word(key, language));
 export function condition({ fact, among }, language) {
   const [column, or] = [LANGUAGES.indexOf(language), word("or", language)];
   if (!FACTS[fact]) return among.map((value) => FACTS[`${fact}_${value}`][column]).join(or);
-  const run = among.length > 2 && among.at(-1) - among[0] === among.length - 1;
-  return FACTS[fact][column].replace("#", run ? `${among[0]}–${among.at(-1)}` : among.join(or));
+  const last = among[among.length - 1];
+  const run = among.length > 2 && last - among[0] === among.length - 1;
+  return FACTS[fact][column].replace("#", run ? `${among[0]}–${last}` : among.join(or));
 }

@@ -10,7 +10,8 @@ function fill(element, attributes, children) {
 
 /** Replaces an element's children. Lists are flattened; null, false and "" are left out. */
 export function put(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  element.textContent = "";
+  element.append(...children.flat(Infinity).filter((child) => child || child === 0));
   return element;
 }
 
