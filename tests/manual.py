@@ -20,7 +20,7 @@ A table is one TOML file, which holds only what differs from the defaults. `conf
 - A command finds the file by `--config`, then `SHOECTL_CONFIG`, then `/etc/shoectl/table.toml`. With none, it uses the
   defaults in the current folder.
 - Relative paths start at the config file. An unknown key is an error, and so is a file with no settings.
-- Save the file as UTF-8. A BOM, line endings, and the letter case of keys and fixed words make no difference.
+- Save the file as UTF-8 or UTF-16. A BOM, line endings, and the letter case of keys and fixed words make no difference.
 
 `python -m tests.manual` makes this page.
 """

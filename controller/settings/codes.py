@@ -8,11 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from controller.game.cards import RANKS, SUITS, parse_card
-from controller.settings.sheets import columns, encoding_of
+from controller.problem import Problem
+from controller.settings.sheets import columns
+from controller.settings.text import KB, read_text
 
-LARGEST = 1024 * 1024
+LARGEST = 1024 * KB
 TITLE_LINES = 50  # in which the header is looked for
 SEPARATORS = (",", ";", "\t", "|", "=", " ")
+WORKBOOKS = ("PK\x03\x04", "\ufffd\ufffd\x11")  # how .xlsx and .xls begin, when read as text
 WORDS = ("END", "SHOE", "CUT", "?")
 SUIT_NAMES = dict(zip(SUITS, ("spades", "hearts", "diamonds", "clubs"), strict=True))
 
@@ -73,13 +76,13 @@ def read_codes(path: Path) -> dict[str, str]:
 def _lines(path: Path) -> list[str]:
     if path.exists() and not path.is_file():
         raise ValueError(f"{path} is not a file. Name a sheet that is saved as CSV")
-    with path.open("rb") as file:
-        data = file.read(LARGEST + 1)
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    try:
+        text = read_text(path, LARGEST, errors="replace")  # a column of notes may be in any encoding
+    except Problem as problem:
+        raise ValueError(str(problem)) from None
+    if text.startswith(WORKBOOKS):
         raise ValueError(f"{path} is a workbook. Save it as CSV, and name that file")
-    if len(data) > LARGEST:
-        raise ValueError(f"{path} is over {LARGEST // 1024} KB. Is this the right file?")
-    text = unicodedata.normalize("NFKC", data.decode(encoding_of(data), errors="replace"))
+    text = unicodedata.normalize("NFKC", text)
     return re.split(r"\r*\n|\r", re.sub("[\ufeff\u200b\x1a]", "", text))
 
 

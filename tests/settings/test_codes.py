@@ -47,7 +47,8 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, sheet):
         ("UID,Barcode,Card\n1,2,AS\n", "both 'UID' and 'Barcode'"),
         ("Dear Sir,\nyours\n", "Give it the header code,card"),
         (b"PK\x03\x04", "Save it as CSV"),
-        pytest.param(b"x" * (LARGEST + 1), "over 1024 KB", id="huge"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as CSV"),
+        pytest.param(b"x" * (LARGEST + 1), "1,024 KB at most", id="huge"),
     ],
 )
 def test_a_sheet_that_cannot_be_trusted_is_refused_with_its_line(tmp_path, sheet, message):

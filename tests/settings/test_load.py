@@ -36,6 +36,7 @@ def test_paths_start_at_the_config_file_even_when_left_out(config, tmp_path):
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.upper().encode(),
+        CLEAN.encode("utf-16"),
         CLEAN.replace(" = ", "\xa0= ").encode(),
     ],
 )
@@ -69,7 +70,6 @@ def test_commission_is_exact(config):
         ("[table]\nid = B07", "line 2"),
         ("[table]\nid = 'A'\nID = 'B'", "table.id is given twice"),
         ("[table]\nname = 'café'".encode("cp1252"), "line 2 is not UTF-8. Save the file as UTF-8"),
-        (CLEAN.encode("utf-16"), "Save the file as UTF-8: in Notepad"),
         ("[reader]\nport = 'tcp://x'", "Use socket://"),
         ("[reader.codes]\n01 = 'ZZ'", "maps '01' to 'ZZ'"),
         ("[limits]\nminimum = 9\nmaximum = 8", "minimum above its maximum"),

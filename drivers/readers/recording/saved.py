@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from controller.problem import Problem
-from controller.settings.sheets import encoding_of
+from controller.settings.text import encoding_of
 
 CHUNK = 65_536
 LONGEST_SAVED_LINE = 1 << 24  # a hex dump may be all on one line
@@ -27,7 +27,7 @@ class Saved:
     def lines(self, strict: bool = True) -> Iterator[tuple[int, str]]:
         """Numbered from 1. An overlong line is refused, or if not `strict` ends them."""
         self._file.seek(0)
-        errors = AS_SAVED if self._encoding == "utf-8-sig" else "replace"
+        errors = AS_SAVED if self._encoding.startswith("utf-8") else "replace"
         file = io.TextIOWrapper(self._file, self._encoding, errors)
         try:
             for number, line in enumerate(iter(lambda: file.readline(CHUNK), ""), 1):

@@ -6,16 +6,19 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple, Self
 
-from controller.game.cards import Card, Side, Winner, parse_card
+from controller.game.cards import RANKS, Side, Winner, parse_card
+from controller.problem import Problem
 from controller.settings.codes import meaning_of
 from controller.settings.sheets import columns
+from controller.settings.text import SAVE_AS_UTF8
 from drivers.readers.recording.saved import Saved, quoted
 
 SEPARATORS = ",;\t| "
 TITLE_LINES = 100  # in which the header is looked for
+FEWEST_CARDS = 4
 MOST_IN_A_HAND = 5  # three, and room for a misdeal
 LONGEST_HEADER = 20_000
 
@@ -24,6 +27,7 @@ _SIDES = {
     Side.BANKER: "banker|bankers|bank|banco|b|[庄莊]家?",
 }
 _NUMBERS = ("1|1st|first|one", "2|2nd|second|two", "3|3rd|third|three")
+_TOTAL = "total|score|points?|pts|value|sum|点数?|點數?"
 _HEADS: dict[str, tuple[str, ...]] = {
     **{
         f"{side}{number}": (
@@ -33,13 +37,18 @@ _HEADS: dict[str, tuple[str, ...]] = {
         for number, words in enumerate(_NUMBERS, 1)
     },
     **{
-        str(side): (rf"({names})(cards?|hand)|(cards?|hand)({names})", names)
+        str(side): (rf"({names})(cards?|hand|手?牌)|(cards?|hand)({names})", names)
         for side, names in _SIDES.items()
     },
+    **{
+        f"{side} total": (rf"({names})(hand|final)?({_TOTAL})|({_TOTAL})({names})",)
+        for side, names in _SIDES.items()
+    },
+    **{f"{side} alone": (names,) for side, names in _SIDES.items()},
     "winner": ("winner[pbt]*|winning(hand|side)|whowon|wonby", "(result|outcome)[pbt]*|wins?|won|结果|結果"),
-    "shoe": ("shoe(no|nr|number|id)?",),
-    "coup": ("coup(no|nr|number)?", "(round|hand|game)(no|nr|number)?"),
-    "table": ("table(no|nr|number|id)?",),
+    "shoe": ("shoe(no|nr|number|id)?|靴[号號]?",),
+    "coup": ("coup(no|nr|number)?", "(round|hand|game)(no|nr|number)?|局[号號数數]?"),
+    "table": ("table(no|nr|number|id|name)?|[桌台][号號]?",),
     "type": ("type",),
 }
 _WINNERS = {
@@ -51,29 +60,37 @@ _SCORE = r"(with|on)?(natural)?\d{0,2}"  # may follow a winner
 _NO_RESULT = ("void", "held", "misdeal", "ruling", "latestake")  # a winner, or the type of an exported row
 _NOTHING = re.compile(r"[-–—/.x0]*|#?n/?a|none|null|nan|stands?", re.IGNORECASE)
 _BETWEEN_CARDS = re.compile(r"""[\s,;|/+&'"“”‘’\[\](){}\ufeff\u200b-]+""")
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")  # as `Saved` keeps such a byte
 _CARD = re.compile(r"\?\??|(?:10|[2-9ATJQK])[SHDC♠♥♦♣♤♡♢♧][\ufe0e\ufe0f]?", re.IGNORECASE)
 _SUIT_FIRST = re.compile(r"([SHDC♠♥♦♣♤♡♢♧])[\ufe0e\ufe0f]?(10|[2-9ATJQK])", re.IGNORECASE)
 
-Hand = tuple[Card | None, ...]
+NAME_THE_HANDS = "Its header must name both hands, as player and banker or as P1 to B3."
+
+Hand = tuple[str | None, ...]
+"""Each is a card, or only its rank, or None if it was not read."""
 
 
 class Row(NamedTuple):
+    """A coup, as the sheet has it."""
+
     line: int
+    table: str
+    shoe: str
+    coup: int | None
     player: Hand
     banker: Hand
-    winner: Winner | None  # as the sheet has it
-    shoe: int
-    coup: int
-    opens_shoe: bool
+    winner: Winner | None
+    player_total: int | None
+    banker_total: int | None
 
 
 class Sheet:
     def __init__(self, saved: Saved, line: int, separator: str, heads: list[str]) -> None:
         self._saved, self._header_line, self._separator, self._heads = saved, line, separator, heads
         self._columns = _columns(heads)
-        self.left_out: Counter[str] = Counter()  # why rows of the last reading were no coup
+        self.left_out: Counter[str] = Counter()  # why rows were no coup
         for name, found in self._columns.items():
-            if len(found) > 1 and name not in ("coup", "table", "type"):
+            if len(found) > 1 and name not in ("coup", "table", "type") and " " not in name:
                 both = " and ".join(f"{at + 1} ({quoted(heads[at])})" for at in found[:2])
                 raise saved.problem(line, f"columns {both} name the same thing. Rename or remove one.")
 
@@ -98,20 +115,15 @@ class Sheet:
         return "winner" in self._columns
 
     def rows(self) -> Iterator[Row]:
-        self.left_out.clear()
-        shoe, coup, last_label = 0, 0, None
+        table, shoes = "", dict[str, str]()
         for line, cells in self._cells():
-            if not (hands := self._hands(line, cells)):
-                continue
-            label = (self._cell(cells, "table"), self._cell(cells, "shoe"))
-            if last_label:  # a merged cell is saved on its first row alone
-                label = (label[0] or last_label[0], label[1] or last_label[1])
-            numbered = _number(self._cell(cells, "coup"))
-            opens = label != last_label or (numbered is not None and numbered < coup and not label[1])
-            shoe = _number(label[1]) or shoe + opens
-            coup = numbered if numbered is not None else 1 if opens else coup + 1
-            last_label = label
-            yield Row(line, *hands, self._winner(line, cells), shoe, coup, opens)
+            if hands := self._hands(line, cells):
+                # A merged cell is saved on its first row alone.
+                table = self._cell(cells, "table") or table
+                shoe = shoes[table] = self._cell(cells, "shoe") or shoes.get(table, "")
+                coup, winner = whole_number(self._cell(cells, "coup")), self._winner(line, cells)
+                totals = self._total(cells, Side.PLAYER), self._total(cells, Side.BANKER)
+                yield Row(line, table, shoe, coup, *hands, winner, *totals)
 
     def _cells(self) -> Iterator[tuple[int, list[str]]]:
         padding = re.compile(rf'(?<=") +(?={re.escape(self._separator)}|$)')
@@ -162,8 +174,13 @@ class Sheet:
             )
         return self._hand(line, Side.PLAYER, texts[0]), self._hand(line, Side.BANKER, texts[1])
 
+    def _total(self, cells: list[str], side: Side) -> int | None:
+        """If the cards have other columns, a digit under the bare name of a hand is its total."""
+        if f"{side} total" in self._columns:
+            return whole_number(self._cell(cells, f"{side} total"))
+        return int(alone) if re.fullmatch("[0-9]", alone := self._cell(cells, f"{side} alone")) else None
+
     def _hand_cells(self, cells: list[str], side: Side) -> list[str]:
-        """Beside a column for each place, one that is named for the hand holds its total."""
         if f"{side}2" in self._columns:
             texts = [self._cell(cells, f"{side}{number}") for number in (1, 2, 3)]
         else:  # a head that is merged over its cards is saved on the first of them alone
@@ -178,8 +195,8 @@ class Sheet:
     def _hand(self, line: int, side: Side, texts: list[str]) -> Hand:
         hand: Hand = ()
         for at, text in enumerate(texts):
-            if (cards := _cards(text)) is None and (cards := _in_words(text)) is None:
-                fix = "Write each card with its rank and suit, as AS or 10h, and an unread one as ?."
+            if (cards := _cards(text, suits_needed=False)) is None and (cards := _in_words(text)) is None:
+                fix = "Write each card as AS, 10h or K, and an unread one as ?."
                 raise self._saved.problem(line, f"{quoted(text)} under {side.title()} is not a card. {fix}")
             hand += cards
             if len(hand) > MOST_IN_A_HAND:
@@ -188,6 +205,8 @@ class Sheet:
                 )
             if len(hand) < 2 and (not cards or at == len(texts) - 2):
                 fix = "Write ? for one that is not known, or void as the winner."
+                if hand and len(str(hand[0])) == 1:
+                    fix += " If that is the hand's total, the sheet has no cards, and cannot be judged."
                 raise self._saved.problem(line, f"{side.title()} lacks one of its first two cards. {fix}")
         return hand
 
@@ -200,7 +219,37 @@ class Sheet:
                 return winner
         head = quoted(self._heads[self._columns["winner"][0]])
         fix = "Write player, banker, tie or void, or rename a column that is not the winner."
+        if _NOT_UTF8.search(text):
+            fix = SAVE_AS_UTF8
         raise self._saved.problem(line, f"{quoted(text)} under {head} is not a winner. {fix}")
+
+
+def why_no_sheet(saved: Saved) -> Problem | None:
+    """For a file that could not be read, but has a row of headings with a row of as many cells under it."""
+    top = [(number, line) for number, line in islice(saved.lines(strict=False), TITLE_LINES) if line.strip()]
+    for (number, first), (_, second) in pairwise(top):
+        for separator in SEPARATORS.strip():
+            with suppress(csv.Error, ValueError):
+                heads, cells = csv.reader([first.strip(), second.strip()], delimiter=separator)
+                if len(heads) == len(cells) > 1 and (why := _wrong_with(heads, cells)):
+                    return saved.problem(number, why)
+    return None
+
+
+def _wrong_with(heads: list[str], cells: list[str]) -> str:
+    words = "".join(heads)
+    if any(map(_cards, heads)) or re.search(r"[\x00-\x1f]", words):
+        return ""
+    counts = [len(_cards(cell, suits_needed=False) or ()) for cell in cells]
+    has_cards = sum(counts) >= FEWEST_CARDS or max(counts) > 1
+    names_a_winner = any(re.fullmatch(each, _plain(cell)) for each in _WINNERS.values() for cell in cells)
+    if _NOT_UTF8.search(words) and (has_cards or any(map(whole_number, cells))):
+        return f"the headings are not UTF-8. {SAVE_AS_UTF8} In Excel, save it as CSV UTF-8."
+    if has_cards:
+        return f"the headings {quoted(', '.join(heads))} are not known. {NAME_THE_HANDS}"
+    if names_a_winner or "winner" in _columns(heads):
+        return "this sheet has no cards, so it cannot be judged. Add the cards, under player and banker."
+    return ""
 
 
 def _tidy(cell: str) -> str:
@@ -219,15 +268,18 @@ def _columns(heads: list[str]) -> dict[str, list[int]]:
 def _is_header(heads: list[str], separator: str, named: dict[str, list[int]]) -> bool:
     """Not a title or a comment that speaks of both hands, and not a typed coup such as `P: 9S B: 2H`."""
     if separator == " ":
-        return "player2" in named or sum(map(len, named.values())) == len(list(filter(None, heads)))
+        return "player2" in named or len(set().union(*named.values())) == len(list(filter(None, heads)))
     comment = re.match(r"#\s*\w", heads[0])
     return not comment and not any(_cards(head) for head in heads if _plain(head) not in ("qc", "ts", "ad"))
 
 
-def _cards(text: str) -> Hand | None:
+def _cards(text: str, suits_needed: bool = True) -> Hand | None:
     """None if it holds anything else."""
-    cards: list[Card | None] = []
+    cards: list[str | None] = []
     for word in filter(None, _BETWEEN_CARDS.split(text)):
+        if not suits_needed and (rank := word.upper().replace("10", "T")) in list(RANKS):
+            cards.append(rank)
+            continue
         if turned := _SUIT_FIRST.fullmatch(word):
             word = turned[2] + turned[1]
         found = _CARD.findall(word)
@@ -244,6 +296,6 @@ def _in_words(text: str) -> Hand | None:
     return cards if all(cards) else None
 
 
-def _number(text: str) -> int | None:
+def whole_number(text: str) -> int | None:
     found = re.fullmatch(r"#?([0-9]{1,9})(?:[.,]0+)?", text)
     return int(found[1]) if found else None

@@ -1,4 +1,6 @@
 import json
+import re
+from random import Random
 
 import pytest
 from typer.testing import CliRunner
@@ -43,8 +45,9 @@ def coups(records):
         "player,banker\n9S KD,2H 3C\nplayer,banker\n2S TH 4D,AC 2D 4H\n\x1a",
         "Player,,,,Banker,,,Won by\n9S,KD,,9,2H,3C,,Player 9-5\n2S,TH,4D,6,AC,2D,4H,Banker (7)",
         'player;banker\n9 of spades + K ♦;="2H 3C"\n2 S, 10 H and Four of Diamonds;AC 2D 4H',
+        "局号,闲家牌,庄家牌,闲点数,结果\n1,9S KD,2H 3C,9,闲\n2,2S TH 4D,AC 2D 4H,6,庄",
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_sheet_as_people_save_one(replay, sheet):
     assert (coups(records := replay(sheet)), len(records), replay.status) == (COUPS, 2, 0)
@@ -87,6 +90,38 @@ def test_copies_of_a_card_are_counted_within_a_shoe(replay):
 
     assert "impossible_card" in kinds([1, 2, 3, 4, 5, 6, 7])
     assert "impossible_card" not in kinds([1, 2, 3, 4, 1, 2, 3])
+    assert "impossible_card" in kinds([2, 1, 7, 6, 5, 4, 3, 2, 1])
+
+
+@pytest.mark.parametrize("heads", ["table,shoe,round", "table,note,round", "table,shoe,note"])
+def test_the_order_of_rows_does_not_change_the_verdict(replay, heads):
+    rows = [f"A,12,{n},AS 8{'SHDC'[n % 4]},{'QJK'[n % 3]}H {2 + n % 5}C" for n in range(1, 8)]
+    rows += [f"B,40,{n},{'QJK'[n % 3]}D {2 + n % 5}H,AS 8{'SHDC'[n % 4]}" for n in range(1, 7)]
+    for order in (rows, rows[::-1], *(Random(seed).sample(rows, len(rows)) for seed in range(5))):
+        records = replay("\n".join([f"{heads},player,banker", *order]))
+        misdeals = [(each["table"], each["coup"], each["kind"]) for each in records if "kind" in each]
+        assert (misdeals, replay.status) == ([("A", 7, "impossible_card")], 1)
+
+
+@pytest.mark.parametrize("heads", ["player_score,banker_score", "P total,B total", "Player,Banker"])
+def test_a_total_that_the_cards_contradict_is_a_mismatch(replay, heads):
+    misdeal, _, coup = replay(f"player cards,banker cards,{heads}\n9S KD,2H 3C,9,4\n9S KD,2H 3C,9,5")
+    assert (misdeal["kind"], coup["coup"], replay.status) == ("result_mismatch", 2, 1)
+    assert "gives Banker a total of 4, but the cards give 5" in misdeal["message"]
+
+
+def test_cards_with_no_suit_are_judged_and_given_none(replay):
+    records = replay("player,banker\n9 K,2 3\n2 3 10,7 k\n9 K 5,2 3")
+    assert coups(records)[:2] == [(["9", "K"], ["2", "3"], "player"), (["2", "3", "T"], ["7", "K"], "banker")]
+    (misdeal,) = [each for each in records if each["type"] == "misdeal"]
+    assert (misdeal["kind"], re.findall(r"\b\w[SHDC]\b", json.dumps(records))) == ("overdraw", [])
+
+
+def test_a_bare_rank_is_impossible_only_when_every_suit_has_run_out(replay, tmp_path):
+    (tmp_path / "table.toml").write_text("rules.decks = 1")
+    sheet, config = "player,banker\n9 K,2 3\n9 Q,2 4\n9 J,3 4\n9S T,5 A\n", str(tmp_path / "table.toml")
+    assert {each["type"] for each in replay(sheet, "--config", config)} == {"coup"}
+    assert replay(sheet + "9 T,5 A", "--config", config)[4]["kind"] == "impossible_card"
 
 
 def test_more_coups_than_a_shoe_holds_are_judged_one_by_one(replay):
@@ -97,7 +132,17 @@ def test_more_coups_than_a_shoe_holds_are_judged_one_by_one(replay):
 @pytest.mark.parametrize(
     ("sheet", "says"),
     [
-        ("player,banker\n9S KD,2H 3C\n9,5", "line 3: '9' under Player is not a card"),
+        ("player,banker\n9S KD,2H 3C\n9,5", "line 3: Player lacks .* the sheet has no cards"),
+        ("player,banker\n9S KD,2H 3X", "line 2: '2H 3X' under Banker is not a card"),
+        ("Round,Result\n1,Banker\n2,Tie", "line 1: this sheet has no cards"),
+        ("Runde;Sieger\n1;B\n2;P", "line 1: this sheet has no cards"),
+        (
+            "Tisch 7\nRunde;Spieler;Haus\n1;9S KD;2H 3C",
+            "line 2: the headings 'Runde, Spieler, Haus' are not known",
+        ),
+        ("局号,闲家,庄家,结果\n1,9S KD,2H 3C,闲".encode("gbk"), "Save the file as UTF-8"),
+        ("局號,閒家,莊家,結果\n1,9S KD,2H 3C,閒".encode("big5"), "Save the file as UTF-8"),
+        ("player,banker,winner\n9S KD,2H 3C,闲".encode("gbk"), "line 2: .*Save the file as UTF-8"),
         ("player,banker\n9S,KD,2H,3C", "line 2: it has more cells than the header"),
         ("P1,P2,P3,B1,B2\n9S,,KD,2H,3C", "line 2: Player lacks one of its first two"),
         ("player,banker\n9S KD,", "line 2: Banker lacks"),

@@ -14,7 +14,7 @@ from typing import IO, Annotated
 import typer
 
 from controller.cli.shared.options import ConfigOption, JsonOption, config_from
-from controller.cli.trying.replay.sheet import judged, longest_shoe
+from controller.cli.trying.replay.sheet import fits, judged
 from controller.game import inputs as inp
 from controller.game.baccarat.tableau import Tableau
 from controller.game.coup import Status
@@ -23,11 +23,12 @@ from controller.game.rules import Close, Rules
 from controller.game.step import step
 from controller.journal.records import Record, record_of
 from controller.problem import Problem
-from controller.reports.lines import counted, line_of, tally
+from controller.reports.lines import counted, line_of, printable, tally
 from drivers.readers.recording import Format, Recording
 from drivers.readers.recording.reasons import other_file
 from drivers.readers.recording.saved import CHUNK, Saved
-from drivers.readers.recording.sheet import Sheet
+from drivers.readers.recording.sheet import NAME_THE_HANDS, Sheet, why_no_sheet
+from drivers.readers.recording.shoes import shoes_of
 
 LARGEST = 1 << 30
 
@@ -66,24 +67,28 @@ def command(
         if sheet := Sheet.of(saved) if form is Format.SHEET or not (form or protocol) else None:
             records = _of_sheet(sheet, saved.name, rules, notes)
         elif form is Format.SHEET:
-            raise Problem(f"{saved.name} has no header that names both hands. Add player,banker or P1 to B3.")
+            raise why_no_sheet(saved) or Problem(f"{saved.name} is not a sheet. {NAME_THE_HANDS}")
         else:
-            recording = Recording(saved, settings.reader, protocol and protocol.lower(), form)
-            records = _of_recording(recording, rules, close, notes)
+            try:
+                recording = Recording(saved, settings.reader, protocol and protocol.lower(), form)
+                has_close = recording.survey()
+            except Problem as problem:
+                raise why_no_sheet(saved) or problem from None
+            records = _of_recording(recording, has_close, rules, close, notes)
         if rules.tableau != Tableau():
             print("These rules do not use the standard tableau.", file=sys.stderr)
         for record in records:
             counts[record["type"]] += 1
-            print(json.dumps(record) if as_json else line_of(record))
+            table = f"Table {printable(record['table'])}: " if "table" in record else ""
+            print(json.dumps(record) if as_json else table + line_of(record))
     sys.stdout.flush()
     print(tally(counts), *notes, sep="\n", file=sys.stderr)
     raise typer.Exit(1 if counts["misdeal"] else 0)
 
 
 def _of_recording(
-    recording: Recording, rules: Rules, close: Close | None, notes: list[str]
+    recording: Recording, has_close: bool, rules: Rules, close: Close | None, notes: list[str]
 ) -> Iterator[Record]:
-    has_close = recording.survey()
     by_rules = close in (Close.RULES, Close.TIMER) if close else not has_close
     if by_rules and not recording.numbered:
         notes.append("Cut into coups by the rules alone, with no END: a mistake cannot always be seen.")
@@ -102,19 +107,18 @@ def _of_recording(
 
 
 def _of_sheet(sheet: Sheet, name: str, rules: Rules, notes: list[str]) -> Iterator[Record]:
-    if not (longest := longest_shoe(sheet)):
+    if not (shoes := shoes_of(sheet.rows())):
         raise Problem(
             f"{name} has a sheet's header, but no row with a coup's cards. Check that it is the right file."
         )
-    fits = longest <= 52 * rules.decks
-    yield from judged(sheet, rules, counted=fits)
+    yield from judged(shoes, rules)
     notes += (f"Left out {counted(rows, 'row')} {why}." for why, rows in sheet.left_out.items())
     if not sheet.has_winners:
         notes.append("No column is named winner or result, so none was checked.")
-    if not fits:
+    if too_long := sum(not fits(shoe, rules) for shoe in shoes):
         notes.append(
-            f"{longest} cards are too many for one shoe of {counted(rules.decks, 'deck')}, so copies of a card were "
-            "not counted. Add a shoe column, or give the table's --config."
+            f"In {counted(too_long, 'shoe')} with more cards than {counted(rules.decks, 'deck')}, copies of a card "
+            "were not counted. Add a shoe column, or give the table's --config."
         )
 
 
