@@ -24,6 +24,8 @@ def build(wanted: str | None = None) -> "typer.Typer":
     """With the command `wanted` alone, so that the daemon starts light; with all, if there is none of that name."""
     import typer  # here, so that Ctrl-C during the slow imports is caught too
 
+    from controller.cli.shared.contents import Contents
+
     def print_version(asked: bool) -> None:
         if asked:
             print(f"shoectl {__version__}\nSHA-256 {checksum()}")
@@ -36,7 +38,13 @@ def build(wanted: str | None = None) -> "typer.Typer":
     ) -> None:
         """Controller for a punto banco table. Start with `shoectl demo`."""
 
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        cls=Contents,
+        rich_markup_mode=None,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+    )
     app.callback()(shoectl)
     for name in [wanted] if wanted in COMMANDS else COMMANDS:
         group = COMMANDS[name]
