@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime, tzinfo
+from typing import Any
 
 from controller.floor import telling
 from controller.floor.messages import Json, Status
@@ -37,9 +38,7 @@ class Overview:
             "alarms": [self._alarm(alarm) for alarm in self._store.open_alarms()],
             "misdeals": sorted(misdeals, key=lambda misdeal: (not misdeal["needs_ruling"], misdeal["since"])),
             "tables": [
-                self._tiles[name]
-                | {"online": pit.online(table), "trouble": table.trouble, "behind": table.behind}
-                for name, table in pit.tables.items()
+                self._tiles[name] | self._connection(name, table) for name, table in pit.tables.items()
             ],
             "recent": self._recent,
             "acknowledged": self._acknowledged(ON_THE_FLOOR),
@@ -48,21 +47,31 @@ class Overview:
         }
 
     def recent(self) -> Json:
-        return {"recent": self._incidents(MOST_LISTED), "acknowledged": self._acknowledged(MOST_LISTED)}
+        return _cut_short(
+            recent=(self._incidents(MOST_LISTED + 1), MOST_LISTED),
+            acknowledged=(self._acknowledged(MOST_LISTED + 1), MOST_LISTED),
+        )
 
     def table(self, name: str) -> Json:
         """Its latest coups first. Those that its journal has lost are listed apart."""
         store, zone = self._store, self._zone(name)
 
-        def stories(most: int, gone: bool) -> list[Json]:
-            coups = (store.coup(name, *key) for key in store.latest_coups(name, most, gone=gone))
+        def stories(keys: list[Any]) -> list[Json]:
+            coups = (store.coup(name, *key) for key in sorted(keys, reverse=True))
             return [telling.coup_story(records, zone) for records in coups if records]
 
-        return {
-            "coups": stories(MOST_COUPS, gone=False),
-            "gone": stories(MOST_GONE, gone=True),
-            "acknowledged": self._acknowledged(MOST_LISTED, name),
-        }
+        sheet = _cut_short(
+            coups=(store.latest_coups(name, MOST_COUPS + 1, gone=False), MOST_COUPS),
+            gone=(store.latest_coups(name, MOST_GONE + 1, gone=True), MOST_GONE),
+            acknowledged=(self._acknowledged(MOST_LISTED + 1, name), MOST_LISTED),
+        )
+        return sheet | {"coups": stories(sheet["coups"]), "gone": stories(sheet["gone"])}
+
+    def _connection(self, name: str, table: Watched) -> Json:
+        online = self._pit.online(table)
+        spoke = None if online or not table.spoke else datetime.fromtimestamp(table.spoke, UTC)
+        last_heard = spoke and telling.house_time(spoke, self._zone(name))
+        return {"online": online, "last_heard": last_heard, "trouble": table.trouble, "behind": table.behind}
 
     def _refresh(self, name: str, table: Watched | None) -> None:
         if table is None:  # it has been retired
@@ -107,3 +116,9 @@ class Overview:
     def _zone(self, name: str) -> tzinfo:
         table = self._pit.tables.get(name)
         return telling.zone_named(table.status.time_zone) if table and table.status else UTC
+
+
+def _cut_short(**lists: tuple[list[Any], int]) -> Json:
+    """Each list up to its limit, and the names of those that had more."""
+    cut = [name for name, (items, most) in lists.items() if len(items) > most]
+    return {name: items[:most] for name, (items, most) in lists.items()} | {"cut_short": cut}

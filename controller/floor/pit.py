@@ -3,6 +3,7 @@
 A record is stored only if it follows the table's head. One from further on shows a gap, and is dropped to come
 again in its turn. One that fits neither way shows that the table's history has changed. The head then goes
 back to the last record that both histories are known to share, and what the pit has beyond their parting is gone.
+A second table with the same id looks just like that, so nothing is concluded while another uplink may be up.
 """
 
 import json
@@ -16,41 +17,33 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from controller.floor.messages import (
-    HEARTBEAT_SECONDS,
-    LARGEST,
-    Envelope,
-    Link,
-    Status,
-    Topic,
-    Trouble,
-    Wanted,
-)
+from controller.floor.messages import LARGEST, Envelope, Link, Status, Topic, Trouble, Wanted
 from controller.floor.reading import TYPES, Received
-from controller.floor.store import Store
+from controller.floor.speakers import SILENCE_SECONDS, Speakers
+from controller.floor.store import Lost, Store
 from controller.floor.telling import coups_gone
 
 log = logging.getLogger(__name__)
 
 MOST_TABLES = 2000
-SILENCE_SECONDS = 3 * HEARTBEAT_SECONDS
 SETTLE_SECONDS = 0.3  # a status may overtake its records
 PATIENCE_SECONDS = 3.0
 ASKS_AT_ONCE = 4
+KEEP_SECONDS = 60  # even an unchanged status is stored this often, so that a restart knows when it was heard
 
 
 @dataclass
 class Watched:
     status: Status | None = None  # the last that told of its play
     heard: float = 0.0  # when that came
+    spoke: float = 0.0  # when its uplink was last heard
     slow: float = 0.0  # how far its clock is behind the pit's
     trouble: str | None = None
     online_until: float = 0.0
     behind: bool = False
     ask_at: float = 0.0
     shorter_since: float = math.inf
-    twins_until: float = 0.0
-    uplinks: list[str] = field(default_factory=list)  # the last few to speak for it
+    speakers: Speakers = field(default_factory=Speakers)
 
 
 class Pit:
@@ -58,7 +51,10 @@ class Pit:
         self.dropped: Counter[str] = Counter()
         self.unknown = 0  # records that were kept, though a newer table put words in them that this pit lacks
         self._store, self._clock = store, clock
-        self.tables = {status.table: Watched(status, heard) for status, heard in store.statuses()}
+        self.tables = {status.table: Watched(status, heard, heard) for status, heard in store.statuses()}
+        for table in self.tables.values():
+            if table.status:
+                table.speakers.may_be_up(table.status.uplink, clock())
         self.news = set(self.tables)  # tables with a new status or record; whoever shows them clears it
 
     def online(self, table: Watched) -> bool:
@@ -97,34 +93,37 @@ class Pit:
     def _record(
         self, table: Watched, envelope: Envelope, records: list[dict[str, Any]], familiar: bool
     ) -> None:
-        if self._clock() < table.twins_until:
+        if self._clock() < table.speakers.twins_until:
             return
         name, link, previous = envelope.table, envelope.link, envelope.previous
         head, begins = self._store.head(name), table.status.begins if table.status else 0
-        if head and previous != head:
-            if link.place <= head.place:
-                if not self._store.has(name, link):
-                    self._changed(name, head, previous)
+        shoe = records[0].get("shoe")
+        if head and previous != head and not _beyond(previous, head):
+            again = link.place <= head.place and self._store.has(name, link)
+            if again or self._may_be_a_twins(name, table):
                 return
-            # An archive takes the first shoe away.
-            afresh = records[0].get("shoe") == 1 and begins <= head.seq
-            if previous is None and not afresh:
-                last = self._store.coup_of(name, head)
-                first = records[0].get("shoe"), records[0].get("coup")
-                self._alarm(
-                    name, "archived", f"Its journal now begins after entry {head.seq}, the last that the pit has. "
-                    f"Any records between that and entry {link.seq} are only in the table's archive.",
-                    went="The pit may lack coups between shoe {}, coup {} and shoe {}, coup {}.".format(*last, *first),
-                )  # fmt: skip
-                head = None
-            elif previous is None or previous.place <= head.place:
+            afresh = shoe == 1 and begins <= head.seq  # an archive takes the first shoe away
+            if (
+                previous
+                or afresh
+                or link.place <= head.place
+                or self._store.lost_before(name, link.seq, shoe, link.id)
+            ):
                 self._changed(name, head, previous)
                 return
+            last, first = self._store.coup_of(name, head), (shoe, records[0].get("coup"))
+            self._alarm(
+                name, "archived", f"Its journal now begins after entry {head.seq}, the last that the pit has. "
+                f"Any records between that and entry {link.seq} are only in the table's archive.",
+                went="The pit may lack coups between shoe {}, coup {} and shoe {}, coup {}.".format(*last, *first),
+            )  # fmt: skip
+            head = None
         if previous != head:
             self._set_behind(table, True)
             return
         if (alarm := self._store.unexplained(name)) and not self._store.stands(name, link):
-            self._parted(name, alarm, head, begins if begins <= link.seq else 0)
+            returned = None if head else self._store.lost_before(name, link.seq, shoe, link.id)
+            self._parted(name, alarm, head, begins if begins <= link.seq else 0, returned)
         # The floor's recent list must neither miss a table whose clock is slow, nor fill up with an old journal.
         at = min(envelope.time.timestamp() + table.slow, time.time())
         for record in records:
@@ -135,24 +134,28 @@ class Pit:
         table.ask_at = self._clock() + SETTLE_SECONDS
         table.behind = _beyond(table.status.head if table.status else None, link)
 
+    def _may_be_a_twins(self, name: str, table: Watched) -> bool:
+        """A record does not name its uplink. The status that follows it does, and then it is asked for again."""
+        count, claimed = table.speakers.count(self._clock()), table.status.head if table.status else None
+        return count > 1 or (count == 1 and claimed is not None and self._store.stands(name, claimed))
+
     def _status(self, table: Watched, status: Status, retained: bool) -> None:
         now, name = self._clock(), status.table
         if not status.online:
-            if table.uplinks[-1:] in ([], [status.uplink]):  # not the late will of an earlier run
+            if table.speakers.leave(status.uplink):
                 table.online_until = 0.0
             return
         table.online_until, table.trouble = now + SILENCE_SECONDS, status.trouble
-        if status.time and not retained:
-            table.slow = time.time() - status.time.timestamp()
-        if not retained and table.uplinks[-1:] != [status.uplink]:
-            if status.uplink in table.uplinks:
-                table.twins_until = now + SILENCE_SECONDS
-                if not self._store.is_up(name, "twins"):
-                    self._alarm(
-                        name, "twins", "Two tables claim this id. Nothing is stored for either until one stops. "
-                        "Give each its own table.id.",
-                    )  # fmt: skip
-            table.uplinks = [*table.uplinks[-7:], status.uplink]
+        table.speakers.may_be_up(status.uplink, now)
+        if not retained:
+            table.spoke = time.time()
+            if status.time:
+                table.slow = table.spoke - status.time.timestamp()
+            if table.speakers.hear(status.uplink, now) and not self._store.is_up(name, "twins"):
+                self._alarm(
+                    name, "twins", "Two tables claim this id. Nothing is stored for either until one stops. "
+                    "Give each its own table.id.",
+                )  # fmt: skip
         if status.trouble in (Trouble.UNREADABLE, Trouble.CATCHING_UP) or (
             status.trouble and not status.shoe
         ):
@@ -160,11 +163,12 @@ class Pit:
         if retained and table.status and status.time and status.time <= (table.status.time or status.time):
             self._set_behind(table, _beyond(status.head, self._store.head(name)))
             return  # the pit has heard this, or later news
-        if not table.status or vars(status) | {"time": None} != vars(table.status) | {"time": None}:
+        same = table.status and vars(status) | {"time": None} == vars(table.status) | {"time": None}
+        if not same or table.spoke - table.heard > KEEP_SECONDS:
             table.status, table.heard = status, time.time()
             self.news.add(name)
             self._store.set_status(status, table.heard)
-        if not retained and now >= table.twins_until:
+        if not retained and now >= table.speakers.twins_until and table.speakers.count(now) == 1:
             self._compare(table, status, now)
         else:
             table.shorter_since = math.inf
@@ -174,7 +178,8 @@ class Pit:
         """Finds a journal that ends short of what the pit has."""
         name, head = status.table, self._store.head(status.table)
         archived = head and not status.head and status.begins > head.seq
-        if not head or _beyond(status.head, head) or status.head == head or archived:
+        returned = None if status.head else self._store.lost_before(name, status.begins, status.shoe)
+        if not head or _beyond(status.head, head) or status.head == head or (archived and not returned):
             table.shorter_since = math.inf
         else:
             table.shorter_since = min(table.shorter_since, now)  # once might be a message overtaken
@@ -182,7 +187,7 @@ class Pit:
             if strange or now - table.shorter_since >= PATIENCE_SECONDS:
                 self._changed(name, head, status.head)
         if (alarm := self._store.unexplained(name)) and status.head == self._store.head(name):
-            self._parted(name, alarm, status.head, status.begins)
+            self._parted(name, alarm, status.head, status.begins, returned)
 
     def _set_behind(self, table: Watched, behind: bool) -> None:
         if behind and not table.behind:
@@ -199,9 +204,15 @@ class Pit:
         table = self.tables[name]
         table.behind, table.ask_at, table.shorter_since = True, self._clock() + SETTLE_SECONDS, math.inf
 
-    def _parted(self, name: str, alarm: int, shared: Link | None, begins: int) -> None:
-        """`shared` is the last record of both histories. What lies before `begins` was archived, not lost."""
-        went = coups_gone(self._store.mark_gone(name, shared.place if shared else (begins, -1), alarm))
+    def _parted(self, name: str, alarm: int, shared: Link | None, begins: int, returned: Lost | None) -> None:
+        """`shared` is the last record of both histories. What lies before `begins` was archived, not lost.
+
+        If the journal is one that has `returned`, what it archived is its own again, and what stood in for it goes.
+        """
+        after = returned.after if returned else shared.place if shared else (begins, -1)
+        went = coups_gone(self._store.mark_gone(name, after, alarm))
+        if returned:
+            self._store.bring_back(name, returned)
         self._store.explain(name, went)
         self.news.add(name)
         log.warning("Alarm, table %s: %s", name, went)
@@ -216,7 +227,7 @@ class Pit:
         due = sorted(
             (table.ask_at, name)
             for name, table in self.tables.items()
-            if table.behind and max(table.ask_at, table.twins_until) <= now < table.online_until
+            if table.behind and max(table.ask_at, table.speakers.twins_until) <= now < table.online_until
         )[:ASKS_AT_ONCE]
         for _, name in due:
             self.tables[name].ask_at = now + PATIENCE_SECONDS

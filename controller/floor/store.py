@@ -6,7 +6,7 @@ import os
 import sqlite3
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from controller.floor.layout import COUP, SHOE, TYPE, bring_up_to_date
 from controller.floor.messages import Link, Status
@@ -19,6 +19,14 @@ EVERY = f"records LEFT JOIN gone USING ({KEY})"  # `alarm` is null for a record 
 BY_COUP = f"records INDEXED BY coups LEFT JOIN gone USING ({KEY})"
 ALARM = ("number", "table", "kind", "message", "since", "went", "by", "acknowledged")
 ALARMS = "SELECT number, table_id, kind, message, raised, went, acknowledged_by, acknowledged FROM alarms"
+
+
+class Lost(NamedTuple):
+    """The part of a lost history that its journal had archived."""
+
+    alarm: int  # that told of the loss
+    after: tuple[int, int]  # the place where it parts from the present history
+    before: int  # the entry
 
 
 class Store:
@@ -109,6 +117,35 @@ class Store:
         rows = self._all(f"SELECT shoe, coup, EXISTS ({close}) FROM ({theirs})", table, table, alarm)
         return {(shoe, coup): bool(closed) for shoe, coup, closed in rows}
 
+    def lost_before(self, table: str, seq: int, shoe: object, first: str | None = None) -> Lost | None:
+        """The lost history, if any, that leads up to a journal which begins at that entry and in that shoe.
+
+        `first`, the id of its first record, proves it. With no proof, only the lost one may end in the shoe before.
+        """
+        records = f"{EVERY} WHERE table_id = ? AND alarm IS ?"
+
+        def next_shoe(alarm: int | None) -> object:
+            sql = f"SELECT (SELECT {SHOE} + 1 FROM {records} AND seq < ? ORDER BY seq DESC LIMIT 1)"
+            return self._all(sql, table, alarm, seq)[0][0]
+
+        ((latest, alarm),) = self._all(
+            "SELECT max(alarm), max(alarm) FILTER (WHERE id = ?) FROM gone WHERE table_id = ?", first, table
+        )
+        if not (alarm or (latest and next_shoe(latest) == shoe != next_shoe(None))):
+            return None
+        previous = ", ".join(
+            f"coalesce(json_extract(record, '$.previous.{key}'), 0)" for key in ("seq", "part")
+        )
+        (after,) = self._all(
+            f"SELECT {previous} FROM {records} ORDER BY seq, part LIMIT 1", table, alarm or latest
+        )
+        return Lost(alarm or latest, after, seq)
+
+    def bring_back(self, table: str, lost: Lost) -> None:
+        self._all(
+            "DELETE FROM gone WHERE table_id = ? AND alarm = ? AND seq < ?", table, lost.alarm, lost.before
+        )
+
     def coup(self, table: str, shoe: int, coup: int, gone: int | None = None) -> list[Received]:
         """Its records in order: of the present history, or of the one that alarm `gone` told of."""
         rows = self._all(
@@ -124,18 +161,17 @@ class Store:
         return {coup for (coup,) in self._all(sql, table, shoe, coups.start, coups.stop)}
 
     def latest_coups(self, table: str, most: int, *, gone: bool) -> list[tuple[int, int, int | None]]:
-        """Those that the latest records are about, as `coup` takes them."""
+        """Those that the latest records are about, latest first, as `coup` takes them."""
         source, which = f"gone CROSS JOIN records USING ({KEY})", ""
         if not gone:
             source, which = EVERY, "AND alarm IS NULL"
             if (head := self.head(table)) and not self.unexplained(table):
                 which += f" AND seq <= {head.seq}"  # a whole lost journal may lie beyond
-        rows = self._all(
-            f"SELECT {SHOE}, {COUP}, alarm FROM {source} WHERE table_id = ? {which} AND {TYPE} IN {TYPES} "
+        return self._all(
+            f"SELECT DISTINCT {SHOE}, {COUP}, alarm FROM {source} WHERE table_id = ? {which} AND {TYPE} IN {TYPES} "
             "ORDER BY seq DESC, part DESC LIMIT ?",
-            *(table, 4 * most),
+            *(table, most),
         )
-        return sorted(list(dict.fromkeys(rows))[:most], reverse=True)
 
     def incidents(self, most: int) -> list[tuple[Received, int | None]]:
         """The whole floor's, latest first, each with the alarm if it is gone."""

@@ -25,7 +25,7 @@ _RULINGS = {
     "by-hand": "Dealing by hand",
     "by-reader": "Back to the reader",
 }
-_UNCLOSED = {"": "not closed", "open": "not closed", "next": "not begun"}
+_UNCLOSED = {"": "not closed", "open": "not closed", "next": "not dealt"}
 _SOURCES = {"hand": "Dealt by hand", "key-in": "Keyed in"}
 
 
@@ -91,8 +91,10 @@ def standing(records: Sequence[Received]) -> Json:
                     mark = f"Changed by a ruling. It was: {was}"
                 else:
                     mark = mark or "Its cards were changed by a ruling"
-            case "ruling" if not now.status and record.after.status not in _UNCLOSED:
-                now = record.after  # the pit lacks the close, or has it in another history
+            case "ruling" if now.status in ("", Status.NEXT) and record.after.status != Status.OPEN:
+                now = record.after  # it has no close, or the pit lacks that, or has it in another history
+            case _ if now.status == Status.NEXT:
+                now = Hands()  # it has been begun since
     closed = now.status in (Status.SETTLED, Status.VOID)
     return _hands(now) | {
         "dealer": dealer,
@@ -121,9 +123,20 @@ def incident(record: Received, zone: tzinfo) -> Json:
     return told | {"title": f"{action}, by {who}", "text": text, "change": change}
 
 
+def _dating(records: Sequence[Received]) -> Received:
+    """The record that gives a coup its time, as in an export: its first close since it was last reopened."""
+    close = None
+    for record in records:
+        if record.type == "held" or (record.type in CLOSES and not close):
+            close = record
+        elif record.after.status == Status.OPEN:
+            close = None
+    return close or records[0]
+
+
 def coup_story(records: Sequence[Received], zone: tzinfo) -> Json:
     closes = [record for record in records if record.type in CLOSES]
-    first = (closes or records)[0]
+    first = _dating(records)
     return standing(records) | {
         "shoe": first.shoe,
         "coup": first.coup,

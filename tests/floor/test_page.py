@@ -3,12 +3,15 @@
 import json
 import re
 import socket
+from datetime import UTC, datetime
 
 import pytest
 
 from controller.floor.messages import LARGEST, Status
 from controller.game.inputs import Duty
 from controller.game.rules import Rules
+from controller.journal.export import shoe_records
+from controller.journal.store import Journal
 from controller.web.supervisors import Supervisors
 from tests.rigs.browser import expect
 from tests.rigs.crowded_floor import crowd
@@ -46,7 +49,9 @@ def test_a_misdeal_is_on_the_page_from_the_bad_card_to_its_ruling(tmp_path, brok
         rig.send("3D KH END")
         expect(tile.locator(".results")).to_have_text("PB")
         expect(misdeal).to_have_count(0)
-    expect(tile).to_contain_text("Offline")
+    expect(tile).to_contain_text(
+        re.compile(rf"Offline.*Last heard {datetime.now(UTC):%Y-%m}-\d\d [\d:]+ UTC")
+    )
     broker.kill()
     expect(page.locator("#trouble")).to_contain_text("Not live. mqtt://")
     expect(page.locator("#open")).to_have_text("Misdeals, as last known")
@@ -113,6 +118,54 @@ def test_surveillance_can_follow_a_misdeal_from_its_card_to_the_tables_sheet(tmp
     expect(page.locator("#incidents > li")).to_contain_text(["Card corrected", "wrong hand", "Card too many"])
 
 
+def test_a_sheet_dates_coups_as_the_export_does_and_says_what_was_never_dealt(tmp_path, broker, pit, page):
+    open_pit(page, f"{pit.url}/#table/B07")
+    with Desk(tmp_path / "journal.db") as desk:
+        desk.deal("2S ? 3D 7C END").rule("enter", 1, 1, card="KH")  # so a card is owed, and it is reopened
+        report(broker, desk.deal("4S END").rule("new-shoe", 1, 2))
+    undealt, reopened = (page.locator("#coups > li > .line").nth(at) for at in (0, 1))
+    expect(undealt).to_contain_text("Shoe 1, coup 2Not dealt")
+    with Journal.read(desk.path) as journal:
+        (exported,) = [record for record in shoe_records(journal, 1) if record["type"] == "coup"]
+    expect(reopened).to_contain_text(f"Player wins{exported['time'][:19].replace('T', ' ')} UTC")
+
+
+def test_a_twin_and_then_a_stand_in_journal_each_get_their_true_alarm(tmp_path, broker, pit, page):
+    open_pit(page, f"{pit.url}/#table/B07")
+    with Desk(tmp_path / "real.db") as real, Desk(tmp_path / "other.db") as other:
+        report(broker, real.deal(f"{NATURAL} END " * 39 + f"SHOE {NATURAL} END"))
+        real.archive_before(2)
+        other.deal("2H 9S 3C KD END " * 2)
+        for _ in range(3):
+            report(broker, other.from_the_start())
+        expect(page.locator("#gone > li")).to_have_count(30)
+        expect(page.locator("#gone + p")).to_contain_text("Only the latest 30 are listed.")
+        for _ in range(3):
+            report(broker, real.from_the_start())
+        expect(page.locator("#gone > li")).to_have_count(2)
+        expect(page.locator("#coups > li")).to_have_count(40)
+
+        report(broker, other.from_the_start(), uplink="b" * 32)
+        report(broker, real)
+    expect(page.locator("#alarms li").last).to_contain_text("Two tables claim this id")
+    expect(page.locator("#alarms li")).to_contain_text(["Gone: 40 coups", "Gone: 2 coups", "Two tables"])
+    expect(page.locator("#alarms li")).to_have_count(3)
+
+
+def test_a_new_misdeal_is_seen_while_a_sheet_is_scrolled_down(tmp_path, broker, pit, page):
+    open_pit(page, f"{pit.url}/#table/B07")
+    with Desk(tmp_path / "B07.db") as desk, Desk(tmp_path / "B08.db", table="B08") as other:
+        report(broker, desk.deal(f"{NATURAL} END " * 5))
+        page.set_viewport_size({"width": 1280, "height": 300})
+        page.locator("#coups > li").nth(4).scroll_into_view_if_needed()
+        report(broker, other.deal("9S ??"))
+    above = page.get_by_role("button", name="B08 · Card not read")
+    expect(above).to_be_in_viewport()
+    above.click()
+    expect(page.locator("#misdeals li")).to_be_in_viewport()
+    expect(above).to_be_hidden()
+
+
 def test_the_header_counts_what_the_tiles_show(tmp_path, broker, pit, page):
     open_pit(page, pit.url)
     with Desk(tmp_path / "journal.db", table="B01") as desk:
@@ -147,8 +200,7 @@ def test_a_double_click_acknowledges_one_alarm_which_is_then_listed(tmp_path, br
             with Desk(tmp_path / f"{table}-{at}.db", table=table) as desk:
                 report(broker, desk.deal(play or "2H 9S 3C KD END"))
                 report(broker, desk)
-                desk.outbox = desk.outbox.at(desk.path, table, 0)
-                report(broker, desk)
+                report(broker, desk.from_the_start())
     alarms = page.locator("#alarms li")
     expect(alarms).to_contain_text(["Gone: 3 coups (shoe 1, coups 1 to 3)."] * 2)
     expect(page.locator("#tables .tags")).to_have_text(["Alarm", "Alarm"])

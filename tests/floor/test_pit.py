@@ -95,9 +95,7 @@ def test_a_restored_backup_raises_an_alarm_but_a_stale_status_does_not(watch, de
 def test_an_archived_journal_is_an_alarm_only_if_the_pit_may_lack_records(watch, desk, had, alarms):
     every = desk.deal(f"{COUP * 2} SHOE {COUP * 2}").news()
     watch.records(*every[:had])
-    with closing(sqlite3.connect(desk.path)) as db, db:
-        db.execute("DELETE FROM entries WHERE seq < (SELECT seq FROM entries WHERE opens = 2)")
-    desk.outbox = desk.outbox.at(desk.path, "B07", 0)
+    desk.archive_before(2)
     watch.records(*desk.news())
     watch.status(desk.status())
     assert (watch.alarms, watch.asks()) == (alarms, [])
@@ -109,6 +107,8 @@ def test_a_new_journal_that_has_outgrown_the_old_is_not_taken_for_an_archived_on
     watch.follow(desk.deal(COUP))
     with Desk(tmp_path / "new.db") as new:
         messages = new.deal("TS TH TD TC QS QH END").news()
+    watch.records(*messages)
+    watch.status(new.status())
     watch.records(*messages, *messages)
     assert (watch.alarms, went(watch)) == (["history"], ["Gone: 1 coup (shoe 1, coup 1)."])
 
@@ -124,6 +124,60 @@ def test_two_tables_with_one_id_raise_an_alarm_but_a_restart_does_not(watch, des
     watch.now += 16
     watch.status(desk.status())
     assert watch.asks() == [None]
+
+
+@pytest.mark.parametrize("pit_restarts", [False, True])
+@pytest.mark.parametrize("coups", [2, 9])
+def test_a_twin_with_coups_of_its_own_raises_only_the_true_alarm(watch, desk, tmp_path, coups, pit_restarts):
+    watch.follow(desk.deal(COUP * 5))
+    watch = Watch(watch.store) if pit_restarts else watch
+    with Desk(tmp_path / "twin.db") as twin:
+        messages = twin.deal("2H 9S 3C KD END " * coups).news()
+    for _ in range(3):
+        watch.records(*messages)
+        watch.status(twin.status("b" * 32))
+        watch.now += 4
+        watch.status(twin.status("b" * 32))
+        watch.status(desk.status())
+    assert (watch.alarms, watch.stored) == (["twins"], journal_records(desk.path, "B07"))
+
+
+def test_a_journal_replaced_in_a_power_cut_is_told_once_the_old_uplink_is_surely_gone(watch, desk, tmp_path):
+    watch.follow(desk.deal(COUP * 2))
+    with Desk(tmp_path / "new.db") as new:
+        watch.records(*new.deal("2H 9S 3C KD END").news())
+    for alarms in ([], ["history"]):
+        watch.status(new.status("b" * 32))
+        assert watch.alarms == alarms
+        watch.now += 16
+
+
+@pytest.mark.parametrize("coups", [1, 6])  # so that it begins before the stand-in ends, or after
+@pytest.mark.parametrize(("shoes", "kept"), [(1, 2), (2, 0), (2, 2)])
+def test_an_archived_journal_that_is_put_back_is_the_tables_own(watch, desk, tmp_path, coups, shoes, kept):
+    watch.follow(desk.deal(f"{COUP * coups} SHOE " * shoes + COUP * kept))
+    own = watch.overview.table("B07")["coups"]
+    desk.archive_before(shoes + 1)
+    with Desk(tmp_path / "temporary.db") as temporary:
+        temporary.deal("2H 9S 3C KD END " * 4)
+    for journal in (temporary, desk):
+        for _ in range(4):
+            watch.now += 5
+            watch.follow(journal.from_the_start())
+    sheet = watch.overview.table("B07")
+    assert sheet["coups"] == own
+    assert [each["winner"] for each in sheet["gone"]] == ["banker"] * 4
+    assert (watch.alarms, went(watch)[1]) == (["history"] * 2, "Gone: 4 coups (shoe 1, coups 1 to 4).")
+
+
+def test_an_archive_after_a_restore_brings_no_lost_coup_back(watch, desk, tmp_path):
+    watch.follow(desk.deal(COUP * 3))
+    with Desk(tmp_path / "restored.db") as restored:
+        for dealt in (f"{COUP} 2H 9S 3C KD END", "", "SHOE", None, None, COUP, ""):
+            restored.archive_before(2) if dealt is None else restored.deal(dealt)
+            watch.now += 5
+            watch.follow(restored.from_the_start())
+    assert (watch.alarms.count("history"), listed(watch, "gone")) == (1, [(1, 3), (1, 2)])
 
 
 def test_a_silent_table_goes_offline_and_its_hold_outlives_a_restart_of_the_pit(watch, desk):

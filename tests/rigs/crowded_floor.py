@@ -18,9 +18,8 @@ def crowd(folder, broker, pit):
             desk.put(Duty(dealer="W" * 64))
             desk.deal(f"TS TH TD TC QS QH END {NATURAL} END P:9S P:2H B:KD B:3C END 9S ??")
             desk.rule("correct", 1, 1, place="B3", card="6H", by="W" * 64, reason="W" * 500)
-            report(broker, desk, **STATUS)
-            desk.outbox = desk.outbox.at(desk.path, table, 0)  # as the pit will have asked
-            report(broker, desk, **STATUS)
+            for _ in range(3):  # as the pit will have asked
+                report(broker, desk.from_the_start(), **STATUS)
     floor = pit.wait(lambda floor: len([alarm for alarm in floor["alarms"] if alarm["went"]]) == 2)
     assert pit.visitor.post("/api/acknowledgements", {"alarm": floor["alarms"][-1]["number"]}).status == 200
     return table

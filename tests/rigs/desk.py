@@ -48,6 +48,16 @@ class Desk(Journalled):
             self.feed(word.encode() + b"\n")
         return self
 
+    def from_the_start(self):
+        """Its next `news` has every record."""
+        self.outbox = Outbox.at(self.path, self.table, 0)
+        return self
+
+    def archive_before(self, shoe):
+        with closing(sqlite3.connect(self.path)) as db, db:
+            db.execute("DELETE FROM entries WHERE seq < (SELECT seq FROM entries WHERE opens = ?)", (shoe,))
+        self.from_the_start()
+
     def news(self):
         """The messages since it was last asked."""
         return [json.loads(letter.payload) for letter in letters(self.outbox)]

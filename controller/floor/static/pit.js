@@ -62,7 +62,19 @@ function show(floor) {
   list($("recent"), recent, (each) => `${each.table} ${each.id}`, incident);
   $("quiet").hidden = recent.length > 0 || Boolean(deaf);
   redraw($("acknowledged"), acknowledged, acknowledgedAlarms);
+  showAbove();
 }
+
+/** Names the newest alarm or misdeal that has been scrolled off the top. */
+function showAbove() {
+  const scrolledOff = (id) => (_, at) => $(id).children[at].getBoundingClientRect().top < 0;
+  const alarms = last.alarms.filter(scrolledOff("alarms")).map((each) => ({ ...each, title: "Alarm" }));
+  const [newest, ...more] = [...alarms, ...last.misdeals.filter(scrolledOff("misdeals"))].sort((a, b) => b.since - a.since);
+  say($("above"), newest ? `↑ ${newest.table} · ${newest.title}${more.length ? `, and ${more.length} more` : ""}` : "");
+}
+
+onscroll = () => last && showAbove();
+$("above").onclick = () => scrollTo(0, 0);
 
 /** Keeps each item's element, and rebuilds only those that have changed. */
 function list(parent, items, key, build) {
@@ -103,7 +115,10 @@ function acknowledger(number) {
 const openTable = () => location.hash.match(/^#table\/(\w[\w.-]*)$/)?.[1];
 const sheetUrl = () => (openTable() ? `/api/tables/${openTable()}` : location.hash === "#recent" && "/api/recent");
 
-function sheet({ coups, gone, recent, acknowledged }) {
+function sheet(lists) {
+  const { coups, gone, recent, acknowledged } = lists;
+  const end = (name) =>
+    lists.cut_short.includes(name) && html("p", { class: "cut-short" }, `Only the latest ${lists[name].length} are listed. The pit's store has the rest.`);
   const row = (each) => {
     const element = html("li");
     return put(element, incident(each, element));
@@ -111,8 +126,10 @@ function sheet({ coups, gone, recent, acknowledged }) {
   const rows = coups?.map(coup) ?? recent.map(row);
   return [
     rows.length ? html("ol", { id: coups ? "coups" : "incidents" }, rows) : html("p", {}, "The pit has no record to show."),
-    gone?.length > 0 && [html("h2", {}, "No longer in the table's journal"), html("ol", { id: "gone" }, gone.map(coup))],
+    end(coups ? "coups" : "recent"),
+    gone?.length > 0 && [html("h2", {}, "No longer in the table's journal"), html("ol", { id: "gone" }, gone.map(coup)), end("gone")],
     acknowledgedAlarms(acknowledged),
+    end("acknowledged"),
   ];
 }
 

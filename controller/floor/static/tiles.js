@@ -81,6 +81,7 @@ export function tile(told, element) {
   return html("a", { href: `#table/${table}` },
     line(html("span", {}, html("b", {}, table), name && html("small", {}, ` ${name}`)), html("span", { class: "state" }, state)),
     line(html("span", {}, shoe ? `Shoe ${shoe}, coup ${coup}` : "Nothing known"), current && pace > 0 && html("span", {}, `${pace}/h`)),
+    live && told.last_heard && html("span", { class: "heard" }, `Last heard ${told.last_heard}`),
     html("div", { class: "results" }, results.map(bead)),
     tags.length > 0 && html("p", { class: "tags" }, tags.map((tag) => html("span", {}, tag))));
 }
