@@ -6,8 +6,8 @@ import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from controller.cli.shared.service import shipped
 from controller.cli.trying.likeness import as_toml
+from controller.technician.service import shipped
 from drivers.simulated.dealer import Dealer
 from drivers.simulated.wires import READERS
 from tests.benchmarks import footprint

@@ -15,8 +15,8 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from controller.cli.shared.service import shipped
 from controller.daemon.client import Unreachable, ask
+from controller.technician.service import shipped
 from drivers.simulated.house import House
 from drivers.simulated.punto_banco import NEW_DECK
 from drivers.simulated.wires import READERS as SIMULATED

@@ -12,9 +12,9 @@ from typing import Annotated
 import typer
 
 from controller.cli.shared.options import ConfigOption, config_from
-from controller.cli.shared.service import refuse_while_running
 from controller.game.inputs import CardRead
 from controller.problem import Problem
+from controller.technician.service import refuse_while_running
 from drivers.readers.codec import codec_for
 from drivers.readers.line import line_end
 from drivers.readers.listener import Listener

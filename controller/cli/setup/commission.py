@@ -12,13 +12,13 @@ import typer
 from controller.cli.shared.assembly import claim, start_of
 from controller.cli.shared.options import ConfigOption, config_from, config_path
 from controller.cli.shared.panel import open_panel
-from controller.cli.shared.service import refuse_while_running
 from controller.game.inputs import Button, Commission, Heard, Pressed
 from controller.problem import Problem
 from controller.reports.lines import printable
 from controller.settings.config import Config
 from controller.technician.commission import checks, record
 from controller.technician.finding import Finding
+from controller.technician.service import refuse_while_running
 
 LONGEST_NAME = 64
 

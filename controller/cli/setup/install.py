@@ -14,12 +14,12 @@ from typing import Annotated, NamedTuple
 import typer
 
 import controller
-from controller.cli.setup import access
 from controller.cli.shared.options import INSTALLED_CONFIG
-from controller.cli.shared.service import DAEMON, UNITS, UNSEEN, USER, outside_sandbox, shipped, within
 from controller.problem import Problem
 from controller.saving import save
 from controller.settings.load import load
+from controller.technician import access
+from controller.technician.service import DAEMON, UNITS, UNSEEN, USER, outside_sandbox, shipped, within
 
 USUAL_PROGRAM = "/opt/shoectl/bin/shoectl"  # as the shipped units have it
 SYSTEM_LOG = Path("/etc/systemd/journald.conf.d/70-shoectl.conf")

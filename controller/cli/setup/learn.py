@@ -1,40 +1,25 @@
 """`shoectl learn`: it names each card, the technician scans it, and the codes file is written."""
 
-import csv
-import io
-import os
-import re
 import select
 import sys
-import time
-from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from controller.cli.setup.doctor.deduce import NO_READ
 from controller.cli.shared.options import ConfigOption, config_from
-from controller.cli.shared.service import refuse_while_running
-from controller.game.cards import POINTS, RANKS
+from controller.game.cards import POINTS
 from controller.problem import Problem
-from controller.saving import save
-from controller.settings.codes import SUIT_NAMES, WORDS, read_codes
 from controller.settings.reader import Reader
-from drivers.readers.lines import Lines
-from drivers.readers.ports import LOOK_SECONDS, PORT_ERRORS, Port, open_port, why_not
-from drivers.readers.recording.terminal import is_prose
-from drivers.readers.text import LABEL
+from controller.technician.learn.lesson import Lesson
+from controller.technician.learn.scans import NoCode, scans
+from controller.technician.person import named
+from controller.technician.service import refuse_while_running
+from drivers.readers.ports import PORT_ERRORS, open_port, why_not
 
-HEADER = ["code", "card"]
-PATIENCE_SECONDS = 2.0  # for bytes to end in a line
-DOCTOR = "If that happens again, run `sudo shoectl doctor`."
 KEYS = "Type b and Enter to step back, or s and Enter to skip a card. Ctrl-C stops; run this again to go on."
-
-_FORMULA = re.compile("^(?=[-=+@'])")  # an apostrophe there keeps a spreadsheet off it
-_RANK_NAMES = dict(zip(RANKS, ["ace", *map(str, range(2, 11)), "jack", "queen", "king"], strict=True))
 
 
 def command(
@@ -80,108 +65,6 @@ def command(
         )
 
 
-class Lesson:
-    """The file is saved at each change, and says by itself where to go on."""
-
-    def __init__(self, path: Path, reader: Reader, decks: int) -> None:
-        self._path, self.decks = path, decks
-        self.codes = _learned(path)
-        filed = _learned_anywhere(reader.codes_file)
-        self._configured = {code: card for code, card in reader.codes.items() if code not in filed}
-        self._skipped: list[tuple[int, str]] = []
-        self._steps: list[str | None] = list(self.codes)  # each code, or None for a skip
-        self._save(self.codes)  # so that a folder that cannot be written is found before the first card
-
-    @property
-    def left(self) -> int:
-        return len(self._missing())
-
-    @property
-    def wanted(self) -> tuple[int, str] | None:
-        """The next deck, from 1, and card."""
-        return next((each for each in self._missing() if each not in self._skipped), None)
-
-    def _missing(self) -> list[tuple[int, str]]:
-        """A card that was skipped is missing from that deck, though a later deck has given one."""
-        have = Counter(self.codes.values())
-        missing = []
-        for deck in range(1, self.decks + 1):
-            for card in POINTS:
-                if (deck, card) in self._skipped or not have[card]:
-                    missing.append((deck, str(card)))
-                else:
-                    have[card] -= 1
-        return missing
-
-    def take(self, code: str, deck: int, card: str) -> str:
-        """Why it was refused, or nothing."""
-        if self.codes.get(code) == card and deck > 1:
-            return (
-                f"That is {named(card)} of an earlier deck. If it is from this one, the decks share their "
-                "codes and one deck is enough: stop, and remove reader.unique."
-            )
-        if code in self.codes or self._configured.get(code, card) != card:
-            return f"That code is already {named((self._configured | self.codes)[code])}."
-        if not self._save(self.codes | {code: card}):
-            return f"A codes file cannot hold {code!a}. Check reader.prefix and reader.suffix."
-        self._steps.append(code)
-        return ""
-
-    def skip(self) -> None:
-        self._skipped += filter(None, [self.wanted])
-        self._steps.append(None)
-
-    def back(self) -> str:
-        if not self._steps:
-            return "This is the first card."
-        if (last := self._steps.pop()) is None:
-            return f"Back to {named(self._skipped.pop()[1])}."
-        card = self.codes[last]
-        self._save({code: meaning for code, meaning in self.codes.items() if code != last})
-        return f"Forgot {last!a}, which was {named(card)}."
-
-    def _save(self, codes: dict[str, str]) -> bool:
-        """Only if it reads back the same. The service's user must be able to read it."""
-        path, sheet = self._path.resolve(), io.StringIO()
-        rows = ([_FORMULA.sub("'", code), card] for code, card in codes.items())
-        csv.writer(sheet).writerows([HEADER, *rows])
-        try:
-            data = sheet.getvalue().encode()
-            if not save(path, data, 0o644, only_if=lambda draft: _learned_anywhere(draft) == codes):
-                return False
-        except OSError as error:
-            raise Problem(
-                f"{path} cannot be written: {error.strerror}. Use sudo, or name another FILE."
-            ) from None
-        self.codes = codes
-        return True
-
-
-def named(meaning: str) -> str:
-    return f"the {_RANK_NAMES[meaning[0]]} of {SUIT_NAMES[meaning[1]]}" if meaning in POINTS else meaning
-
-
-def _learned_anywhere(path: Path | None) -> dict[str, str]:
-    try:
-        return read_codes(path) if path else {}
-    except (OSError, ValueError):
-        return {}
-
-
-def _learned(path: Path) -> dict[str, str]:
-    """Somebody's own sheet is never written over: its other columns would be lost."""
-    try:
-        codes = read_codes(path)
-    except FileNotFoundError:
-        return {}
-    except ValueError as error:
-        raise Problem(f"{error}.") from None
-    lines = list(filter(str.strip, path.read_text("utf-8-sig", errors="replace").splitlines()))
-    if lines and (re.findall(r"\w+", lines[0].lower()) != HEADER or len(lines) > len(codes) + 1):
-        raise Problem(f"{path} is not as `learn` writes it, and has been left as it is. Name a new FILE.")
-    return codes
-
-
 def _teach(lesson: Lesson, reader: Reader) -> None:
     try:
         port = open_port(reader)
@@ -189,88 +72,35 @@ def _teach(lesson: Lesson, reader: Reader) -> None:
         raise Problem(why_not(reader.port, error)) from None
     with closing(port):
         print(KEYS)
-        happenings = _happenings(port, reader)
+        heard = scans(port, reader)
         while wanted := lesson.wanted:
             deck, card = wanted
             of_decks = f"Deck {deck} of {lesson.decks}, card" if lesson.decks > 1 else "Card"
             place = f"{of_decks} {list(map(str, POINTS)).index(card) + 1} of 52"
             print(f"{place}: scan {named(card)} ({card}). ", end="", flush=True)
-            match next(happenings):
-                case "code", code:
-                    refusal = lesson.take(code, deck, card)
-                    print(f"\aRefused. {refusal}" if refusal else ascii(code)[1:-1])
-                case "trouble", words:
-                    print(f"\aRefused. {words}")
-                case "typed", "b" | "back":
-                    print(lesson.back())
-                case "typed", "s" | "skip":
-                    lesson.skip()
-                    print("Skipped.")
-                case _:
-                    print(KEYS)
+            print(_answer(lesson, heard, deck, card))
 
 
-def _happenings(port: Port, reader: Reader) -> Iterator[tuple[str, str]]:
-    """Each scan, less a tag's repeats, and each line that is typed."""
-    lines, keyboard = Lines(reader), _Keyboard()
-    seen: dict[str | None, float] = {}
-    heard_at = 0.0
-    while True:
-        try:
-            port.wait(LOOK_SECONDS)
-            data = port.read()
-        except PORT_ERRORS:
-            print()
-            raise Problem(f"{reader.port} has gone. Plug it in, and run this again to go on.") from None
-        now = time.monotonic()
-        scans = lines.feed(data)
-        if data:
-            heard_at = now
-        elif now - heard_at >= (reader.idle_seconds or PATIENCE_SECONDS):
-            scans = lines.silence()
-            if not reader.idle_seconds and any(lines.code(scan) != "" for scan in scans):
-                yield "trouble", f"Bytes came, but no line end. {DOCTOR}"
+def _answer(lesson: Lesson, heard: Iterator[str | NoCode | None], deck: int, card: str) -> str:
+    """To the next scan or typed line."""
+    while (scan := next(heard)) is None:
+        match _typed():
+            case None:
                 continue
-        for scan in scans:
-            code = _unplaced(lines.code(scan))
-            repeated = now - seen.get(code, float("-inf")) < reader.double_scan_seconds
-            if code != "" and not repeated:
-                yield _judged(code)
-            seen[code] = time.monotonic()  # after the save, which a slow card may have drawn out
-        yield from (("typed", line) for line in keyboard.lines())
+            case "b" | "back":
+                return lesson.back()
+            case "s" | "skip":
+                lesson.skip()
+                return "Skipped."
+            case _:
+                return KEYS
+    refusal = scan.why if isinstance(scan, NoCode) else lesson.take(scan, deck, card)
+    return f"\aRefused. {refusal}" if refusal else ascii(scan)[1:-1]
 
 
-def _unplaced(code: str | None) -> str | None:
-    """A tag is the same card on any antenna. But B1:22:33:44 is all one tag."""
-    return LABEL.sub("", code) if code and not re.fullmatch(r"B\d(:[0-9A-F]{2}){3,}", code) else code
-
-
-def _judged(code: str | None) -> tuple[str, str]:
-    if code is None:
-        return "trouble", f"That was noise. {DOCTOR}"
-    if NO_READ.fullmatch(code) or code in WORDS:
-        return "trouble", f"The reader says {code[:40]!a}."
-    if " " in code and is_prose(code) and not re.search(r"[0-9A-F]{3}\W*$", code):
-        return (
-            "trouble",
-            f"{code[:40]!a} is no code. If the reader adds such lines, list them in reader.ignore.",
-        )
-    return "code", code
-
-
-class _Keyboard:
-    """The technician's, if there is one."""
-
-    def __init__(self) -> None:
-        self._rest = b""
-        self._open = True
-
-    def lines(self) -> list[str]:
-        try:
-            if self._open and select.select([sys.stdin], [], [], 0)[0]:
-                self._open = bool(data := os.read(sys.stdin.fileno(), 256))
-                self._rest = self._rest[-256:] + data
-        except (OSError, ValueError):
-            self._open = False
-        *lines, self._rest = self._rest.split(b"\n")
-        return [line.decode(errors="replace").strip().lower() for line in lines]
+def _typed() -> str | None:
+    """A line, if one is waiting. It is read with no buffer, since `select` cannot see into one."""
+    with suppress(OSError), open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as keyboard:
+        if select.select([keyboard], [], [], 0)[0] and (line := keyboard.readline(256)):
+            return line.decode(errors="replace").strip().lower()
+    return None

@@ -9,11 +9,11 @@ import typer
 
 from controller.cli.shared.options import ConfigOption, config_from
 from controller.cli.shared.panel import Panel, open_panel
-from controller.cli.shared.service import refuse_while_running
 from controller.game.inputs import Button, Heard, Pressed
 from controller.game.view.picture import Lamps
 from controller.settings.config import Config
 from controller.technician.panel import dead_button, light_alone, patterns, stuck_buttons, where
+from controller.technician.service import refuse_while_running
 
 STEP_SECONDS = 1.0
 

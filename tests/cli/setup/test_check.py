@@ -5,11 +5,11 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli.main import build
-from controller.cli.shared.service import outside_sandbox
 from controller.game.inputs import CardRead
 from controller.game.rules import Rules
 from controller.problem import Problem
 from controller.settings.load import load
+from controller.technician.service import outside_sandbox
 from drivers.readers.codec import codec_for
 
 EXAMPLES = Path(__file__).parents[3] / "config"

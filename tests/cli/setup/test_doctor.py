@@ -10,11 +10,11 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli.main import build
-from controller.cli.setup import access
-from controller.cli.setup.doctor import checkup, listening
-from controller.cli.setup.doctor.checkup import Machine
-from controller.cli.shared.service import shipped
 from controller.settings.config import Config
+from controller.technician import access
+from controller.technician.doctor import checkup, listening
+from controller.technician.doctor.checkup import Machine
+from controller.technician.service import shipped
 from drivers.simulated.dealer import Dealer
 from drivers.simulated.hd44780 import Backpack
 from tests.rigs.uart import Line

@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from controller.cli.setup.doctor.advice import advice
-from controller.cli.setup.doctor.deduce import Chunk, deduce
-from controller.cli.setup.doctor.listening import BAUDS, Hearing, identify
 from controller.settings.config import Config
 from controller.settings.reader import Reader
+from controller.technician.doctor.advice import advice
+from controller.technician.doctor.deduce import Chunk, deduce
+from controller.technician.doctor.listening import BAUDS, Hearing, identify
 from drivers.readers.angel_eye import AngelEye
 from drivers.readers.codec import BUILT_IN
 from drivers.simulated.wires import READERS, wire_for

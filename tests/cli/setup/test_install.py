@@ -8,8 +8,8 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli.main import build
-from controller.cli.shared.service import shipped
 from controller.problem import Problem
+from controller.technician.service import shipped
 
 pytestmark = pytest.mark.skipif(not shutil.which("systemd-sysusers"), reason="needs systemd-sysusers")
 

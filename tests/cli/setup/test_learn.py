@@ -8,11 +8,11 @@ from contextlib import closing
 
 import pytest
 
-from controller.cli.setup.learn import Lesson
 from controller.game.inputs import CardRead
 from controller.problem import Problem
 from controller.settings.load import load
 from controller.settings.reader import Reader
+from controller.technician.learn.lesson import Lesson
 from drivers.readers.text import Text
 from tests.rigs.processes import SHOECTL, heed_ctrl_c, shoectl
 from tests.rigs.uart import Line

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from controller.cli.setup.doctor.checkup import Finding, fail, ok, warn
-from controller.cli.setup.doctor.deduce import Deduced
-from controller.cli.setup.doctor.listening import Hearing, has_speed
 from controller.settings.config import Config
 from controller.settings.reader import Reader
+from controller.technician.doctor.deduce import Deduced
+from controller.technician.doctor.listening import Hearing, has_speed
+from controller.technician.finding import Finding, fail, ok, warn
 from drivers.readers.codec import codec_for
 from drivers.readers.line import PARITIES
 
@@ -24,11 +24,14 @@ def advice(config: Config, folder: Path, reader: Reader, heard: Hearing) -> Iter
         yield fail("reader", _why_not_found(reader, heard))
         return
     wanted = _wanted(reader, folder, found, heard.baud)
-    speed = f" at {heard.baud} baud" if has_speed(reader) else ""
-    parity = "no parity" if has_speed(reader) else ""
+    words = f"Heard {wanted.protocol}"
+    if has_speed(reader):
+        words += f" at {heard.baud} baud"
     if wanted.framing in PARITIES:
-        parity = f"{PARITIES[wanted.framing]} parity ({wanted.framing})"
-    words = f"Heard {', '.join(filter(None, (wanted.protocol + speed, parity, found.line_end)))}."
+        words += f", {PARITIES[wanted.framing]} parity ({wanted.framing})"
+    elif has_speed(reader):
+        words += ", no parity"
+    words += f", {found.line_end}." if found.line_end else "."
     if wanted.double_scan_seconds > reader.double_scan_seconds:
         words += " It repeats each tag."
     changes = {key: value for key, value in wanted if key != "codes" and value != getattr(config.reader, key)}
@@ -39,7 +42,7 @@ def advice(config: Config, folder: Path, reader: Reader, heard: Hearing) -> Iter
         if len(changes) < 3 and None not in changes.values():  # TOML has no way to set a key to nothing
             keys = (f"reader.{key} = {_toml(value, folder)}" for key, value in changes.items())
             fix = f"Set {' and '.join(keys)}."
-        yield fail("reader", f"{words} {fix}")._replace(paste=f"# {SECTION}\n{_section(wanted, folder)}")
+        yield Finding("FAIL", "reader", f"{words} {fix}", f"# {SECTION}\n{_section(wanted, folder)}")
     else:
         yield ok("reader", words)
     if not found.sure:
@@ -47,7 +50,7 @@ def advice(config: Config, folder: Path, reader: Reader, heard: Hearing) -> Iter
     if found.unknown:
         then = "Once the section is in the config, run" if changes else "Run"
         yield fail("codes", f"{found.unknown[:40]!a} is not a known card. {then} `sudo shoectl learn`.")
-    if wanted.burn_mode_deals > reader.burn_mode_deals:
+    if wanted.burn_mode_deals and not reader.burn_mode_deals:
         yield warn(
             "mode",
             "Every card came in burn mode, where it is a burn and is not played. The section plays them. "
@@ -93,12 +96,11 @@ def _wanted(reader: Reader, folder: Path, found: Deduced, baud: int) -> Reader:
 def _house(config: Config, reader: Reader, found: Deduced) -> Iterator[Finding]:
     """What the table must do for itself, with such a reader."""
     if not found.closes and config.coup.close == "reader":
-        never = reader.protocol == "bee-tek"
-        yield (fail if never else warn)(
-            "close",
-            f"{'This shoe never closes a coup, so' if never else 'No END was heard. Unless it sends one,'} "
-            'the result button must. Set coup.close = "button", or "timer" for a table with no button.',
-        )._replace(paste=CLOSE)
+        fix = 'the result button must. Set coup.close = "button", or "timer" for a table with no button.'
+        if reader.protocol == "bee-tek":
+            yield Finding("FAIL", "close", f"This shoe never closes a coup, so {fix}", CLOSE)
+        else:
+            yield Finding("warn", "close", f"No END was heard. Unless it sends one, {fix}", CLOSE)
     if (found.unknown or reader.burn_mode_deals) and not found.marks_burns and config.rules.burn_marked:
         yield warn(
             "burn",

@@ -8,14 +8,13 @@ import shutil
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Literal, NamedTuple
 
-from controller.cli.setup import access
-from controller.cli.shared import service
 from controller.daemon.clock import synchronised
 from controller.game.cards import POINTS
 from controller.problem import Problem
 from controller.settings.config import Config
+from controller.technician import access, service
+from controller.technician.finding import Finding, fail, ok, warn
 from drivers.panel.lcd import BUS_NUMBER, header_bus
 from drivers.panel.pins import pi_factory
 
@@ -23,25 +22,6 @@ LEAST_FREE, LOW_FREE = 20 * 10**6, 500 * 10**6  # bytes
 SERIAL_PORTS = ("shoe", "serial[0-9]", "ttyUSB*", "ttyACM*", "serial/by-id/*")
 KEYBOARDS = "input/by-id/*-event-kbd"
 OVERLAY = "overlayroot=tmpfs"  # as shoectl.service looks for it
-
-
-class Finding(NamedTuple):
-    verdict: Literal["ok", "warn", "FAIL"]
-    subject: str
-    words: str  # for anything but "ok", they end with the fix
-    paste: str = ""  # TOML, printed after all the findings
-
-
-def ok(subject: str, words: str) -> Finding:
-    return Finding("ok", subject, words)
-
-
-def warn(subject: str, words: str) -> Finding:
-    return Finding("warn", subject, words)
-
-
-def fail(subject: str, words: str) -> Finding:
-    return Finding("FAIL", subject, words)
 
 
 class Machine:
@@ -204,14 +184,11 @@ class Machine:
         name = self._config.reader.port
         if "://" in name or self._config.reader.by_hand:
             return
-        keyboards = ", ".join(
-            f"/{path.relative_to(self._root)}" for path in sorted(self._at("/dev").glob(KEYBOARDS))
-        )
+        keyboards = self._devices(KEYBOARDS)
         if self._config.reader.is_keyboard:
             yield from self._keyboard(name, keyboards or "none")
             return
-        ports = [path for pattern in SERIAL_PORTS for path in sorted(self._at("/dev").glob(pattern))]
-        found = ", ".join(f"/{path.relative_to(self._root)}" for path in ports) or "none"
+        found = self._devices(*SERIAL_PORTS) or "none"
         if not self._at(name).exists():
             fix = "Plug the adapter in, or correct reader.port."
             if name == "/dev/serial0":
@@ -260,6 +237,10 @@ class Machine:
             "port", f"{name} is a keyboard, not a serial port. The table takes all its keys. {found}"
         )
         yield from self._numbered(name)
+
+    def _devices(self, *patterns: str) -> str:
+        paths = (path for pattern in patterns for path in sorted(self._at("/dev").glob(pattern)))
+        return ", ".join(f"/{path.relative_to(self._root)}" for path in paths)
 
     def _numbered(self, name: str) -> Iterator[Finding]:
         if (lasting := access.lasting_name(name)) != name:

@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from controller.cli.shared.service import DAEMON, UNITS, USER, shipped, within
 from controller.settings.reader import names_keyboard
+from controller.technician.service import DAEMON, UNITS, USER, shipped, within
 
 SHOE, SCANNER = "/dev/shoe", "/dev/input/scanner"
 RULE = Path("/etc/udev/rules.d/71-shoectl-reader.rules")

@@ -5,8 +5,8 @@ from contextlib import closing
 from itertools import cycle
 from typing import NamedTuple
 
-from controller.cli.setup.doctor.deduce import Chunk, Deduced, deduce
 from controller.settings.reader import Reader
+from controller.technician.doctor.deduce import Chunk, Deduced, deduce
 from drivers.readers.codec import codec_for
 from drivers.readers.listener import Listener
 from drivers.readers.ports import LOOK_SECONDS, Port, open_port

@@ -1,0 +1,1 @@
+"""What stands between this machine and a working table, and which settings its reader needs."""

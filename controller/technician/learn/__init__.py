@@ -1,0 +1,1 @@
+"""Learning which code is which card."""
