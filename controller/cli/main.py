@@ -58,6 +58,7 @@ def build(wanted: str | None = None) -> "typer.Typer":
 
 def main() -> None:
     _open_closed_streams()
+    os.umask(os.umask(0o077) | 0o007)  # journals, copies and captures hold burned cards
     try:
         status = _run()
     except KeyboardInterrupt:

@@ -63,6 +63,7 @@ class Loop:
             self._wait_and_turn(inbox, beat)
         self._systemd.send("STOPPING=1")
         self._show(self.recorder.record(inbox.take(0)), clock.now())
+        self.recorder.finish(clock.now())
 
     def _wait_and_turn(self, inbox: Inbox, beat: Callable[[], None]) -> None:
         beat()  # for the watchdog

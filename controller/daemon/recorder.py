@@ -1,6 +1,7 @@
 """Write, then show: a state exists for the rest of the daemon only once its events are on the disk."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
@@ -13,9 +14,10 @@ from controller.game.play.state import State
 from controller.game.play.turn import Refused
 from controller.game.step import step
 from controller.journal import history
-from controller.journal.entry import GENESIS, Damaged, Entry, Stamp, chained
+from controller.journal.entry import GENESIS, Damaged, Entry, Stamp, chained, iso_time
 from controller.journal.store import Journal, Unusable
 from controller.journal.writer import Writer
+from controller.problem import Problem
 
 KEY_TURNS = (Pressed(Button.ACCEPT), Pressed(Button.VOID))
 BACKLOG = 10_000  # inputs kept while the journal cannot be written: some twelve hours of play
@@ -25,6 +27,10 @@ class Recorded(NamedTuple):
     arrival: Arrival
     state: State
     events: list[Event]
+
+
+class Lost(Problem):
+    status = 1
 
 
 class Recorder:
@@ -40,6 +46,7 @@ class Recorder:
         self._backlog: list[Arrival] = []
         self._dropped = False
         self._in_doubt = 0  # how many of the backlog were in the commit that failed
+        self._fault_began = self._fault_after = 0  # its uptime, and the last entry before it
 
     def record(self, arrivals: Sequence[Arrival]) -> list[Recorded]:
         """Judges and commits, each command by itself. If the disk fails, what was heard waits for `retry`."""
@@ -56,6 +63,7 @@ class Recorder:
             return self._commit(arrivals)
         except Unusable as error:
             self.problem = str(error)
+            self._fault_began, self._fault_after = arrivals[0].stamp.uptime, self.seq
             self._keep(arrivals)
             self._in_doubt = len(self._backlog)
             return []
@@ -71,13 +79,33 @@ class Recorder:
             self._in_doubt = len(self._backlog)
             heard = self.seq and not all(isinstance(each.happened, Started) for each in self._backlog)
             untimed = [Arrival(now, Stalled())] if heard else []  # no timer ran meanwhile
-            recorded = self._commit(
-                [*untimed, *self._backlog, Arrival(now, Recovered(problem, self._dropped))]
-            )
+            recovered = Recovered(problem, self._dropped, now.uptime - self._fault_began, self._fault_after)
+            recorded = self._commit([*untimed, *self._backlog, Arrival(now, recovered)])
         except Unusable:
             return []
         self.problem, self._backlog, self._dropped = None, [], False
         return recorded
+
+    def finish(self, now: Stamp) -> None:
+        """At a stop: one last try to write what is waiting. Raises `Lost` if that fails."""
+        if not self.problem or self.retry(now):
+            return
+        if all(isinstance(each.happened, Started) for each in self._backlog):
+            return
+        state, coups = self.state, dict[str, None]()
+        for arrival in self._backlog if state.shoe.number else ():
+            with suppress(Refused):
+                before, (state, _) = state.coup, step(state, arrival.happened)
+                if before.draws or state.coup.draws:
+                    coup = before if before.draws else state.coup
+                    coups[f"shoe {coup.shoe} coup {coup.number}"] = None
+        named = list(coups)
+        which = " to ".join(dict.fromkeys(named[:1] + named[-1:])) or "no coup"
+        raise Lost(
+            f"{self.problem}\nThe table has stopped, and what it heard from {iso_time(self._backlog[0].stamp.time)} "
+            f"on is lost. That touches {which}{', and perhaps later coups' if self._dropped else ''}. "
+            "No result of it was shown. Have a supervisor enter it from the cards or the video."
+        )
 
     def _keep(self, arrivals: Sequence[Arrival]) -> None:
         if reply := arrivals[0].reply:

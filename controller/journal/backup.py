@@ -28,7 +28,7 @@ def back_up(journal: Journal, target: Path, progress: Progress | None = None) ->
     with scratch as folder:
         draft = Path(folder, target.name)
         # No more open than the journal, which holds burned cards. A FAT stick would refuse a later chmod.
-        draft.touch(journal.path.stat().st_mode & 0o666 | 0o600)
+        draft.touch(journal.path.stat().st_mode & 0o660 | 0o600)
         try:
             head = _copy(journal, draft, progress and (lambda done, total: progress(done, total * 5)))
         except sqlite3.Error as error:

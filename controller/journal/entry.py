@@ -1,6 +1,5 @@
 """One entry of the journal: an input, what it caused, and its link in the hash chain."""
 
-import shlex
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
@@ -32,21 +31,9 @@ class Damaged(Problem):
 
 def way_out(path: Path | None) -> str:
     """What to do about a journal that no table will start on."""
-    if path is None:
-        return (
-            "It has not been changed. Keep it as evidence: stop the table, move it aside with its -wal and -mark "
-            "files, then restore a backup or let the table start a new journal."
-        )
-    path = path.resolve()
-    name, aside = shlex.quote(str(path)), shlex.quote(str(path.with_name("damaged.XXXX")))
     return (
-        "Its files have not been changed, and are evidence: delete none, and open none with another program. "
-        "`shoectl verify` names all the damage. To play again:\n"
-        "1. Stop the table: sudo systemctl stop shoectl\n"
-        f'2. In a root shell (sudo -s), move the files aside: mv {name}* "$(mktemp -d {aside})"\n'
-        "3. Start the table, which begins a new journal: sudo systemctl start shoectl\n"
-        "   To keep the earlier shoes at hand, restore a backup first.\n"
-        "4. Have a supervisor settle the coup on the felt from its cards, and change the shoe."
+        f"The files of {path or 'the journal'} have not been changed, and are evidence: delete none, and open none "
+        "with another program. To play again, stop the table and run: sudo shoectl recover --by NAME"
     )
 
 

@@ -27,7 +27,7 @@ Progress = Callable[[int, int], object]
 def not_a_journal(path: Path) -> Problem:
     return Problem(
         f"{path} is not a shoectl journal, and has been left as it is. Name another file; "
-        "or if this was one, it is damaged: move it aside and restore a backup."
+        "or if this was one, it is damaged: run `shoectl recover`."
     )
 
 
@@ -160,7 +160,9 @@ def _require_readable(path: Path) -> None:
     if not allowed:
         raise Unusable(f"{path}: permission denied. Use sudo, or join the daemon's group.")
     if not path.stat().st_size:  # SQLite would delete a log that lies beside it
-        raise not_a_journal(path)
+        if beside(path, "new").exists():
+            raise Problem(f"{path} has no shoe in it yet. Wait for the table to start.")
+        raise Damaged("it was emptied", path)
 
 
 def _explained(path: Path, error: sqlite3.Error) -> Problem:

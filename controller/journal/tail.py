@@ -1,23 +1,46 @@
 """Has the journal lost its end? A chain that is cut short is sound in itself, so this asks two other witnesses.
 
 One is the write-ahead log. The other, for a log that is gone, is the mark: a small file in which a running table notes
-how far the journal has reached. It is never synced, so it may be behind the journal, but not ahead.
+how far the journal has reached. It is never synced, so it may be behind the journal, but not ahead. It stays after a
+stop, to show that there was a journal, and which shoes it had used.
 """
 
 import struct
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple, Self
 from zlib import crc32
 
 from controller.journal.entry import Damaged, entries_named
 from controller.journal.store import Journal, Unusable, beside
 from controller.journal.wal import Break, find_break
 
-_MARK = struct.Struct(">QI")
+
+class Mark(NamedTuple):
+    seq: int = 0
+    shoe: int = 0
+    stopped: bool = False  # in good order, so the journal went no further
+
+    def __bytes__(self) -> bytes:
+        return _with_sum(struct.pack(">Q", self.seq)) + _with_sum(struct.pack(">Q?", self.shoe, self.stopped))
+
+    @classmethod
+    def of(cls, journal: Path) -> Self:
+        """Zeros, if there is none. Releases up to 0.2.0 wrote only the first part."""
+        with suppress(OSError):
+            stored = beside(journal, "mark").read_bytes()
+            if stored[:12] == _with_sum(seq := stored[:8]):
+                rest = (
+                    struct.unpack(">Q?", stored[12:21])
+                    if stored[12:] == _with_sum(stored[12:21].ljust(9))
+                    else ()
+                )
+                return cls(int.from_bytes(seq), *rest)
+        return cls()
 
 
-def mark_of(seq: int) -> bytes:
-    return _MARK.pack(seq, crc32(seq.to_bytes(8)))
+def _with_sum(data: bytes) -> bytes:
+    return data + crc32(data).to_bytes(4)
 
 
 def check_tail(journal: Journal) -> None:
@@ -30,7 +53,7 @@ def lost_tail(journal: Journal) -> str | None:
     if journal.query("PRAGMA journal_mode") != [("wal",)]:
         return None  # its table stopped in good order, or it is a backup
     log = beside(journal.path, "wal")
-    marked, broken = _marked(journal.path), _break_in(log, journal)
+    marked, broken = Mark.of(journal.path).seq, _break_in(log, journal)
     if broken and broken != _break_in(log, journal):
         broken = None  # it was read while the table wrote
     head = journal.last_seq()  # last, since it only grows
@@ -42,15 +65,6 @@ def lost_tail(journal: Journal) -> str | None:
             f"as {log.name} was cut short or deleted"
         )
     return None
-
-
-def _marked(path: Path) -> int:
-    with suppress(OSError, struct.error):
-        mark = beside(path, "mark").read_bytes()
-        seq: int = _MARK.unpack(mark)[0]
-        if mark == mark_of(seq):
-            return seq
-    return 0
 
 
 def _break_in(log: Path, journal: Journal) -> Break | None:

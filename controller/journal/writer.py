@@ -3,6 +3,7 @@
 import fcntl
 import os
 import sqlite3
+import stat
 import struct
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -19,7 +20,7 @@ from controller.journal.store import (
     check_stamp,
     not_a_journal,
 )
-from controller.journal.tail import check_tail, mark_of
+from controller.journal.tail import Mark, check_tail
 from controller.journal.wal import HEADER
 from controller.problem import Problem
 
@@ -48,7 +49,12 @@ COMMIT;
 INSERT = f"INSERT INTO entries VALUES ({', '.join('?' * len(Entry._fields))})"
 COMMITS_A_CHECKPOINT = 200
 BUSY_SECONDS = 2
+PRIVATE = 0o640  # it holds burned cards. SQLite gives its own files the journal's mode
 IN_WAL_MODE = b"\2"  # byte 18 of the file
+
+
+class InUse(Problem):
+    """Another process has the journal's lock."""
 
 
 class Writer:
@@ -61,10 +67,15 @@ class Writer:
         self._stamped = False
         self._mark: int | None = None
         self._to_mark: int | None = None
+        self._head = self._shoe = 0
         self._commits = COMMITS_A_CHECKPOINT  # a daemon that was killed has left a log to fold in
+        self._new = beside(path, "new")  # while it is there, an empty journal is one that is being made
         try:
+            if not path.exists():
+                check_files(path, None)
+                self._new.touch(PRIVATE)
             # Closing any descriptor of the file drops SQLite's own locks, so this one is closed last.
-            self._lock = os.open(path, os.O_RDONLY | os.O_CREAT | os.O_NONBLOCK, 0o644)
+            self._lock = os.open(path, os.O_RDONLY | os.O_CREAT | os.O_NONBLOCK, PRIVATE)
         except OSError as error:
             raise Problem(
                 f"Cannot open the journal {path}: {error.strerror}. "
@@ -72,31 +83,15 @@ class Writer:
             ) from None
         try:
             self._file = os.fstat(self._lock)
-            self._claim()
+            claim(path, self._lock)
+            check_files(path, os.pread(self._lock, 72, 0))  # SQLite may write to a file as it opens it
         except BaseException:
             os.close(self._lock)
             raise
-
-    def _claim(self) -> None:
-        try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise Problem(
-                f"Another shoectl is writing {self.path}. Stop it, or name another journal."
-            ) from None
-        if not self.path.is_file():
-            raise not_a_journal(self.path)
-        header = os.pread(self._lock, 72, 0)  # read here, since SQLite may write to a file as it opens it
-        if header:
-            if len(header) < 72 or not header.startswith(b"SQLite format 3\0"):
-                raise not_a_journal(self.path)
-            version, _, application = struct.unpack(">iii", header[60:])
-            check_stamp(self.path, application, version)
-        log = beside(self.path, "wal")
-        if header[18:19] != IN_WAL_MODE and log.is_file() and log.stat().st_size > HEADER:
-            # SQLite would delete that log, or lay its pages over a file that they are not from.
-            fate = "replaced" if header else "removed or emptied"
-            raise Damaged(f"it was {fate}, and its newest entries were left behind in {log.name}", self.path)
+        self._unused = not self._file.st_size
+        for file in (path, *(beside(path, ending) for ending in ("wal", "shm"))):
+            with suppress(OSError):  # earlier releases left them open to all
+                file.chmod(stat.S_IMODE(file.stat().st_mode) & ~stat.S_IRWXO)
 
     def __enter__(self) -> Self:
         return self
@@ -107,21 +102,29 @@ class Writer:
     def open(self) -> Journal:
         """The journal, to resume from. It is read-only, so a damaged file is found before a byte is written."""
         self._check_in_place()
-        self._disconnect()
         if not os.fstat(self._lock).st_size or beside(self.path, "journal").exists():
+            self._disconnect()
             try:  # new, or cut off while it was being created or changing its mode
                 with closing(sqlite3.connect(self.path, isolation_level=None, timeout=BUSY_SECONDS)) as db:
                     if db.execute("PRAGMA page_count").fetchall() == [(0,)]:
                         db.executescript(SCHEMA)
             except sqlite3.Error as error:
                 raise self._unwritable(error) from None
-        self._journal = Journal.read(self.path)
-        check_tail(self._journal)
-        self._stamped = self._journal.format() == FORMAT
-        return self._journal
+        # Some connection stays open throughout. The first to come after none would read the log afresh, and take
+        # a commit whose sync had failed for a good one. As it is, the next commit is written over that one.
+        journal = Journal.read(self.path)
+        self._disconnect()
+        self._journal = journal
+        check_tail(journal)
+        self._stamped = journal.format() == FORMAT
+        with suppress(Damaged):  # resuming will say so
+            self._shoe = journal.shoes().stop - 1
+        return journal
 
     def _connect(self) -> sqlite3.Connection:
-        self._unmark()  # one that was left behind may be another journal's
+        for left_behind in (beside(self.path, "mark"), self._new):  # that mark may be another journal's
+            with suppress(OSError):
+                left_behind.unlink()
         self._db = sqlite3.connect(self.path, isolation_level=None, timeout=BUSY_SECONDS)
         if self._db.execute("PRAGMA journal_mode = WAL").fetchall() != [("wal",)]:
             raise sqlite3.OperationalError("its file system cannot hold a write-ahead log")
@@ -129,6 +132,9 @@ class Writer:
             "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 0; PRAGMA cache_size = -256;"
             "PRAGMA journal_size_limit = 4194304"
         )
+        self._db.execute("BEGIN IMMEDIATE")
+        _write_again(beside(self.path, "wal"))
+        self._db.execute("COMMIT")
         return self._db
 
     def append(self, entries: Sequence[Entry]) -> None:
@@ -136,18 +142,19 @@ class Writer:
         self._check_in_place()
         try:
             db = self._db or self._connect()
-            if len(entries) == 1 and self._stamped:
-                db.execute(INSERT, entries[0])
-            else:
-                db.execute("BEGIN IMMEDIATE")
-                if not self._stamped:  # with the first entry that an older release could not read
-                    db.execute(f"PRAGMA user_version = {FORMAT}")
-                db.executemany(INSERT, entries)
-                db.execute("COMMIT")
-        except sqlite3.Error as error:
-            self._disconnect()
+            db.execute("BEGIN IMMEDIATE")
+            if not self._stamped:  # with the first entry that an older release could not read
+                db.execute(f"PRAGMA user_version = {FORMAT}")
+            db.executemany(INSERT, entries)
+            db.execute("COMMIT")
+        except (sqlite3.Error, OSError) as error:
+            if self._db:
+                with suppress(sqlite3.Error):
+                    self._db.rollback()
             raise self._unwritable(error) from None
-        self._stamped = True
+        self._stamped, self._unused = True, False
+        for entry in entries:
+            self._head, self._shoe = entry.seq, entry.opens or self._shoe
         self._to_mark = entries[0].seq - 1 if entries else None
         self._commits += 1 + len(entries) // 8
 
@@ -168,17 +175,13 @@ class Writer:
         if self._commits >= COMMITS_A_CHECKPOINT:
             self._checkpoint("PASSIVE")
 
-    def _move_mark(self, seq: int) -> None:
+    def _move_mark(self, seq: int, stopped: bool = False) -> None:
         """It stays one commit behind: a disk may tear its last write. Followers wake when it is written."""
         self._to_mark = None
         with suppress(OSError):  # play does not need it
             if self._mark is None:
-                self._mark = os.open(beside(self.path, "mark"), os.O_WRONLY | os.O_CREAT, 0o644)
-            os.pwrite(self._mark, mark_of(seq), 0)
-
-    def _unmark(self) -> None:
-        with suppress(OSError):
-            beside(self.path, "mark").unlink()
+                self._mark = os.open(beside(self.path, "mark"), os.O_WRONLY | os.O_CREAT, PRIVATE)
+            os.pwrite(self._mark, bytes(Mark(seq, self._shoe, stopped)), 0)
 
     def _checkpoint(self, mode: str) -> None:
         if self._db:
@@ -192,8 +195,13 @@ class Writer:
             # Out of WAL mode, a user who cannot write the folder can still read the file.
             with suppress(sqlite3.Error):
                 self._db.executescript("PRAGMA busy_timeout = 200; PRAGMA journal_mode = DELETE")
-                self._unmark()
+                if self._head:
+                    self._move_mark(self._head, stopped=True)
         self._disconnect()
+        if self._unused:  # the first start was refused
+            for file in (self.path.resolve(), *(beside(self.path, end) for end in ("wal", "shm", "new"))):
+                with suppress(OSError):
+                    file.unlink()
         os.close(self._lock)
 
     def _stop_reading(self) -> None:
@@ -210,7 +218,43 @@ class Writer:
             self._db.close()
             self._db = None
 
-    def _unwritable(self, error: sqlite3.Error) -> Unusable:
+    def _unwritable(self, error: sqlite3.Error | OSError) -> Unusable:
         busy = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
         fix = "Close the program that has it open." if busy else "Free some space, or make the disk writable."
         return Unusable(f"Cannot write {self.path}: {error}. {fix}")
+
+
+def claim(path: Path, descriptor: int) -> None:
+    """Takes the lock that every writer needs."""
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise InUse(f"Another shoectl is writing {path}. Stop it, or name another journal.") from None
+    if not path.is_file():
+        raise not_a_journal(path)
+
+
+def check_files(path: Path, header: bytes | None) -> None:
+    """Before SQLite sees them. `header` is the start of the journal, or None if there is no such file."""
+    if header:
+        if len(header) < 72 or not header.startswith(b"SQLite format 3\0"):
+            raise not_a_journal(path)
+        version, _, application = struct.unpack(">iii", header[60:72])
+        check_stamp(path, application, version)
+    fate = "replaced" if header else "removed" if header is None else "emptied"
+    log = beside(path, "wal")
+    if (header or b"")[18:19] != IN_WAL_MODE and log.is_file() and log.stat().st_size > HEADER:
+        # SQLite would delete that log, or lay its pages over a file that they are not from.
+        raise Damaged(f"it was {fate}, and its newest entries were left behind in {log.name}", path)
+    if beside(path, "mark").exists() if header is None else not (header or beside(path, "new").exists()):
+        raise Damaged(f"it was {fate}", path)
+
+
+def _write_again(log: Path) -> None:
+    """After a failed sync Linux keeps the data in memory, and never tries again. The last daemon may have met one."""
+    with suppress(FileNotFoundError), log.open("r+b") as file:
+        if data := file.read():
+            file.seek(0)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())

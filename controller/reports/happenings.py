@@ -22,6 +22,7 @@ class What(Enum):
     CHANGE = auto()  # of rules or software
     READER_LOST = auto()
     READER_BACK = auto()
+    JOURNAL_LOST = auto()
     JOURNAL_BACK = auto()
     BY_HAND = auto()
     BY_READER = auto()
@@ -50,12 +51,12 @@ def happenings(journal: Journal, span: range, period: Period = ALWAYS) -> Iterat
                 yield from _start(journal, entry)
             case inp.Connected() | inp.Disconnected():
                 yield from _link(entry, happened, takewhile(_is_fault, backwards(journal, _LINKS, entry.seq)))
-            case inp.Recovered(problem):
-                yield Happening(What.JOURNAL_BACK, entry, f"The journal can be written again. {problem}")
             case inp.Commission(by, cards_only, failures):
                 part = " of the cards only" if cards_only else ""
                 words = f"Commissioning{part}, by {by}: {'FAIL' if failures else 'PASS'}."
                 yield Happening(What.COMMISSIONED, entry, words, details=failures)
+            case inp.Recovered():
+                yield from _journal_fault(entry, happened)
         for event in entry.caused():
             if isinstance(event, ev.Handed):
                 yield from _spell(
@@ -95,6 +96,20 @@ def changed(journal: Journal, change: Change) -> Iterator[Happening]:
         words = f"Rules changed {coup}: {old.rules.fingerprint} to {new.rules.fingerprint}."
         details = tuple(map(str, change.differences()))
         yield Happening(What.CHANGE, new.entry, words, details=details, coup=coup)
+
+
+def _journal_fault(entry: Entry, fault: inp.Recovered) -> Iterator[Happening]:
+    """No entry can be made as it begins. Releases up to 0.2.0 did not record when that was."""
+    if not fault.lasted:
+        yield Happening(What.JOURNAL_BACK, entry, f"The journal can be written again. {fault.problem}")
+        return
+    began = entry._replace(
+        seq=fault.after, time=entry.time - fault.lasted, uptime=entry.uptime - fault.lasted
+    )
+    yield Happening(What.JOURNAL_LOST, began, f"Journal fault. {fault.problem}")
+    yield Happening(
+        What.JOURNAL_BACK, entry, f"The journal can be written again, after {_lasted(began, entry)}."
+    )
 
 
 def _is_fault(entry: Entry) -> bool:

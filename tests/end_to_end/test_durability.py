@@ -90,5 +90,5 @@ def test_a_damaged_journal_is_explained_by_every_command_and_never_overwritten(t
     rig.journal.write_bytes(data)
     for command in (["run"], ["verify"], ["export"], ["report"], ["backup", tmp_path / "copy.db"]):
         done = rig.cli(*command)
-        assert (done.returncode, "restore a backup" in done.stderr) == (1, True), done.stderr
+        assert (done.returncode, "shoectl recover" in done.stderr) == (1, True), done.stderr
         assert rig.journal.read_bytes() == data

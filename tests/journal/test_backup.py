@@ -24,6 +24,7 @@ def path(tmp_path):
         table.rule("accept", 2, 2).rule("accept", 3, 1)
         table.rule("void", 1, 1)
         table.deal("SHOE", PLAYER)
+    (tmp_path / "journal.db-mark").unlink()
     return tmp_path / "journal.db"
 
 

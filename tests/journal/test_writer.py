@@ -39,7 +39,7 @@ def test_every_entry_reads_back_as_it_was_written_in_under_4_kb_a_coup(tmp_path)
         stored = [(entry.happened(), entry.raw, entry.caused()) for entry in journal.entries()]
     assert stored == [(each.arrival.happened, each.arrival.raw, each.events) for each in recorded]
     assert (tmp_path / "j.db").stat().st_size < 300 * 4096
-    assert [path.name for path in tmp_path.iterdir()] == ["j.db"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["j.db", "j.db-mark"]
 
 
 @pytest.mark.skipif(not which("sqlite3"), reason="the sqlite3 shell is not installed")

@@ -103,7 +103,7 @@ def command(
             span = range(_place(coups[-last - 1]) + 1 if last else span.stop, span.stop)
             coups, before = coups[len(coups) - last :], iter(())
         during = happenings(source, range(span.start, min(span.stop, until + 1)), period)
-        others = filter(wanted.keeps, chain(before, during))
+        others = sorted(filter(wanted.keeps, chain(before, during)), key=_place)
         streams: list[Iterable[Records | Happening]] = [coups, others]
         told = list(merge(*streams, key=_place))
         if not told and not follow:
