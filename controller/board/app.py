@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Literal
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -14,8 +15,9 @@ from starlette.types import ASGIApp
 
 from controller.board.coups import Coups, coup_routes
 from controller.board.event_feed import feed_routes
-from controller.board.feed import Feed
+from controller.board.feed import Feed, Json
 from controller.board.pad import Pad
+from controller.board.tokens import Tokens
 from controller.game.inputs import Action
 from controller.settings.board import Board
 from controller.web.guards import Body, authority_routes, file_route, guarded, read_body, static_routes
@@ -42,6 +44,9 @@ class RulingBody(Body):
     revision: int | None = None
     seq: int | None = None
     again: bool | None = None
+    table_clear: bool | None = None
+    second: str | None = None
+    second_pin: str | None = None
 
 
 class BetBody(Body):
@@ -54,6 +59,21 @@ class StakesBody(Body):
     bets: list[BetBody]
     shoe: int | None = None
     coup: int | None = None
+    round: str | None = None
+
+
+class LimitsBody(Body):
+    minimum: int
+    maximum: int
+    side_minimum: int
+    side_maximum: int
+
+
+class PressBody(Body):
+    """The call is the dealer's, so it is not among these."""
+
+    button: Literal["clear", "bets-open", "bets-closed"]
+    seq: int | None = None
 
 
 class DutyBody(Body):
@@ -96,9 +116,9 @@ def board_app(
         *static_routes(STATIC),
         *authority_routes(settings),
         *sign_ins.routes,
-        *feed_routes(journal, settings.feed_tokens),
+        *feed_routes(journal, Tokens("board.feed_tokens", settings.feed_tokens)),
         *_state_routes(feed, sign_ins),
-        *_command_routes(feed, sign_ins),
+        *_command_routes(feed, sign_ins, Tokens("board.stake_tokens", settings.stake_tokens)),
         *coup_routes(coups, sign_ins),
         *Pad(feed, coups, Dealers.beside(settings.supervisors), settings.sign_in_minutes).routes,
         *(_mistake_routes(mistakes, felt, sign_ins) if mistakes else []),
@@ -123,6 +143,8 @@ def _state_routes(feed: Feed, sign_ins: SignIns) -> list[Route]:
 
     async def healthz(request: Request) -> Response:
         fault = feed.public["fault"] if feed.public["live"] else "daemon"
+        if not fault and (damage := feed.staff["health"].get("warnings", {}).get("damage")):
+            return JSONResponse({"ok": False, "fault": "damage", "damage": damage}, 503)
         return JSONResponse({"ok": not fault, "fault": fault}, 503 if fault else 200)
 
     return [
@@ -134,20 +156,39 @@ def _state_routes(feed: Feed, sign_ins: SignIns) -> list[Route]:
     ]
 
 
-def _command_routes(feed: Feed, sign_ins: SignIns) -> list[Route]:
-    def relay(url: str, command: str, model: type[Body]) -> Route:
+def _command_routes(feed: Feed, sign_ins: SignIns, stake_tokens: Tokens) -> list[Route]:
+    """Each route has a check of the caller, which gives the fields that the table is told of them."""
+
+    def supervisor(request: Request) -> Json:
+        sign_ins.require(request)
+        return {}
+
+    def by_name(request: Request) -> Json:
+        return {"by": sign_ins.require(request)}
+
+    def by_pin(request: Request) -> Json:
+        return by_name(request) | {"proof": "pin"}
+
+    def supervisor_or_game_server(request: Request) -> Json:
+        if "authorization" not in request.headers:
+            return supervisor(request)
+        stake_tokens.require(request)
+        return {}
+
+    def relay(url: str, command: str, model: type[Body], check: Callable[[Request], Json]) -> Route:
         async def endpoint(request: Request) -> Response:
-            name = sign_ins.require(request)
+            caller = check(request)
             body = (await read_body(request, model)).model_dump(mode="json", exclude_none=True)
-            signature = {"by": name} if model is RulingBody else {}
-            return JSONResponse(await feed.command(command, **body, **signature))
+            return JSONResponse(await feed.command(command, **body, **caller))
 
         return Route(url, endpoint, methods=["POST"])
 
     return [
-        relay("/api/rulings", "rule", RulingBody),
-        relay("/api/stakes", "stake", StakesBody),
-        relay("/api/duty", "duty", DutyBody),
+        relay("/api/rulings", "rule", RulingBody, by_pin),
+        relay("/api/stakes", "stake", StakesBody, supervisor_or_game_server),
+        relay("/api/limits", "limits", LimitsBody, by_name),
+        relay("/api/press", "press", PressBody, supervisor),
+        relay("/api/duty", "duty", DutyBody, supervisor),
     ]
 
 

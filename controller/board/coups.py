@@ -74,6 +74,7 @@ def _listed(coup: Coup) -> object:
         "free_hand": coup.free,
         "misdeals": coup.flags,
         "revision": coup.revision,
+        "after": coup.after,
     }
 
 
@@ -84,19 +85,23 @@ def _story(journal: Journal, shoe: int, coup: int) -> Story:
         raise HTTPException(404, str(missing)) from None
     return told | {
         "records": [record | {"text": line_of(record)} for record in told["records"]],
-        "payouts": _against_what_was_paid(told),
+        "earlier": _earlier_decisions(told),
         "tableau": asdict(coups_of(journal, shoe)[coup].rules.tableau),
     }
 
 
-def _against_what_was_paid(told: Story) -> list[Story]:
-    """Chips move at a coup's first decision. However many corrections follow, that is what the boxes hold."""
-    first: list[Story] = next((record["payouts"] for record in told["records"] if "payouts" in record), [])
-    paid = {(payout["box"], payout["wager"]): payout["net"] for payout in first}
+def _earlier_decisions(told: Story) -> list[Story]:
+    """The latest first, each with what must change hands if it is the one that was paid."""
+    decisions = [record for record in told["records"] if "payouts" in record][:-1]
+    return [record | {"payouts": _against(record["payouts"], told)} for record in reversed(decisions)]
+
+
+def _against(paid: list[Story], told: Story) -> list[Story]:
+    nets = {(payout["box"], payout["wager"]): payout["net"] for payout in paid}
     return [
         payout
         | {
-            "paid": (before := paid.get((payout["box"], payout["wager"]), 0)),
+            "paid": (before := nets.get((payout["box"], payout["wager"]), 0)),
             "hand_over": payout["net"] - before,
         }
         for payout in told["payouts"]

@@ -30,7 +30,7 @@ MOST_PUBLIC_STREAMS, MOST_STAFF_STREAMS, MOST_PAD_STREAMS = 256, 32, 8
 
 
 class Feed:
-    """`public` is made from the daemon's public view and the table's name alone."""
+    """`public` is made from the daemon's public view, the table's name and the countdown alone."""
 
     def __init__(self, socket: Path, languages: tuple[str, ...], time_zone: str) -> None:
         self._socket = socket
@@ -88,7 +88,7 @@ class Feed:
             self._scores = view["scores"]
         if not self.public["live"]:
             log.info("Following table %s.", view["table"])
-        shared = {"live": True, "name": health["name"], **view}
+        shared = {"live": True, "name": health["name"], "bets_close_in": health["bets_close_in"], **view}
         self._publish(
             public=shared | {"roads": self._roads},
             staff=shared | {"staff": staff, "health": health, "wager_names": _wager_names(view["pays"])},
@@ -109,8 +109,9 @@ class Feed:
 
 
 def _for_the_dealer(view: Json, staff: Json) -> Json:
-    """The players can see the pad, so it explains nothing while a card is face down."""
-    return {
+    """The players can see the pad, so it explains nothing while a card is face down. It does not prompt the call."""
+    totals = {"player_total": None, "banker_total": None} if view["awaits_call"] else {}
+    return totals | {
         "message": "" if UNSEEN in view["player"] + view["banker"] else staff["message"],
         "can_take_back": staff["can_take_back"],
         "payouts": staff["payouts"] if view["coup"] == staff["current_coup"] - 1 else [],

@@ -4,12 +4,25 @@ import json
 import socket
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from controller.daemon.address import short_address
 from controller.problem import Problem
 
 PATIENCE_SECONDS = 10
+
+DealersButton = Literal[
+    "player",
+    "banker",
+    "tie",
+    "result",
+    "clear",
+    "bets-open",
+    "bets-closed",
+    "new-shoe",
+    "cut-card",
+    "silence",
+]
 
 
 class Unreachable(Problem):

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from controller.daemon.client import DealersButton
 from controller.game.baccarat.settlement import Bet
 from controller.game.cards import Card, parse_card
-from controller.game.inputs import Action, Button, Duty, Input, Pressed, Ruling, Stake, Typed
+from controller.game.inputs import Action, Button, Duty, Input, Pressed, Ruling, SetLimits, Stake, Typed
 from controller.game.play.by_hand import WORDS, tidy_word
 from controller.game.play.turn import Refused
 
@@ -48,6 +49,7 @@ Seq = Annotated[int, Field(strict=True, ge=0, le=10**15)]
 Name = Annotated[str, Field(max_length=64), AfterValidator(_one_line)]
 Reason = Annotated[str, Field(max_length=500), AfterValidator(_one_line)]
 Number = Annotated[int, Field(strict=True, ge=1, le=10**9)]
+Money = Annotated[int, Field(strict=True, ge=1, le=10**15)]
 TypedCard = Annotated[Card, Field(max_length=8), AfterValidator(_card)]
 
 
@@ -63,7 +65,7 @@ class RuleCommand(_Command):
     command: Literal["rule"]
     action: Action
     shoe: Number
-    coup: Number
+    coup: Annotated[int, Field(strict=True, ge=0, le=10**9)]  # 0: insert before the first
     by: Annotated[Name, AfterValidator(_given)]
     reason: Annotated[Reason, AfterValidator(_given)]
     card: TypedCard | None = None
@@ -73,11 +75,16 @@ class RuleCommand(_Command):
     revision: Annotated[int, Field(strict=True, ge=0, le=10**9)] | None = None
     seq: Seq | None = None
     again: Annotated[bool, Field(strict=True)] = False
+    table_clear: Annotated[bool, Field(strict=True)] = False
+    proof: Literal["", "pin"] = ""
+    second: Name = ""
+    second_pin: Annotated[str, Field(max_length=128)] = ""
 
-    def inputs(self) -> list[Input]:
-        given = self.model_dump(exclude={"command"})
+    def ruling(self) -> Ruling:
+        """It is yet to be signed."""
+        given = self.model_dump(exclude={"command", "second_pin"})
         given["place"] = (self.place or "").upper()
-        return [Ruling(**given)]
+        return Ruling(**given)
 
 
 class BetField(_Command):
@@ -91,9 +98,25 @@ class StakeCommand(_Command):
     bets: Annotated[list[BetField], Field(min_length=1, max_length=128)]
     shoe: Number | None = None
     coup: Number | None = None
+    round: Name = ""
 
     def inputs(self) -> list[Input]:
-        return [Stake(tuple(Bet(bet.box, bet.wager, bet.stake) for bet in self.bets), self.shoe, self.coup)]
+        bets = tuple(Bet(bet.box, bet.wager, bet.stake) for bet in self.bets)
+        return [Stake(bets, self.shoe, self.coup, self.round)]
+
+
+class LimitsCommand(_Command):
+    command: Literal["limits"]
+    by: Annotated[Name, AfterValidator(_given)]
+    minimum: Money
+    maximum: Money
+    side_minimum: Money
+    side_maximum: Money
+
+    def inputs(self) -> list[Input]:
+        if self.minimum > self.maximum or self.side_minimum > self.side_maximum:
+            raise Refused("A minimum is above its maximum, so the limits were not changed.")
+        return [SetLimits(self.by, self.minimum, self.maximum, self.side_minimum, self.side_maximum)]
 
 
 class DutyCommand(_Command):
@@ -119,13 +142,14 @@ class DealCommand(_Command):
 
 class PressCommand(_Command):
     command: Literal["press"]
-    button: Literal["result", "new-shoe", "cut-card", "silence"]
+    button: DealersButton
+    seq: Seq | None = None
 
     def inputs(self) -> list[Input]:
-        return [Pressed(Button(self.button.replace("-", "_")))]
+        return [Pressed(Button(self.button.replace("-", "_")), seq=self.seq)]
 
 
-Command = Look | RuleCommand | StakeCommand | DutyCommand | DealCommand | PressCommand
+Command = Look | RuleCommand | StakeCommand | LimitsCommand | DutyCommand | DealCommand | PressCommand
 _COMMAND: TypeAdapter[Command] = TypeAdapter(
     Annotated[Command, Field(discriminator="command")], config=ConfigDict(defer_build=True)
 )
@@ -138,7 +162,8 @@ def parse(line: bytes) -> Command:
         error = invalid.errors()[0]
         if len(error["loc"]) < 2:
             raise Refused(
-                'Send one JSON object a line, whose "command" is status, watch, rule, stake, duty, deal or press.'
+                'Send one JSON object a line, whose "command" is status, watch, rule, stake, limits, duty, deal '
+                "or press."
             ) from None
         field = ".".join(map(str, error["loc"][1:]))[:80]
         if error["type"] == "string_too_long":

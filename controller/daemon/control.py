@@ -9,14 +9,15 @@ from pathlib import Path
 from queue import Empty, Queue
 from threading import Thread
 
-from controller.daemon import clock
 from controller.daemon.address import short_address
 from controller.daemon.client import Unreachable, connect
-from controller.daemon.commands import Look, parse
+from controller.daemon.commands import LimitsCommand, Look, RuleCommand, parse
 from controller.daemon.inbox import Inbox
+from controller.daemon.signature import Enrolled, signed, supervisor
 from controller.daemon.status import StatusBoard
 from controller.game.events import Event, StakeRefused
 from controller.game.inputs import Input
+from controller.game.play.stakes import why_refused
 from controller.game.play.turn import Refused
 from controller.journal.entry import Stamp
 from controller.journal.records import record_of
@@ -31,7 +32,8 @@ ANSWER_SECONDS = 8
 
 
 class _Clients:
-    def __init__(self) -> None:
+    def __init__(self, enrolled: Enrolled) -> None:
+        self.enrolled = enrolled
         self.talking: dict[socket.socket, float] = {}  # when each last spoke
         self.watching: set[socket.socket] = set()
 
@@ -51,8 +53,8 @@ class _Clients:
 
 
 @contextmanager
-def control_socket(path: Path, inbox: Inbox, status: StatusBoard) -> Iterator[None]:
-    clients = _Clients()
+def control_socket(path: Path, inbox: Inbox, status: StatusBoard, enrolled: Enrolled) -> Iterator[None]:
+    clients = _Clients(enrolled)
     with _listen(path) as listener:
         acceptor = Thread(
             target=_accept, args=(listener, clients, inbox, status), name="control", daemon=True
@@ -118,10 +120,15 @@ def _converse(client: socket.socket, clients: _Clients, inbox: Inbox, status: St
                 return
             if not line.strip():
                 continue
-            stamp, clients.talking[client] = clock.now(), time.monotonic()
+            stamp, clients.talking[client] = inbox.now(), time.monotonic()
             try:
                 command = parse(line)
-                if not isinstance(command, Look):
+                if isinstance(command, LimitsCommand):
+                    command.by = supervisor(command.by, clients.enrolled)
+                if isinstance(command, RuleCommand):
+                    ruling = signed(command.ruling(), command.second_pin, client, clients.enrolled)
+                    client.sendall(_carry_out([ruling], stamp, inbox, status))
+                elif not isinstance(command, Look):
                     client.sendall(_carry_out(command.inputs(), stamp, inbox, status))
                 elif command.command == "watch":
                     if len(clients.watching) >= MOST_WATCHERS:
@@ -164,7 +171,7 @@ def _carry_out(inputs: Sequence[Input], stamp: Stamp, inbox: Inbox, status: Stat
         raise Refused(answer)
     for event in answer:
         if isinstance(event, StakeRefused):
-            raise Refused(event.reason)
+            raise Refused(why_refused(event))
     records = list(filter(None, map(record_of, answer)))
     return json.dumps({"ok": True, "records": records, "seq": seq}).encode() + b"\n"
 

@@ -2,23 +2,32 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import get_args
 
 from controller.daemon.inbox import Arrival
 from controller.game import events as ev
-from controller.game.inputs import Action, Button, Connected, Gap, Input, Pressed, Ruling, Stake, Typed
+from controller.game import inputs as inp
+from controller.game.inputs import Action, Button, Pressed, Ruling, Typed
 from controller.game.misdeals.catalogue import Remedy
 from controller.game.play.attention import attention
+from controller.game.play.clearing import READER_AWAY
 from controller.game.play.state import State
-from controller.game.play.timers import BETTING_SECONDS
 from controller.game.play.turn import Refused
+from controller.game.trust import PAUSE_SECONDS
 from controller.journal.entry import Entry, Stamp
 from controller.journal.search import first_with
 from controller.journal.store import Journal
 from controller.journal.walk import Passage, passages, passages_since
 
-RECENT_MS = BETTING_SECONDS * 1000
-WAKING_MS = 250  # after a stall, whatever was waiting has been read by then
+WAKING_MS = 500  # after a freeze, whatever was waiting has been read by then
 REMEMBERED = 64  # states that were shown; a ruling on an older one has its whole shoe read
+CLEAR_IS_STALE = "Something has come since you looked, so Table clear was not given. Look at the felt again."
+STAKE_HAS_WAITED = (
+    "The controller stopped for a moment, so it cannot tell which coup that stake was for. It was not taken. "
+    "Send it again with its round."
+)
+
+_STIRRING = {*get_args(inp.Reading), inp.Started, inp.Frozen, inp.Connected, inp.Disconnected, inp.Recovered}
 
 
 class Facts:
@@ -26,13 +35,14 @@ class Facts:
         self._shown: dict[int | None, State] = {}  # by the number of the entry, oldest first
         self._named: object = None  # what the displays offer to the key switch
         self._named_at = 0
-        self._awake_at = self._stalled_for = 0
-        self._coup_at_stall = (0, 0)
+        self._awake_at = 0
+        self._stirred_at = self._stirred_by = 0  # the uptime and the entry of the last news of the felt
+        self._deaf_since: Entry | None = None  # the last entry before this start, if the reader was there
+        self._has_connected = self._has_run_before = False
 
-    def woke(self, state: State, now: Stamp, stalled_for: int) -> None:
-        """After a stall. What comes now may have been sent at any time during it."""
-        self._awake_at, self._coup_at_stall = now.uptime + WAKING_MS, (state.coup.shoe, state.coup.number)
-        self._stalled_for = stalled_for
+    def last_ran(self, head: Entry, state: State) -> None:
+        self._deaf_since = head if state.connected else None
+        self._has_run_before = True
 
     def shown(self, state: State, seq: int, now: Stamp) -> None:
         self._shown[seq] = state
@@ -41,37 +51,52 @@ class Facts:
         if (named := _under_the_key(state)) != self._named:
             self._named, self._named_at = named, max(now.uptime, self._awake_at)
 
-    def added(self, arrival: Arrival, state: State, frame: Entry | None, journal: Journal) -> Input:
-        """A command comes first in its commit, so the journal is not behind `state`."""
+    def added(self, arrival: Arrival, state: State, seq: int, journal: Journal) -> inp.Input:
+        """`seq` will be its entry. A command comes first in its commit, so the journal is not behind `state`."""
         happened, stamp = arrival.happened, arrival.stamp
+        if type(happened) in _STIRRING:
+            self._stirred_at, self._stirred_by = stamp.uptime, seq
         match happened:
-            case Connected():
-                heard = frame or first_with(journal, Connected)
-                idle = frame is not None and frame.events == "[]" and not happened.numbered  # so no close
-                recent = heard is None or (happened.recent and not idle and _recent(heard, stamp))
-                return replace(happened, recent=recent)
-            case Gap():
-                return Gap(long=frame is not None and not _recent(frame, stamp))
+            case inp.Frozen():
+                self._awake_at = stamp.uptime + WAKING_MS
+            case inp.Connected():
+                return replace(happened, recent=self._is_no_break(happened, state, stamp))
             case Pressed(Button.ACCEPT | Button.VOID) if self._named:
                 return replace(
                     happened, unseen=_under_the_key(state) != self._named or stamp.uptime < self._named_at
                 )
-            case Pressed(Button.RESULT) if 0 < self._awake_at - stamp.uptime < 2 * WAKING_MS:
-                return replace(happened, unseen=self._stalled_for > RECENT_MS)
-            case Stake(coup=None, shoe=None) if stamp.uptime < self._awake_at:
-                shoe, coup = self._coup_at_stall
-                return replace(happened, shoe=shoe, coup=coup)
-            case Typed(seq=int(seq)) if _typed_since(journal, seq):
+            case Pressed(Button.CLEAR) if self._stirred_since(stamp, happened.seq, seq):
+                if arrival.reply:
+                    raise Refused(CLEAR_IS_STALE)
+                return replace(happened, unseen=True)
+            case Pressed(Button.CLEAR) if arrival.reply and not state.live:
+                raise Refused(READER_AWAY)
+            case inp.Stake(coup=None, round="") if stamp.uptime < self._awake_at:
+                raise Refused(STAKE_HAS_WAITED)
+            case Typed(seq=int(seen)) if _typed_since(journal, seen):
                 raise Refused(
                     "The table has moved on since you looked, so nothing was dealt. Look at it again."
                 )
             case Ruling():
+                if happened.table_clear and self._stirred_since(stamp, happened.seq, seq):
+                    raise Refused(f"{CLEAR_IS_STALE} Nothing was ruled.")
                 return _for_ruling(happened, state, self._shown.get(happened.seq), journal)
         return happened
 
+    def _stirred_since(self, made: Stamp, seen: int | None, seq: int) -> bool:
+        """Or something was waiting in the port when it was made."""
+        unseen = seen is not None and not self._stirred_by <= seen < seq
+        return unseen or made.uptime < max(self._stirred_at, self._awake_at)
 
-def _recent(heard: Entry, now: Stamp) -> bool:
-    return heard.boot == now.boot and now.uptime - heard.uptime <= RECENT_MS
+    def _is_no_break(self, link: inp.Connected, state: State, now: Stamp) -> bool:
+        """While the table runs, the game itself times an outage."""
+        since, running, self._has_connected = self._deaf_since, self._has_connected, True
+        if not (running or self._has_run_before):
+            return True  # a new journal's first connection
+        brief = (
+            since is not None and since.boot == now.boot and now.uptime - since.uptime < PAUSE_SECONDS * 1000
+        )
+        return link.recent and link.numbered and state.numbered and (running or brief)
 
 
 def _under_the_key(state: State) -> object:
@@ -97,13 +122,16 @@ def _for_ruling(ruling: Ruling, state: State, seen: State | None, journal: Journ
         raise _changed(ruling)
     end = State()
     for passage in walked:
-        if passage.entry.seq > seq and _moves(passage, ruling):
+        if passage.entry.seq > seq and ruling.action is not Action.NOTE and _moves(passage, ruling):
             raise _changed(ruling)
         end = passage.after
     if not earlier:
         return ruling
     past, at_hand = end.find(ruling.shoe, ruling.coup), state.find(ruling.shoe, ruling.coup)
-    return replace(ruling, past=past.kept() if past and past.closed and not at_hand else None)
+    inserted = sum(coup.shoe == ruling.shoe and coup.after is not None for coup in end.coups)
+    return replace(
+        ruling, past=past.as_past() if past and past.closed and not at_hand else None, inserted=inserted
+    )
 
 
 def _changed(ruling: Ruling) -> Refused:
@@ -117,10 +145,12 @@ def _moves(passage: Passage, ruling: Ruling) -> bool:
     """That entry gave the coup a card, a close, a hold or a ruling; or a stake, which a key-in would settle."""
     named = (ruling.shoe, ruling.coup)
     for event in passage.events:
-        if isinstance(event, ev.Misdeal) and event.remedy is Remedy.NOTICE:
+        if isinstance(event, ev.Misdeal) and event.finding.remedy is Remedy.NOTICE:
             continue
         if isinstance(event, ev.Misdeal | ev.Escalated | ev.Ruled) and (event.shoe, event.coup) == named:
             return True
+    if ruling.action is Action.INSERT:
+        return any(isinstance(event, ev.Inserted) for event in passage.events)
     before, after = passage.before.find(*named), passage.after.find(*named)
     if before is None or after is None:
         return bool(after and after.draws)

@@ -4,15 +4,17 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from threading import Lock, Semaphore
+from threading import Lock, Thread
 from typing import NamedTuple
 
 from controller.daemon import clock
+from controller.daemon.pulse import BEAT_MS, FROZEN_MS, Pulse
 from controller.game.events import Event
-from controller.game.inputs import Heard, Input, Stalled
+from controller.game.inputs import Frozen, Heard, Input
 from controller.journal.entry import Stamp
 
-DELIVERIES = 16  # that may wait; a driver with more to put is held back
+DELIVERIES = 256  # that may wait; a driver with more to put is held back
+FULL_SECONDS = 0.01  # between its looks for room
 STUCK_SECONDS = 0.9
 
 Reply = Callable[[Sequence[Event] | str], None]
@@ -33,33 +35,53 @@ class Inbox:
         self._deliveries: deque[list[Arrival]] = deque()
         self._bell = Lock()  # released to wake the loop
         self._bell.acquire()
-        self._room = Semaphore(DELIVERIES)
-        self._taken = 0
         self._taken_at: float | None = None
+        self._pulse: Pulse | None = None
+        self._feeling = Lock()
         self.closed = False
         self.catch_up: Callable[[], bool] = lambda: True  # hands over all that has reached the reader's port
 
+    def watch_for_freezes(self) -> None:
+        """From now on, `Frozen` comes before anything whose time or order a freeze may have changed."""
+        self._pulse = Pulse(clock.uptime())
+        Thread(target=self._beat, name="pulse", daemon=True).start()
+
+    def _beat(self) -> None:
+        while not self.closed:
+            time.sleep(BEAT_MS / 1000)
+            self.now()
+
+    def now(self) -> Stamp:
+        with self._feeling:
+            stamp = clock.now()
+            if self._pulse and self._pulse.missed(stamp.uptime):
+                self._deliver([Arrival(stamp, Frozen())])
+        return stamp
+
     def put_in_turn(self, heard: Sequence[Heard]) -> None:
-        """For what a person does: it must not overtake a card that came first, unless the game is told that it may."""
-        stamp = clock.now()
-        self.put(heard if self.catch_up() else [(Stalled(), b""), *heard], stamp=stamp)
+        """For what a person does: it must not overtake a card that came first."""
+        stamp = self.now()
+        self.put(heard if self.catch_up() else [(Frozen(), b""), *heard], stamp=stamp)
 
     def put(self, heard: Sequence[Heard], reply: Reply | None = None, stamp: Stamp | None = None) -> None:
-        stamp = stamp or clock.now()
-        while heard and not self.closed:
-            if self._room.acquire(timeout=0.2):
-                self._deliveries.append([Arrival(stamp, happened, raw, reply) for happened, raw in heard])
-                self._ring()
-                return
+        began = self.now()
+        while len(self._deliveries) >= DELIVERIES and not self.closed:
+            time.sleep(FULL_SECONDS)
+        if heard and not self.closed:
+            self._deliver([Arrival(stamp or began, happened, raw, reply) for happened, raw in heard])
+            if not reply and clock.uptime() - began.uptime > FROZEN_MS:  # its driver has been deaf
+                self._deliver([Arrival(clock.now(), Frozen())])
 
-    def take(self, timeout: float) -> list[Arrival]:
-        """All that is waiting, in order. It may be nothing, even before `timeout` has passed."""
+    def _deliver(self, arrivals: list[Arrival]) -> None:
+        self._deliveries.append(arrivals)
+        self._ring()
+
+    def take(self, timeout: float) -> tuple[list[Arrival], Stamp]:
+        """All that is waiting, in order, and the time up to which that is all. It may be nothing."""
         self._taken_at = None
-        if self._taken:  # done here so that it comes after the lamps
-            self._room.release(self._taken)
         self._bell.acquire(timeout=timeout)
-        self._taken, self._taken_at = len(self._deliveries), time.monotonic()
-        return [arrival for _ in range(self._taken) for arrival in self._deliveries.popleft()]
+        now, self._taken_at = self.now(), time.monotonic()
+        return [arrival for _ in range(len(self._deliveries)) for arrival in self._deliveries.popleft()], now
 
     def _ring(self) -> None:
         with suppress(RuntimeError):  # it is ringing already

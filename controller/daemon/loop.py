@@ -11,8 +11,7 @@ from controller.daemon.ports import DisplayPort, LampPort
 from controller.daemon.recorder import Recorded, Recorder
 from controller.daemon.status import Snapshot, StatusBoard
 from controller.game.events import Closed, Opened
-from controller.game.inputs import Connected, Disconnected, Elapsed, Recovered, Stalled, Started, Timer
-from controller.game.play.timers import Wait, waits
+from controller.game.inputs import Connected, Disconnected, Frozen, Recovered, Started, Timer
 from controller.game.view.show import lamps, view
 from controller.journal.entry import Stamp
 from controller.journal.records import record_of
@@ -20,9 +19,7 @@ from controller.journal.writer import Writer
 from controller.reports.lines import line_of
 
 RETRY_MS = 1000
-TICK_MS = 500  # an idle loop wakes this often, so that it can tell a stall from a quiet table
-STALL_MS = 1000  # late by more than this, it has not been listening
-LATE_MS = 100  # late by more than this, it lets the reader catch up for as long before a timer elapses
+TICK_MS = 900  # an idle loop wakes this often, for the watchdog
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +40,6 @@ class Loop:
         self._writer, self._lamps, self._displays, self._status = writer, lamp_port, displays, status
         self._lock_shoe = lock_shoe
         self._systemd = Notifier()
-        self._timers: dict[Timer, tuple[Wait, int]] = {}
         self._retry_at: int | None = None
         self._reader_problem: str | None = None
 
@@ -55,6 +51,7 @@ class Loop:
     def run(self, inbox: Inbox, listen: Callable[[bytes], None], beat: Callable[[], None]) -> None:
         """Until the inbox closes. `listen` starts the reader, given the last frame that is on record."""
         self._systemd.send("READY=1")
+        inbox.watch_for_freezes()
         self._plan(clock.now())
         while self.recorder.problem and not inbox.closed:
             self._wait_and_turn(inbox, beat)
@@ -62,49 +59,31 @@ class Loop:
         while not inbox.closed:
             self._wait_and_turn(inbox, beat)
         self._systemd.send("STOPPING=1")
-        self._show(self.recorder.record(inbox.take(0)), clock.now())
+        self._show(self.recorder.record(inbox.take(0)[0]), clock.now())
         self.recorder.finish(clock.now())
 
     def _wait_and_turn(self, inbox: Inbox, beat: Callable[[], None]) -> None:
         beat()  # for the watchdog
         seconds = (self.due - clock.uptime()) / 1000
-        self.turn(inbox.take(max(0, seconds)), clock.now())
+        self.turn(*inbox.take(max(0, seconds)))
 
     def turn(self, arrivals: Sequence[Arrival], now: Stamp) -> None:
-        recorder, late = self.recorder, now.uptime - self.due
-        if late > STALL_MS:
-            self._timers = {}
-            recorder.facts.woke(recorder.state, now, late)
-            arrivals = [Arrival(now, Stalled()), *arrivals]
-        elif late > LATE_MS:
-            self._timers = {
-                name: (w, max(at, now.uptime + LATE_MS)) for name, (w, at) in self._timers.items()
-            }
+        """`arrivals` are all that had come by `now`."""
+        recorder = self.recorder
         if arrivals:
             self._show(recorder.record(arrivals), now)
-
-        if self._retry_at is not None and now.uptime >= self._retry_at:
-            self._retry_at = now.uptime + RETRY_MS
-            if recorded := recorder.retry(now):
-                self._show(recorded, now, overtaken=False)
-        elif timer := self._elapsed(now):
-            del self._timers[timer]
-            self._show(recorder.record([Arrival(now, Elapsed(timer))]), now)
+        if self._retry_at is not None:
+            if now.uptime >= self._retry_at:
+                self._retry_at = now.uptime + RETRY_MS
+                if recorded := recorder.retry(now):
+                    self._show(recorded, now, overtaken=False)
+        elif recorder.timers.elapsed_by(now):
+            self._show(recorder.elapse(now), now)
         self._plan(now)
 
-    def _elapsed(self, now: Stamp) -> Timer | None:
-        for timer, (_, at) in self._timers.items():
-            if now.uptime >= at:
-                return timer
-        return None
-
     def _plan(self, now: Stamp) -> None:
-        due = now.uptime + TICK_MS
-        if self._retry_at:
-            due = min(due, self._retry_at)
-        for _, at in self._timers.values():
-            due = min(due, at)
-        self.due = max(now.uptime, due)
+        due = self._retry_at or self.recorder.timers.due or now.uptime + TICK_MS
+        self.due = max(now.uptime, min(due, now.uptime + TICK_MS))
 
     def _show(self, recorded: Sequence[Recorded], now: Stamp, overtaken: bool = True) -> None:
         """`overtaken`: a result that the same commit has already moved past still gets its moment on the lamps."""
@@ -123,11 +102,14 @@ class Loop:
         self._lock_shoe(bool(held) and not state.by_hand)
         recorder.facts.shown(state, recorder.seq, now)
         self._tell(recorded)
-        self._status.post(Snapshot(state, recorder.seq, problem, self._reader_problem, recorder.last_frame))
+        bets_close_at = recorder.timers.due_of(Timer.BETTING)
+        self._status.post(
+            Snapshot(state, recorder.seq, problem, self._reader_problem, recorder.last_frame, bets_close_at)
+        )
         for reply, together in groupby(recorded, lambda each: each.arrival.reply):
             if reply:
                 reply([event for each in together for event in each.events])
-        self._set_timers(now)
+        self._retry_at = (self._retry_at or now.uptime + RETRY_MS) if problem else None
         self._writer.tidy()
 
     def _tell(self, recorded: Sequence[Recorded]) -> None:
@@ -141,8 +123,8 @@ class Loop:
                 case Disconnected(reason):
                     self._reader_problem = reason
                     self._announce(logging.WARNING, f"Reader fault. {reason}")
-                case Stalled():
-                    log.warning("The controller was stalled. Check the machine's load and its disk.")
+                case Frozen():
+                    log.warning("The controller was frozen for a moment. Check the machine's load.")
                 case Recovered():
                     self._announce(logging.WARNING, "The journal can be written again.")
             if log.isEnabledFor(logging.WARNING):
@@ -153,15 +135,3 @@ class Loop:
     def _announce(self, level: int, news: str) -> None:
         log.log(level, "%s", news)
         self._systemd.send(f"STATUS={news}")
-
-    def _set_timers(self, now: Stamp) -> None:
-        if self.recorder.problem:
-            self._timers, self._retry_at = {}, self._retry_at or now.uptime + RETRY_MS
-            return
-        running, self._retry_at = self._timers, None
-        self._timers = {
-            timer: running[timer]
-            if timer in running and running[timer][0] == wait
-            else (wait, now.uptime + round(wait.seconds * 1000))
-            for timer, wait in waits(self.recorder.state).items()
-        }

@@ -1,5 +1,6 @@
 """Write, then show: a state exists for the rest of the daemon only once its events are on the disk."""
 
+from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
@@ -8,8 +9,9 @@ from typing import NamedTuple
 from controller.daemon import clock
 from controller.daemon.facts import Facts
 from controller.daemon.inbox import Arrival
+from controller.daemon.timers import Timers
 from controller.game.events import Event
-from controller.game.inputs import Button, Pressed, Recovered, Stalled, Started
+from controller.game.inputs import Button, Pressed, Recovered, Started
 from controller.game.play.state import State
 from controller.game.play.turn import Refused
 from controller.game.step import step
@@ -19,7 +21,7 @@ from controller.journal.store import Journal, Unusable
 from controller.journal.writer import Writer
 from controller.problem import Problem
 
-KEY_TURNS = (Pressed(Button.ACCEPT), Pressed(Button.VOID))
+NEED_A_DISPLAY = (Pressed(Button.ACCEPT), Pressed(Button.VOID), Pressed(Button.CLEAR))
 BACKLOG = 10_000  # inputs kept while the journal cannot be written: some twelve hours of play
 
 
@@ -37,6 +39,7 @@ class Recorder:
     def __init__(self, writer: Writer) -> None:
         self.state = State()
         self.facts = Facts()
+        self.timers = Timers({})
         self.seq = 0
         self.last_frame: Entry | None = None
         self.problem: str | None = None
@@ -46,24 +49,31 @@ class Recorder:
         self._backlog: list[Arrival] = []
         self._dropped = False
         self._in_doubt = 0  # how many of the backlog were in the commit that failed
+        self._timers_in_doubt = self.timers  # as that commit would have left them
         self._fault_began = self._fault_after = 0  # its uptime, and the last entry before it
 
     def record(self, arrivals: Sequence[Arrival]) -> list[Recorded]:
         """Judges and commits, each command by itself. If the disk fails, what was heard waits for `retry`."""
         recorded = []
-        for _, together in groupby(arrivals, lambda arrival: arrival.reply):
-            recorded += self._record(list(together))
+        for reply, group in groupby(arrivals, lambda arrival: arrival.reply):
+            together = list(group)
+            if reply:  # its refusal must not undo a timer
+                recorded += self.elapse(together[0].stamp)
+            recorded += self._record(together, together[0].stamp)
         return recorded
 
-    def _record(self, arrivals: Sequence[Arrival]) -> list[Recorded]:
+    def elapse(self, now: Stamp) -> list[Recorded]:
+        return self._record([], now) if self.timers.elapsed_by(now) else []
+
+    def _record(self, arrivals: Sequence[Arrival], now: Stamp) -> list[Recorded]:
         if self.problem:
             self._keep(arrivals)
             return []
         try:
-            return self._commit(arrivals)
+            return self._commit(arrivals, now)
         except Unusable as error:
             self.problem = str(error)
-            self._fault_began, self._fault_after = arrivals[0].stamp.uptime, self.seq
+            self._fault_began, self._fault_after = now.uptime, self.seq
             self._keep(arrivals)
             self._in_doubt = len(self._backlog)
             return []
@@ -75,12 +85,11 @@ class Recorder:
             seq = self.seq if self.journal else None
             self._open()
             if seq is not None and self.seq != seq:  # the commit that failed reached the disk after all
+                self.timers = self._timers_in_doubt
                 del self._backlog[: self._in_doubt]
             self._in_doubt = len(self._backlog)
-            heard = self.seq and not all(isinstance(each.happened, Started) for each in self._backlog)
-            untimed = [Arrival(now, Stalled())] if heard else []  # no timer ran meanwhile
             recovered = Recovered(problem, self._dropped, now.uptime - self._fault_began, self._fault_after)
-            recorded = self._commit([*untimed, *self._backlog, Arrival(now, recovered)])
+            recorded = self._commit([*self._backlog, Arrival(now, recovered)], now)
         except Unusable:
             return []
         self.problem, self._backlog, self._dropped = None, [], False
@@ -108,12 +117,12 @@ class Recorder:
         )
 
     def _keep(self, arrivals: Sequence[Arrival]) -> None:
-        if reply := arrivals[0].reply:
+        if arrivals and (reply := arrivals[0].reply):
             reply(f"{self.problem} Then see `shoectl log`, and give the command again.")
             return
         for arrival in arrivals:
-            if arrival.happened in KEY_TURNS:
-                continue  # the displays show the fault, and name no coup
+            if arrival.happened in NEED_A_DISPLAY:
+                continue  # they show only the fault
             if len(self._backlog) < BACKLOG or (not arrival.raw and len(self._backlog) < 2 * BACKLOG):
                 self._backlog.append(arrival)
             else:
@@ -125,28 +134,33 @@ class Recorder:
         if head is None or head.hash != self.hash:
             self.state, self.last_frame = history.resume(journal), history.last_frame(journal)
         self.seq, self.hash = (head.seq, head.hash) if head else (0, GENESIS)
+        if not self.journal and head:
+            self.facts.last_ran(head, self.state)
         self.journal = journal
         return journal
 
-    def _commit(self, arrivals: Sequence[Arrival]) -> list[Recorded]:
+    def _commit(self, arrivals: Sequence[Arrival], now: Stamp) -> list[Recorded]:
+        """A timer that had elapsed when an input came goes before it. With no inputs, they elapse up to `now`."""
         journal = self.journal or self._open()
-        state, seq, previous, frame = self.state, self.seq, self.hash, self.last_frame
-        recorded, entries = [], []
-        for arrival in arrivals:
+        state, timers, seq, previous, frame = self.state, self.timers, self.seq, self.hash, self.last_frame
+        recorded, entries, waiting = [], [], deque(arrivals)
+        while waiting or (not arrivals and timers.elapsed_by(now)):
+            arrival = timers.elapsed_by(waiting[0].stamp if waiting else now) or waiting.popleft()
             try:
-                happened = self.facts.added(arrival, state, frame, journal)
+                happened = self.facts.added(arrival, state, seq + 1, journal)
                 state, events = step(state, happened)
             except (Refused, Damaged) as refusal:
                 if arrival.reply:
                     arrival.reply(str(refusal))
                     return []
                 continue
-            seq += 1
+            seq, timers = seq + 1, timers.following(state, arrival)
             entry = chained(seq, previous, arrival.stamp, happened, arrival.raw, events)
             previous, frame = entry.hash, entry if entry.raw else frame
             entries.append(entry)
             recorded.append(Recorded(arrival, state, events))
+        self._timers_in_doubt = timers
         if entries:
             self._writer.append(entries)
-        self.state, self.seq, self.hash, self.last_frame = state, seq, previous, frame
+        self.state, self.timers, self.seq, self.hash, self.last_frame = state, timers, seq, previous, frame
         return recorded

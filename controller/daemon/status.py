@@ -1,7 +1,7 @@
 """The table's latest status, for whoever asks. The loop only posts a snapshot; the asker's thread renders it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from threading import Condition
@@ -20,6 +20,7 @@ class Snapshot(NamedTuple):
     journal_problem: str | None = None
     reader_problem: str | None = None
     last_frame: Entry | None = None
+    bets_close_at: int | None = None  # an uptime
 
 
 def plain(value: Any) -> Any:
@@ -35,9 +36,11 @@ def plain(value: Any) -> Any:
 
 
 class StatusBoard:
-    def __init__(self, name: str, displays: Sequence[Part]) -> None:
+    def __init__(
+        self, name: str, displays: Sequence[Part], warnings: Callable[[], dict[str, str]] = dict
+    ) -> None:
         self.snapshot = Snapshot(State())
-        self._name, self._displays = name, displays
+        self._name, self._displays, self._warnings = name, displays, warnings
         self._changed = Condition()
         self._rendered: tuple[Snapshot | None, str] = (None, "")
 
@@ -58,14 +61,17 @@ class StatusBoard:
             shown = view(state, snapshot.journal_problem is not None)
             game = f'"view":{json.dumps(plain(shown))},"staff":{json.dumps(plain(staff(state)))}'
             self._rendered = (snapshot, game)
+        closes = snapshot.bets_close_at
         health = {
             "name": self._name,
             "reader": "connected" if state.connected else "disconnected",
             "reader_problem": snapshot.reader_problem,
             "last_heard": iso_time(snapshot.last_frame.time) if snapshot.last_frame else None,
             "journal_problem": snapshot.journal_problem,
+            "warnings": self._warnings(),
             "displays": {display.name: display.trouble for display in self._displays},
             "clock_synced": clock.synchronised(),
+            "bets_close_in": None if closes is None else max(0, closes - clock.uptime()) / 1000,
             "seq": snapshot.seq,
         }
         return f'{{"ok":true,{game},"health":{json.dumps(health)}}}\n'.encode()

@@ -123,7 +123,12 @@ class Status(_Message):
     time_zone: Word = Field(default="UTC", description="The house's, such as Europe/Rome.")
     rules: Word = Field(default="", description="The fingerprint of the rules in force.")
     by_hand: bool = Field(default=False, description="Its cards are typed, and its reader is not followed.")
+    following: bool = Field(default=True, description="False while the table has lost its place.")
     faults: tuple[Word, ...] = Field(default=(), description="Other parts that fail, such as lamps or lcd.")
+    warnings: tuple[Word, ...] = Field(
+        default=(),
+        description="Play goes on, but: damage in the journal, a backup overdue, or a disk that fills.",
+    )
 
 
 class Wanted(_Message):

@@ -13,7 +13,19 @@ ON_THE_FLOOR = 10  # recent incidents, and acknowledged alarms
 MOST_LISTED = 200
 MOST_COUPS = 90  # a whole shoe of eight decks
 MOST_GONE = 30
-TILE = ("name", "shoe", "coup", "pace", "results", "rules", "by_hand", "faults", "unlisted")
+TILE = (
+    "name",
+    "shoe",
+    "coup",
+    "pace",
+    "results",
+    "rules",
+    "by_hand",
+    "following",
+    "faults",
+    "warnings",
+    "unlisted",
+)
 
 
 class Overview:

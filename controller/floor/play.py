@@ -9,6 +9,7 @@ from controller.floor.messages import MOST_MISDEALS, OpenMisdeal
 from controller.game import events as ev
 from controller.game.coup import Status
 from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.misdeals.finding import Finding
 from controller.game.play.attention import attention
 from controller.journal.walk import Walk
 
@@ -29,10 +30,10 @@ class Play(Walk):
     def follow(self, events: Sequence[ev.Event], time: int) -> None:
         for _, event in self.through(events):
             match event:
-                case ev.Misdeal(shoe, coup, kind, remedy):
+                case ev.Misdeal(shoe, coup, Finding(kind=kind, remedy=remedy)):
                     self._raised[shoe, coup, kind], self._passing[shoe, coup, kind] = time, remedy
                     self._alarm = (shoe, coup, kind) if remedy is Remedy.ALARM else self._alarm
-                case ev.Escalated(shoe, coup, kind):
+                case ev.Escalated(shoe, coup, Finding(kind=kind)):
                     self._raised.setdefault((shoe, coup, kind), time)
                 case ev.Closed():
                     self._closes.append(time)
@@ -81,6 +82,7 @@ class Play(Walk):
             "unlisted": unlisted,
             "rules": state.rules.fingerprint,
             "by_hand": state.by_hand,
+            "following": state.following,
         }
 
 

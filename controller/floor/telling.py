@@ -20,6 +20,7 @@ _RULINGS = {
     "enter": "Card entered",
     "correct": "Card corrected",
     "key-in": "Keyed in",
+    "insert": "Missed coup added",
     "burn": "Card burned",
     "clear": "Shuffle alarm cleared",
     "by-hand": "Dealing by hand",

@@ -105,6 +105,10 @@ class Uplink:
                 self._refill(wanted.after)
             if self._outbox and not self._outbox.behind:
                 self._note("journal", "")
+                left_out = "; ".join(self._outbox.left_out)
+                self._note(
+                    "damage", left_out and f"The journal is damaged, and these were not sent: {left_out}."
+                )
         except Replaced:
             self._outbox, self._look_until = None, now + SYNC_SECONDS
         except Problem as problem:
@@ -160,7 +164,7 @@ class Uplink:
         faults = tuple(name for name, trouble in parts.items() if trouble)
         if fault and fault not in list(Trouble):
             fault, faults = None, (fault, *faults)
-        return {"trouble": fault, "faults": faults}
+        return {"trouble": fault, "faults": faults, "warnings": tuple(status["health"].get("warnings", ()))}
 
     def _status(self, health: dict[str, Any]) -> Status:
         source, outbox = self._source, self._outbox
@@ -169,6 +173,8 @@ class Uplink:
             trouble = Trouble.UNREADABLE if self._problems.get("journal") else Trouble.CATCHING_UP
             return Status.model_validate(known | {"trouble": trouble})
         more = {"time_zone": source.time_zone, "begins": outbox.begins, "head": outbox.head}
+        if outbox.left_out:
+            health = health | {"warnings": tuple(dict.fromkeys(("damage", *health.get("warnings", ()))))}
         return Status.model_validate(known | health | more | outbox.play.summary(_now()))
 
     def _read_bookmark(self) -> Link | None:

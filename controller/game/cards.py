@@ -26,6 +26,9 @@ class Winner(StrEnum):
     TIE = "tie"
 
 
+CALLS = {"P": Winner.PLAYER, "B": Winner.BANKER, "T": Winner.TIE}
+
+
 def parse_card(text: str) -> Card | None:
     """The card that a person means by "AS", "10h" or "Q♣"."""
     text = text.translate(_SUIT_SIGNS)

@@ -22,9 +22,26 @@ class Source(StrEnum):
     KEY_IN = "key-in"
 
 
+class Betting(StrEnum):
+    OPEN = "open"
+    CLOSED = "closed"
+
+
+FIRST_INSERTED = 1001  # a shoe's inserted coups count from here, clear of those that were dealt
+
 Place = tuple[Side, int]
 PLACES: list[Place] = [(side, number) for number in (1, 2, 3) for side in Side]  # in the order of the deal
 TURN: dict[tuple[Side | None, int], int] = {place: index for index, place in enumerate(PLACES)}
+
+
+def round_id(mint: str, shoe: int, number: int) -> str:
+    """Formats 1 and 2 had no mint, and there the table's id stands for one."""
+    return f"{mint}-{shoe}-{number}"
+
+
+def order_of_play(number: int, after: int | None) -> tuple[int, int]:
+    """Sorts a shoe's coups, inserted ones among them."""
+    return (number, 0) if after is None else (after, number)
 
 
 class Draw(NamedTuple):

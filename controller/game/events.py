@@ -1,22 +1,33 @@
 """What inputs cause. The table's state is the fold of these, so a later release never re-judges the past.
 
-The journal stores each by its class name and field order: rename nothing, and add fields last, with a default.
+`journal/encoding.py` gives each its stored name. Fields are stored by name: rename none, and give a new one a default.
 """
 
 from dataclasses import dataclass
+from enum import StrEnum
 from fractions import Fraction
+from typing import NamedTuple
 
 from controller.game.baccarat.judge import Result
 from controller.game.baccarat.settlement import Bet, Payout
-from controller.game.cards import Card, Side
+from controller.game.baccarat.wagers import Limits
+from controller.game.cards import Card, Side, Winner
 from controller.game.coup import Draw, Summary, Verdict
-from controller.game.doubt import Cause
 from controller.game.inputs import Action
-from controller.game.kept import Kept
-from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.misdeals.catalogue import Kind
+from controller.game.misdeals.finding import Cause, Finding
+from controller.game.past import PastCoup
 from controller.game.rules import Rules
+from controller.game.trust import Trust
 
 # The table and its shoe
+
+
+class Shift(NamedTuple):
+    """Since the dealer came on duty."""
+
+    coups: int = 0
+    misdeals: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +41,24 @@ class ShoeOpened:
     dealer: str = ""
     pack: str = ""
     bets: tuple[Bet, ...] = ()
-    waiting: tuple[Kept, ...] = ()
+    waiting: tuple[PastCoup, ...] = ()
     previous: str = ""  # the cards seen from the last shoe
     buzzing: bool = False
+    trust: Trust = Trust.BETWEEN
+    numbered: bool = False
+    no_reader: bool = False
+    lost_by: Cause | None = None
+    alarm: Finding | None = None  # the unshuffled alarm, if no supervisor has seen it
+    mint: str = ""
+    round: str = ""  # of its first coup, if stakes stand on that already
+    shift: Shift = Shift()
+
+
+@dataclass(frozen=True, slots=True)
+class Minted:
+    """From now on, each round's id has this in it."""
+
+    mint: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +73,32 @@ class Configured:
 
 
 @dataclass(frozen=True, slots=True)
+class LimitsSet:
+    """It follows the `Configured` that puts them in force."""
+
+    limits: Limits
+    by: str
+
+
+class CoupName(NamedTuple):
+    shoe: int
+    coup: int
+
+
+class Handover(NamedTuple):
+    """What a dealer leaves behind."""
+
+    outgoing: str
+    shift: Shift
+    holds: tuple[CoupName, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class DutySet:
     dealer: str
     pack: str
     next_pack: str = ""  # for the next shoe
+    handover: Handover | None = None  # if the dealer changes
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +110,7 @@ class Commissioned:
 @dataclass(frozen=True, slots=True)
 class Linked:
     connected: bool
+    numbered: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +126,11 @@ class Silenced:
 @dataclass(frozen=True, slots=True)
 class Burned:
     card: Card | None
+
+
+@dataclass(frozen=True, slots=True)
+class Unburned:
+    """The last burn was typed by mistake."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,18 +156,15 @@ class AlarmCleared:
 
 
 @dataclass(frozen=True, slots=True)
-class Doubted:
-    """The table is unsure of its place in the shoe. The doubt passes to the next coup that the reader opens."""
+class Trusted:
+    """The trust module's state, as an input has left it."""
 
-    cause: Cause
-    heard: tuple[Card | None, ...] = ()
+    trust: Trust
 
 
 @dataclass(frozen=True, slots=True)
-class Answered:
-    """Evidence has ended those doubts of the table's."""
-
-    causes: tuple[Cause, ...]
+class PlaceLost:
+    cause: Cause
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +173,7 @@ class Handed:
 
     on: bool
     no_reader: bool = False
+    to_type: int = 0  # how many cards the felt has, if the reader had not given all their values
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,12 +186,20 @@ class Tagged:
     tag: str
 
 
+class Late(StrEnum):
+    FIRST_CARD = "first_card"
+    BETS_CLOSED = "bets_closed"
+    SHOE_ENDED = "shoe_ended"
+    NOT_FOLLOWING = "not_following"
+
+
 @dataclass(frozen=True, slots=True)
 class StakeRefused:
     shoe: int
     coup: int
     bets: tuple[Bet, ...]
-    reason: str
+    why: Late
+    round: str = ""
 
 
 # The current coup
@@ -148,6 +208,16 @@ class StakeRefused:
 @dataclass(frozen=True, slots=True)
 class Staked:
     bets: tuple[Bet, ...]  # all that now stand
+
+
+@dataclass(frozen=True, slots=True)
+class BetsOpened:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class BetsClosed:
+    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,7 +237,6 @@ class Opened:
     shoe: int
     coup: int
     concealed: bool = False
-    by_reader: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -193,8 +262,6 @@ class Strayed:
 class Overdrawn:
     """The shoe reports an overdraw, which only its cards can explain."""
 
-    message: str
-
 
 @dataclass(frozen=True, slots=True)
 class Told:
@@ -202,15 +269,15 @@ class Told:
 
 
 @dataclass(frozen=True, slots=True)
-class Suspected:
-    """A quiet doubt about the open coup."""
-
-    cause: Cause
+class Called:
+    winner: Winner
 
 
 @dataclass(frozen=True, slots=True)
 class Veiled:
     """Its cards may be burns, or were never turned up: they are secret until it has a result."""
+
+    until_close: bool = False  # or only until it is closed
 
 
 @dataclass(frozen=True, slots=True)
@@ -240,14 +307,9 @@ class Reopened:
 class Misdeal:
     shoe: int
     coup: int
-    kind: Kind
-    remedy: Remedy
-    message: str
-    closed: bool  # the coup was closed, so the cards in the message may leave the table
+    finding: Finding
     dealer: str = ""
-    cause: Cause = Cause.MISDEAL
-    card: int | None = None
-    what: str = ""  # the message's first matter alone
+    round: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -256,11 +318,7 @@ class Escalated:
 
     shoe: int
     coup: int
-    kind: Kind
-    message: str
-    cause: Cause = Cause.MISDEAL
-    card: int | None = None
-    what: str = ""  # the message's first matter alone
+    finding: Finding
 
 
 @dataclass(frozen=True, slots=True)
@@ -269,12 +327,12 @@ class Held:
 
     shoe: int
     coup: int
-    kinds: tuple[Kind, ...]
+    findings: tuple[Finding, ...]
     player: tuple[str, ...]
     banker: tuple[str, ...]
     dealer: str = ""
     pack: str = ""
-    message: str = ""
+    round: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -290,6 +348,9 @@ class Settled:
     free: bool = False
     source: str = ""  # these two are empty in format 1
     rules: str = ""  # their fingerprint
+    called: Winner | None = None
+    round: str = ""
+    after: int | None = None  # of an inserted coup: the one that it was dealt after
 
 
 @dataclass(frozen=True, slots=True)
@@ -302,13 +363,29 @@ class Voided:
     payouts: tuple[Payout, ...] = ()
     dealer: str = ""
     pack: str = ""
+    round: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Recalled:
     """A coup of an earlier shoe is brought back to be ruled on."""
 
-    past: Kept
+    past: PastCoup
+
+
+@dataclass(frozen=True, slots=True)
+class Inserted:
+    """A coup that was never heard is added, with no cards yet."""
+
+    past: PastCoup
+
+
+@dataclass(frozen=True, slots=True)
+class SetAside:
+    """The dealer says that he has burned the surplus card."""
+
+    shoe: int
+    coup: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -317,7 +394,7 @@ class Edited:
     coup: int
     draws: tuple[Draw, ...]
     holds: tuple[Kind, ...]  # the kinds that still hold it
-    cured: tuple[int, ...] = ()  # less these of its doubts
+    cured: tuple[int, ...] = ()  # less these of the findings that hold it
     keyed: bool = False
 
 
@@ -340,12 +417,15 @@ class Ruled:
     before: Summary
     after: Summary
     key_switch: bool = False
+    round: str = ""
+    proof: str = ""
+    second: str = ""
 
 
 TableEvent = (
     ShoeOpened | ShoeAnnounced | Configured | DutySet | Linked | Dimmed | Silenced | Burned | BurnOwed
-    | Disclosed | CutShown | AlarmCleared | Doubted | Answered | StakeRefused | Carried | Opened | Closed | Reopened
-    | Recalled | Ruled | Handed | Restarted | Tagged | Commissioned
+    | Disclosed | CutShown | AlarmCleared | Trusted | PlaceLost | StakeRefused | Carried | Opened | Closed | Reopened
+    | Recalled | Ruled | Handed | Restarted | Tagged | Commissioned | Minted | LimitsSet | Unburned | Inserted
 )  # fmt: skip
 CurrentCoupEvent = (
     Staked
@@ -355,10 +435,12 @@ CurrentCoupEvent = (
     | Strayed
     | Overdrawn
     | Told
-    | Suspected
+    | Called
+    | BetsOpened
+    | BetsClosed
     | Veiled
     | Remarked
     | ClosedEarly
 )
-NumberedCoupEvent = Misdeal | Escalated | Held | Settled | Voided | Edited | TakenBack
+NumberedCoupEvent = Misdeal | Escalated | Held | Settled | Voided | Edited | TakenBack | SetAside
 Event = TableEvent | CurrentCoupEvent | NumberedCoupEvent

@@ -1,15 +1,15 @@
-"""Everything that can happen to a table.
+"""Everything that can happen to a table. `journal/encoding.py` gives each its stored name.
 
-The journal stores each by its class name and field order: rename nothing, and add fields last, with a default.
+Fields are stored by name: rename none, and give a new one a default.
 """
 
 from dataclasses import dataclass
 from enum import StrEnum
 
 from controller.game.baccarat.settlement import Bet
-from controller.game.cards import Card, Side
+from controller.game.cards import Card, Side, Winner
 from controller.game.coup import Verdict
-from controller.game.kept import Kept
+from controller.game.past import PastCoup
 from controller.game.rules import Rules
 
 # From a reader that gives each card's value as it is drawn
@@ -28,6 +28,8 @@ class CardRead:
 @dataclass(frozen=True, slots=True)
 class End:
     """The reader's close."""
+
+    called: Winner | None = None  # the dealer's call, if it came with it
 
 
 # From a shoe that names each place, and gives its own result
@@ -121,7 +123,10 @@ class Cut:
 class Gap:
     """Messages are missing."""
 
-    long: bool = False  # long enough to have hidden a whole coup
+
+@dataclass(frozen=True, slots=True)
+class Clear:
+    """Table clear, as a word from the reader."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,17 +151,18 @@ class Started:
     version: str = ""  # of this software
     no_reader: bool = False
     checksum: str = ""  # of this software
+    mint: str = ""  # random, and new at each start: every round's id has it
 
 
 @dataclass(frozen=True, slots=True)
-class Stalled:
-    """The daemon has not been running. What follows may have waited a long time to be read."""
+class Frozen:
+    """The daemon has not been running, so the times and the order of what follows are not known."""
 
 
 @dataclass(frozen=True, slots=True)
 class Connected:
     numbered: bool  # the reader numbers its frames, so a short gap will show by itself
-    recent: bool = True  # it was last heard moments ago, or never, and nothing suggests an unseen gap
+    recent: bool = True  # it is the first connection, or a numbered reader was away only for moments
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,18 +191,16 @@ class Salvaged:
     gaps: tuple[tuple[int, ...], ...] = ()  # the first and last entry of each run that the journal lacks
     seals: tuple[str, ...] = ()  # for each: a hash of the entries on either side, since the chain has none
     account: tuple[str, ...] = ()  # for a person: what is missing, and where the evidence is
+    mint: str = ""
 
 
 class Timer(StrEnum):
+    PAUSE = "pause"  # the trust module's patience has run out
+    AWAY = "away"  # a reader that numbers its frames has been away too long
     QUIET = "quiet"  # closes a complete coup
-    STALL = "stall"
-    SHOW = "show"  # a shoe stopped half way through showing its cards
-    WARY = "wary"  # a silence shows that no coup is being begun
-    PACE = "pace"  # a pause among the first four cards may hide the start of another coup
-    WAKING = "waking"  # all that waited through a stall has been read
+    UNFINISHED = "unfinished"
+    BETTING = "betting"
     BUZZER = "buzzer"
-    UNCLOSED = "unclosed"
-    PAID = "paid"  # a winner was lit while the reader is away, and the next coup may begin unheard
 
 
 @dataclass(frozen=True, slots=True)
@@ -212,6 +216,12 @@ class Button(StrEnum):
     NEW_SHOE = "new_shoe"
     CUT_CARD = "cut_card"
     SILENCE = "silence"
+    PLAYER = "player"  # the three calls
+    BANKER = "banker"
+    TIE = "tie"
+    CLEAR = "clear"
+    BETS_OPEN = "bets_open"
+    BETS_CLOSED = "bets_closed"
     ACCEPT = "accept"  # the two ways of the supervisor's key switch
     VOID = "void"
 
@@ -219,7 +229,8 @@ class Button(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Pressed:
     button: Button
-    unseen: bool = False  # it was made at a coup that no display had shown yet
+    unseen: bool = False  # the table changed between the displays and the press
+    seq: int | None = None  # Table clear: the view that its maker saw; the daemon has checked it
 
 
 class Action(StrEnum):
@@ -228,6 +239,7 @@ class Action(StrEnum):
     ENTER = "enter"
     CORRECT = "correct"
     KEY_IN = "key-in"
+    INSERT = "insert"
     BURN = "burn"
     FREE_HAND = "free-hand"
     NEW_SHOE = "new-shoe"
@@ -246,17 +258,21 @@ class Ruling:
     reason: str
     card: Card | None = None  # enter, correct, burn
     place: str = ""  # enter, correct: "P1" to "B3"
-    player: tuple[Card, ...] = ()  # key-in
+    player: tuple[Card, ...] = ()  # key-in, insert
     banker: tuple[Card, ...] = ()
     revision: int | None = None  # if given, the coup must not have been ruled past it
-    past: Kept | None = None  # the daemon supplies a coup of an earlier shoe
+    past: PastCoup | None = None  # the daemon supplies a coup of an earlier shoe
     seq: int | None = None  # the view that its maker saw; the daemon has checked that the coup is still so
     again: bool = False  # burn: it is no repeat of the last one
+    table_clear: bool = False
+    proof: str = ""  # how the daemon knows that it is `by`: "pin", "key" or "unix:USER"
+    second: str = ""  # the supervisor who agrees
+    inserted: int = 0  # insert: the daemon supplies how many coups an earlier shoe has had added
 
 
 @dataclass(frozen=True, slots=True)
 class Typed:
-    """One word of a deal by hand: "9S", "P:9S", "?", "BURN:9S", "END", "CUT", "SHOE" or "UNDO"."""
+    """One word of a deal by hand: "9S", "P:9S", "?", "BURN:9S", "END", "END:P", "CUT", "SHOE" or "UNDO"."""
 
     word: str
     by: str = ""
@@ -270,6 +286,16 @@ class Stake:
     bets: tuple[Bet, ...]
     shoe: int | None = None
     coup: int | None = None
+    round: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class SetLimits:
+    by: str
+    minimum: int
+    maximum: int
+    side_minimum: int
+    side_maximum: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -292,20 +318,10 @@ OpenReading = CardRead | End
 ConcealedReading = (
     Drawn | Shown | ShoeResult | Standby | ShoeError | StrayDrawn | StrayShown | StrayKept | Quit
 )
-Reading = OpenReading | ConcealedReading | NewShoe | Burn | Cut | Gap | Unknown | Remark
-Command = Ruling | Stake | Duty | Typed | Commission
-Input = (
-    Reading
-    | Command
-    | Pressed
-    | Started
-    | Stalled
-    | Connected
-    | Disconnected
-    | Recovered
-    | Salvaged
-    | Elapsed
-)
+Reading = OpenReading | ConcealedReading | NewShoe | Burn | Cut | Gap | Clear | Unknown | Remark
+Command = Ruling | Stake | SetLimits | Duty | Typed | Commission
+FromTheDaemon = Started | Frozen | Connected | Disconnected | Recovered | Salvaged | Elapsed
+Input = Reading | Command | Pressed | FromTheDaemon
 
 Heard = tuple[Input, bytes]
 """An input, and the bytes that it came as (empty if it came from no wire)."""

@@ -1,6 +1,6 @@
 """The house rules, as data. They are journalled, so a coup is always read under its own."""
 
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
@@ -8,12 +8,13 @@ from hashlib import sha256
 
 from controller.game.baccarat.tableau import Tableau
 from controller.game.baccarat.wagers import Limits, PayTable
-from controller.game.misdeals.catalogue import Remedies
+from controller.game.misdeals.catalogue import Remedies, Remedy
 
 
 class Close(StrEnum):
     """What gives a complete coup its result."""
 
+    CALL = "call"  # the dealer says who won
     READER = "reader"
     BUTTON = "button"
     TIMER = "timer"
@@ -36,6 +37,10 @@ class Rules:
     limits: Limits = Limits()
     burn_each_coup: int = 0
     restart_opens_shoe: bool = True
+    hold_unnamed_surplus: bool = False  # a reader that names no hand cannot say which card is the surplus one
+    betting_seconds: float = 0.0  # from `bets_open` to `bets_closed`; 0 is no countdown
+    second_supervisor: bool = False  # one alone cannot change a settled result
+    configured_limits: Limits | None = None  # the config's, while `limits` are those set at the table
 
     @property
     def fingerprint(self) -> str:
@@ -43,17 +48,24 @@ class Rules:
         return _fingerprint(self)
 
 
+_UNSPELLED = Remedies(interrupted=Remedy.VOID)  # the first release's defaults: fingerprints must not change
+
+
 @lru_cache(maxsize=32)
 def _fingerprint(rules: Rules) -> str:
-    return "r" + sha256(_spelled(rules).encode()).hexdigest()[:11]  # the letter keeps a spreadsheet off it
+    spelled = _spelled(replace(rules, configured_limits=None))
+    return "r" + sha256(spelled.encode()).hexdigest()[:11]  # the letter keeps a spreadsheet off it
 
 
 def _spelled(value: object) -> str:
     """Leaves out whatever is at its default, so that a release may add a setting."""
     if is_dataclass(value):
-        given = {each.name: v for each in fields(value) if (v := getattr(value, each.name)) != each.default}
+        usual = {each.name: each.default for each in fields(value)} | {"remedies": _UNSPELLED}
+        given = {
+            each.name: v for each in fields(value) if (v := getattr(value, each.name)) != usual[each.name]
+        }
     elif isinstance(value, Remedies):
-        given = {kind: remedy for kind, remedy in value.items() if remedy is not Remedies()[kind]}
+        given = {kind: remedy for kind, remedy in value.items() if remedy is not _UNSPELLED[kind]}
     elif isinstance(value, tuple):
         return f"[{','.join(map(_spelled, value))}]"
     else:

@@ -1,43 +1,79 @@
 """The game's one entry: a state and an input give events, and the state that they lead to."""
 
+from dataclasses import replace
 from typing import assert_never
 
 from controller.game import events as ev
 from controller.game import inputs as inp
-from controller.game.coup import Status
-from controller.game.doubt import Cause
-from controller.game.play import burns, by_hand, concealed_draws, gaps, shoe, stakes, timers
-from controller.game.play.closing import signal_close
-from controller.game.play.doubts import close_between_coups, doubt_place, suspect
+from controller.game.cards import Winner
+from controller.game.misdeals.finding import Cause
+from controller.game.play import burns, by_hand, concealed_draws, shoe, stakes, timers
+from controller.game.play.breaks import lose
+from controller.game.play.clearing import READER_AWAY, table_clear
+from controller.game.play.closing import close
 from controller.game.play.open_draws import card_read
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
-from controller.game.rules import Close
+from controller.game.rules import Close, Rules
 from controller.game.rulings.actions import rule, turn_key
+from controller.game.trust import Signal
 
 
 def step(state: State, happened: inp.Input) -> tuple[State, list[ev.Event]]:
     """Raises `Refused` for a command that makes no sense now. The first input is `Started`."""
     turn = Turn(state)
-    if isinstance(happened, inp.Reading):
-        if not state.by_hand:
-            _read(turn, happened)
-        elif isinstance(happened, inp.CardRead):
-            gaps.unheeded(turn)
-        return turn.state, turn.events
+    if not isinstance(happened, inp.Reading):
+        _act(turn, happened)
+    elif not state.by_hand:
+        _read(turn, happened)
+    elif isinstance(happened, inp.CardRead | inp.Drawn | inp.StrayKept | inp.Gap):
+        turn.signal(Signal.CARD)
+    return turn.finish()
+
+
+def _read(turn: Turn, reading: inp.Reading) -> None:
+    if isinstance(reading, inp.ConcealedReading):
+        concealed_draws.heard(turn, reading)
+        return
+    match reading:
+        case inp.CardRead():
+            card_read(turn, reading)
+        case inp.End():
+            if reading.called or turn.coup.rules.close in (Close.READER, Close.RULES):
+                close(turn, reading.called)
+        case inp.Burn():
+            burns.burn(turn, reading)
+        case inp.NewShoe():
+            shoe.new_shoe(turn, Cause.SHOE_RESTART if reading.restart else Cause.NEW_SHOE)
+        case inp.Cut():
+            shoe.cut(turn)
+        case inp.Gap():
+            lose(turn, Cause.GAP)
+        case inp.Clear():
+            _clear(turn)
+        case inp.Remark():
+            turn.emit(ev.Remarked(reading.text))
+        case inp.Unknown():
+            pass
+        case _:
+            assert_never(reading)
+
+
+def _act(turn: Turn, happened: inp.Command | inp.Pressed | inp.FromTheDaemon) -> None:
     match happened:
         case inp.Started():
             _started(turn, happened)
         case inp.Connected():
-            gaps.connected(turn, happened)
+            turn.emit(ev.Linked(True, happened.numbered))
+            if not happened.recent:
+                lose(turn, Cause.OUTAGE)
         case inp.Disconnected():
-            turn.emit(ev.Linked(False))
-        case inp.Stalled():
-            gaps.stalled(turn)
-            timers.elapsed(turn, inp.Timer.PAID)  # the one wait that must not start again
+            _cut_off(turn, Cause.OUTAGE)
+        case inp.Frozen():
+            lose(turn, Cause.FREEZE)
         case inp.Recovered():
             if happened.dropped:
-                gaps.out_of_touch(turn)
+                lose(turn, Cause.GAP)
         case inp.Salvaged():
             shoe.open_after_salvage(turn, happened)
         case inp.Elapsed():
@@ -50,110 +86,104 @@ def step(state: State, happened: inp.Input) -> tuple[State, list[ev.Event]]:
             rule(turn, happened)
         case inp.Stake():
             stakes.stake(turn, happened)
+        case inp.SetLimits():
+            stakes.set_limits(turn, happened)
         case inp.Duty():
             _duty(turn, happened)
         case inp.Commission():
             turn.emit(ev.Commissioned(happened.by, passed=not happened.failures))
         case _:
             assert_never(happened)
-    return turn.state, turn.events
-
-
-def _read(turn: Turn, reading: inp.Reading) -> None:
-    if isinstance(reading, inp.ConcealedReading):
-        concealed_draws.heard(turn, reading)
-        return
-    match reading:
-        case inp.CardRead():
-            if reading.garbled and turn.state.doubted(Cause.STALL):
-                gaps.out_of_touch(turn)  # it may be many messages, run together
-            card_read(turn, reading)
-        case inp.End():
-            _close_by(turn, Close.READER, Close.RULES)
-        case inp.Burn():
-            burns.burn(turn, reading)
-        case inp.NewShoe():
-            shoe.new_shoe(turn, restart=reading.restart)
-        case inp.Cut():
-            shoe.cut(turn)
-        case inp.Gap():
-            gaps.gap(turn, reading)
-        case inp.Remark():
-            turn.emit(ev.Remarked(reading.text))
-        case inp.Unknown():
-            pass
-        case _:
-            assert_never(reading)
 
 
 def _started(turn: Turn, started: inp.Started) -> None:
     state = turn.state
     if state.shoe.number == 0:
-        turn.emit(ev.ShoeOpened(1, started.table, started.rules))
-        shoe.expect_burn(turn)
-    elif not started.no_reader:
-        turn.emit(ev.Linked(False))
-        if state.coup.status is Status.OPEN and state.coup.whole:
-            suspect(turn, Cause.UNCLOSED)  # for how long is not known
-    if state.coup.carried and state.coup.status is Status.NEXT:
-        doubt_place(turn, Cause.KEPT)  # the new-shoe button may have been pressed meanwhile
+        turn.emit(ev.ShoeOpened(1, started.table, started.rules, mint=started.mint))
+    elif started.mint:
+        turn.emit(ev.Minted(started.mint))
+        if not state.mint:  # the release that wrote formats 1 and 2 stored no trust
+            lose(turn, Cause.RESTART)
+    if not (started.no_reader and state.no_reader):
+        _cut_off(turn, Cause.RESTART)
     if started.no_reader and not state.no_reader:
         turn.emit(ev.Linked(True))
         by_hand.take_over(turn, no_reader=True)
     elif state.no_reader and not started.no_reader:
         by_hand.hand_back(turn)
-    if (turn.state.table, turn.state.rules) != (started.table, started.rules):
-        turn.emit(ev.Configured(started.table, started.rules))
-        if state.burns_between_coups and state.latest and state.burn_due != turn.state.burn_due:
-            turn.emit(ev.BurnOwed(0))
-        shoe.expect_burn(turn)
+    rules = _with_set_limits(started.rules, state.rules)
+    if (turn.state.table, turn.state.rules) != (started.table, rules):
+        turn.emit(ev.Configured(started.table, rules))
+    shoe.expect_burn(turn)
     if state.buzzing:
         turn.emit(ev.Silenced())
 
 
+def _with_set_limits(configured: Rules, in_force: Rules) -> Rules:
+    """Limits that were set at the table last until the config's own are changed."""
+    if in_force.configured_limits != configured.limits:
+        return configured
+    return replace(configured, limits=in_force.limits, configured_limits=configured.limits)
+
+
+def _cut_off(turn: Turn, cause: Cause) -> None:
+    """A reader that numbers its frames will show by itself whether a short silence hid anything."""
+    state = turn.state
+    if state.connected:
+        turn.emit(ev.Linked(False, state.numbered))
+        if not state.numbered:
+            lose(turn, cause)
+        elif state.current and not state.by_hand:
+            turn.emit(ev.Dimmed())  # the next coup may begin meanwhile
+
+
 def _duty(turn: Turn, duty: inp.Duty) -> None:
     """A pack that is recorded after the cut card is the next shoe's."""
-    state = turn.state
+    state, handover = turn.state, None
     dealer = state.dealer if duty.dealer is None else duty.dealer
+    if dealer != state.dealer:
+        holds = [ev.CoupName(coup.shoe, coup.number) for coup in (*state.waiting, state.coup) if coup.holding]
+        handover = ev.Handover(state.dealer, state.shift, tuple(holds))
     if duty.pack is None:
-        turn.emit(ev.DutySet(dealer, state.pack, state.next_pack))
+        pack, next_pack = state.pack, state.next_pack
     elif state.shoe.last_coup is not None and state.cards_out:
-        turn.emit(ev.DutySet(dealer, state.pack, duty.pack))
+        pack, next_pack = state.pack, duty.pack
     else:
-        turn.emit(ev.DutySet(dealer, duty.pack))
+        pack, next_pack = duty.pack, ""
+    turn.emit(ev.DutySet(dealer, pack, next_pack, handover))
 
 
-def _close_by(turn: Turn, *ways: Close) -> None:
-    state, coup = turn.state, turn.coup
-    if coup.rules.close not in ways and not state.by_hand:
-        return
-    if coup.status is not Status.OPEN:
-        close_between_coups(turn)
-        if Close.BUTTON in ways and not (state.latest and state.latest.concealed):
-            doubt_place(turn, Cause.TAIL)  # the press may have overtaken a card
-    elif coup.awaits_verdict:
-        turn.emit(ev.Remarked("The shoe has not given its result yet. Close the coup once it has."))
-    elif coup.draws:
-        late = coup.doubted(Cause.UNCLOSED) or coup.doubted(Cause.STALL)
-        if late and Close.BUTTON in ways and not state.live:
-            gaps.lose(turn, "The reader is away, and this close may be a later coup's.", certain=False)
-        signal_close(turn)
+def _clear(turn: Turn, unseen: bool = False) -> None:
+    """A button cannot be refused, so the display says why nothing happened."""
+    if not turn.state.live:
+        turn.emit(ev.Remarked(READER_AWAY))
+    elif unseen and not turn.state.following:
+        turn.emit(ev.Remarked("The table changed as Table clear was pressed. Look, and press it again."))
+    elif not unseen:
+        table_clear(turn)
 
 
 def _pressed(turn: Turn, pressed: inp.Pressed) -> None:
+    state = turn.state
     match pressed.button:
+        case inp.Button.PLAYER | inp.Button.BANKER | inp.Button.TIE:
+            close(turn, Winner(pressed.button.value))
         case inp.Button.RESULT:
-            if pressed.unseen and _closed_by_its_order(turn):
-                gaps.lose(
-                    turn, "The button was pressed in a long stall, perhaps before these cards.", certain=False
-                )
-            _close_by(turn, Close.BUTTON)
+            way = state.coup.rules.close
+            if way is Close.BUTTON or (state.by_hand and way is not Close.CALL):
+                close(turn)
+        case inp.Button.CLEAR:
+            _clear(turn, pressed.unseen)
+        case inp.Button.BETS_OPEN:
+            stakes.open_bets(turn)
+        case inp.Button.BETS_CLOSED:
+            stakes.close_bets(turn)
         case inp.Button.NEW_SHOE:
-            shoe.change_shoe(turn, "The new-shoe button was pressed")
+            shoe.new_shoe(turn, Cause.NEW_SHOE, state.shoe.unshuffled)
         case inp.Button.CUT_CARD:
             shoe.cut(turn)
         case inp.Button.SILENCE:
-            if turn.state.buzzing:
+            if state.buzzing:
                 turn.emit(ev.Silenced())
         case inp.Button.ACCEPT:
             turn_key(turn, inp.Action.ACCEPT, pressed.unseen)
@@ -161,10 +191,3 @@ def _pressed(turn: Turn, pressed: inp.Pressed) -> None:
             turn_key(turn, inp.Action.VOID, pressed.unseen)
         case _:
             assert_never(pressed.button)
-
-
-def _closed_by_its_order(turn: Turn) -> bool:
-    """Only its place among the cards says which of them a press would close."""
-    coup = turn.coup
-    by_button = coup.rules.close is Close.BUTTON and not turn.state.by_hand
-    return by_button and coup.status is Status.OPEN and not any(draw.number for draw in coup.draws)

@@ -1,24 +1,31 @@
-"""Copying a journal while its table plays, and dropping old shoes once they are safe in such a copy."""
+"""Copying all that is sound of a journal while its table plays, with the other files that a blank card needs."""
 
 import os
 import sqlite3
-from contextlib import closing, suppress
+from collections.abc import Iterator, Mapping
+from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from controller.journal.entry import Damaged
-from controller.journal.history import resume
-from controller.journal.store import ARCHIVED, LAST, Journal, Progress, Unusable
-from controller.journal.tail import check_tail
-from controller.journal.verify import Head, Verified, verify
-from controller.journal.writer import INSERT, SCHEMA, Writer
+from controller.journal import index
+from controller.journal.drafts import drafting, sync, write_draft
+from controller.journal.entry import Damaged, Entry
+from controller.journal.search import span_of
+from controller.journal.store import FILES, Journal, Progress, Unusable
+from controller.journal.survey import MISSING, Fault, survey
+from controller.journal.verify import Head, Verified, examine, faults_around, start_of
 from controller.problem import Problem
 
 
-def back_up(journal: Journal, target: Path, progress: Progress | None = None) -> Verified:
-    """`target` appears only once it is whole, verified and on the disk. The journal is read in short statements."""
+def back_up(
+    journal: Journal,
+    target: Path,
+    progress: Progress | None = None,
+    files: Mapping[str, bytes] | None = None,
+    kept: Head | None = None,
+) -> Verified:
+    """`target` appears only once it is verified and on the disk. The `faults` that it gives are the journal's."""
     _require_unused(target)
-    check_tail(journal)  # the copy would look whole
     try:
         scratch = TemporaryDirectory(prefix=f".{target.name}.", suffix=".partial", dir=target.parent)
     except OSError as error:
@@ -29,72 +36,67 @@ def back_up(journal: Journal, target: Path, progress: Progress | None = None) ->
         draft = Path(folder, target.name)
         # No more open than the journal, which holds burned cards. A FAT stick would refuse a later chmod.
         draft.touch(journal.path.stat().st_mode & 0o660 | 0o600)
+        left_out: list[str] = []
         try:
-            head = _copy(journal, draft, progress and (lambda done, total: progress(done, total * 5)))
+            entries = _sound(journal, left_out, progress and (lambda done, total: progress(done, total * 3)))
+            written = write_draft(draft, start_of(journal), entries, journal.format())
+            if (
+                files and journal.format() >= index.SINCE_FORMAT
+            ):  # an older release would take them for damage
+                _add_files(draft, files)
         except sqlite3.Error as error:
-            verify(journal)  # a row that the copy would not take is damage, and this names it
             raise Unusable(
                 f"Cannot write {target}: {error}. Free some space, or name another disk."
             ) from None
-        try:
-            with Journal.read(draft) as copy:
-                verified = verify(
-                    copy, head, progress and (lambda done, total: progress(total + done * 4, total * 5))
-                )
-        except Damaged as damage:
-            verify(journal)  # so that the advice is about the journal, if the damage is there
-            raise Damaged(damage.what, advice="Only the copy is at fault. Name another disk.") from None
-        _sync(draft)
+        with Journal.read(draft) as copy:
+            found = examine(
+                copy, kept, progress and (lambda done, total: progress(total + done * 2, total * 3))
+            )
+        if found.entries != written:
+            raise Unusable(f"{target} did not read back as it was written. Name another disk.")
         _require_unused(target)
         draft.rename(target)
-    _sync(target.parent)
-    return verified
+    sync(target.parent)
+    found.faults = left_out or found.faults
+    found.faults += faults_around(journal, found)
+    return found
 
 
-def archive(
-    path: Path, target: Path, keep_from: int, progress: Progress | None = None
-) -> tuple[Verified, Head]:
-    """Backs up, then drops the shoes before `keep_from`. Gives the last entry dropped. The table must be stopped."""
-    with Journal.read(path):
-        pass  # the writer would make a journal where there was none
-    with Writer(path):
-        with Journal.read(path) as journal:
-            last = _last_to_drop(journal, keep_from)
-            verified = back_up(journal, target, progress)
-        try:
-            with closing(sqlite3.connect(path, isolation_level=None)) as db:
-                db.execute("BEGIN IMMEDIATE")
-                db.execute(ARCHIVED)
-                db.execute("INSERT INTO archived VALUES (?, ?)", last)
-                db.execute("DELETE FROM entries WHERE seq <= ?", (last.seq,))
-                db.execute("COMMIT")
-                with suppress(
-                    sqlite3.Error
-                ):  # it needs spare room; without it, new shoes fill the freed pages
-                    db.execute("VACUUM")
-        except sqlite3.Error as error:
-            raise Unusable(
-                f"{target} is complete, but no shoe could be dropped from {path}: {error}. "
-                "Check its permissions and the free space, and that nothing else is reading it."
-            ) from None
-    return verified, last
+def files_in(backup: Path) -> dict[str, bytes]:
+    """By role. Raises `Damaged` unless all are as they were saved."""
+    with Journal.read(backup, cut_short=True) as copy:
+        if not copy.query("SELECT 1 FROM sqlite_master WHERE name = 'files'"):
+            return {}
+        rows = copy.query("SELECT role, CAST(content AS BLOB), hash FROM files")
+    if any(_hash(role, content or b"") != hashed for role, content, hashed in rows):
+        raise Damaged("a file in it was changed", backup)
+    return {role: content for role, content, _ in rows}
 
 
-def _last_to_drop(journal: Journal, keep_from: int) -> Head:
-    shoes, opening = journal.shoes(), journal.opening(keep_from)
-    if opening is None or keep_from == shoes.start:
-        choice = (
-            f"Name one from {shoes[1]} to {shoes[-1]}." if len(shoes) > 1 else "There is nothing to drop."
-        )
-        raise Problem(f"The journal cannot be cut at shoe {keep_from}. {choice}")
-    for coup in resume(journal).coups:
-        if coup.shoe < keep_from:
-            raise Problem(
-                f"Shoe {coup.shoe} coup {coup.number} waits for a ruling, or had one during the present shoe. "
-                "Keep that shoe, or rule on it and archive after the next change of shoe."
-            )
-    (last,) = journal.select("WHERE seq < ? ORDER BY seq DESC LIMIT 1", opening.seq)
-    return Head(last.seq, last.hash)
+def _add_files(draft: Path, files: Mapping[str, bytes]) -> None:
+    with drafting(draft) as db:
+        db.execute(FILES)
+        for role, content in files.items():
+            db.execute("INSERT INTO files VALUES (?, ?, ?)", (role, content, _hash(role, content)))
+
+
+def _hash(role: str, content: bytes) -> bytes:
+    return sha256(f"{role}\n".encode() + content).digest()
+
+
+def _sound(journal: Journal, left_out: list[str], progress: Progress | None) -> Iterator[Entry]:
+    span, where = span_of(journal), ""
+    for entry in survey(journal, journal.first_seq()):
+        if isinstance(entry, Fault):
+            left_out += [] if entry.fate == MISSING else [f"{entry}{where}"]
+        elif not entry.legible:
+            left_out.append(f"entry {entry.seq} cannot be read{where}")
+        else:
+            yield entry
+            if entry.opens:
+                where = f" (after shoe {entry.opens} opened)"
+                if progress:
+                    progress(entry.seq - span.start, len(span))
 
 
 def _require_unused(target: Path) -> None:
@@ -107,29 +109,3 @@ def _require_unused(target: Path) -> None:
             raise Problem(
                 f"{taken} exists, and a backup overwrites nothing. Move it aside, or name a new file."
             )
-
-
-def _copy(journal: Journal, draft: Path, progress: Progress | None) -> Head | None:
-    archived, head = journal.archived(), journal.head()
-    with closing(sqlite3.connect(draft)) as db:
-        db.executescript(f"{SCHEMA} PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
-        db.execute(f"PRAGMA user_version = {journal.format()}")
-        if archived:
-            db.execute(ARCHIVED)
-            db.execute("INSERT INTO archived VALUES (?, ?)", archived)
-        if head:
-            first = archived[0] if archived else 0
-            for entry in journal.entries(-LAST, head.seq):
-                db.execute(INSERT, entry)
-                if progress and entry.opens:
-                    progress(entry.seq - first, head.seq - first)
-        db.commit()
-    return head and Head(head.seq, head.hash)
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

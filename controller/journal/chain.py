@@ -1,6 +1,7 @@
 """Reading entries with their hashes checked, from anywhere in the journal."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from controller.journal.entry import GENESIS, Damaged, Entry, entries_named
 from controller.journal.store import Journal
@@ -8,8 +9,8 @@ from controller.journal.store import Journal
 
 def checked(journal: Journal, entry: Entry) -> Entry:
     """One entry by itself. Damage to the one before it, which may be another shoe's, is not held against it."""
-    previous = _stored_hash(journal, entry.seq - 1)
-    if not entry.well_formed or not (previous is None or entry.follows(previous) or _mended(journal, entry)):
+    previous = stored_hash(journal, entry.seq - 1)
+    if not entry.well_formed or not (previous is None or entry.follows(previous) or mended(journal, entry)):
         raise Damaged(f"entry {entry.seq} was changed", journal.path)
     return entry
 
@@ -24,7 +25,7 @@ def following(journal: Journal, previous: Entry, entries: Iterable[Entry]) -> It
         yield (previous := entry)
 
 
-def _stored_hash(journal: Journal, seq: int) -> bytes | None:
+def stored_hash(journal: Journal, seq: int) -> bytes | None:
     try:
         for (stored,) in journal.query("SELECT CAST(hash AS BLOB) FROM entries WHERE seq = ?", seq):
             return bytes(stored or b"")
@@ -34,10 +35,12 @@ def _stored_hash(journal: Journal, seq: int) -> bytes | None:
     return hashed if seq == last else None
 
 
-def _mended(journal: Journal, entry: Entry) -> bool:
+def mended(journal: Journal, entry: Entry) -> bool:
     """It follows the hash that the entry before it ought to have."""
-    earlier = _stored_hash(journal, entry.seq - 2)
-    return earlier is not None and any(
-        isinstance(before.raw, bytes) and entry.follows(before.hash_after(earlier))
-        for before in journal.select("WHERE seq = ?", entry.seq - 1)
-    )
+    earlier = stored_hash(journal, entry.seq - 2)
+    with suppress(Damaged):
+        return earlier is not None and any(
+            isinstance(before.raw, bytes) and entry.follows(before.hash_after(earlier))
+            for before in journal.select("WHERE seq = ?", entry.seq - 1)
+        )
+    return False

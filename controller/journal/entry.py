@@ -37,6 +37,10 @@ def way_out(path: Path | None) -> str:
     )
 
 
+def listed(faults: Sequence[str]) -> str:
+    return faults[0] if len(faults) == 1 else "".join(f"\n- {fault}" for fault in faults)
+
+
 def entries_named(first: int, last: int) -> str:
     return f"entry {first} was" if first == last else f"entry {first} to entry {last} were"
 
@@ -81,6 +85,14 @@ class Entry(NamedTuple):
     def well_formed(self) -> bool:
         """SQLite lets any column hold any type, and the hash cannot tell 1 from "1"."""
         return tuple(map(type, self)) in _STORED_AS
+
+    @property
+    def legible(self) -> bool:
+        try:
+            self.happened(), self.caused()
+        except Damaged:
+            return False
+        return self.well_formed
 
     def hash_after(self, previous: bytes) -> bytes:
         return _hash(previous, *self[:-1])

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from itertools import dropwhile
 
+from controller.game.coup import order_of_play
 from controller.game.events import ShoeOpened
 from controller.game.play.coup import Coup
 from controller.game.play.state import RECENT_SHOES, State
@@ -29,7 +30,7 @@ def resume(journal: Journal) -> State:
         opening = _open(walk, journal, openings[-1])
         for entry in following(journal, opening, journal.entries(opening.seq + 1)):
             with making_sense(entry):
-                walk.past(entry.caused())
+                walk.past(walk.read(entry))
     except Damaged as damage:
         raise Damaged(f"in the present shoe, {damage.what}", journal.path) from None
     return walk.state
@@ -38,7 +39,7 @@ def resume(journal: Journal) -> State:
 def _open(walk: Walk, journal: Journal, seq: int) -> Entry:
     """The entry that opens a shoe may first have ended the last one's coup."""
     for entry in journal.select("WHERE seq = ?", seq):
-        events = checked(journal, entry).caused()
+        events = walk.read(checked(journal, entry))
         with making_sense(entry):
             walk.past(dropwhile(lambda event: not isinstance(event, ShoeOpened), events))
         return entry
@@ -53,8 +54,9 @@ def last_frame(journal: Journal) -> Entry | None:
 
 
 def coups_of(journal: Journal, shoe: int) -> dict[int, Coup]:
-    """Every coup of a shoe as finally ruled, by number; the last has not closed. Empty if there is no such shoe."""
+    """Every coup of a shoe as finally ruled, in order; the last has not closed. Empty if there is no such shoe."""
     states = [passage.after for passage in passages(journal, shoe)]
+    coups = [coup for state in states[-1:] for coup in (*state.coups, state.coup) if coup.shoe == shoe]
     return {
-        coup.number: coup for state in states[-1:] for coup in (*state.coups, state.coup) if coup.shoe == shoe
+        coup.number: coup for coup in sorted(coups, key=lambda coup: order_of_play(coup.number, coup.after))
     }

@@ -10,7 +10,9 @@ from typing_extensions import TypedDict  # pydantic makes schemas only from this
 from controller.game import events as ev
 from controller.game.baccarat.settlement import Payout
 from controller.game.cards import Winner
-from controller.game.coup import Status, Summary
+from controller.game.coup import Status, Summary, round_id
+from controller.game.misdeals.words import messages
+from controller.game.play.stakes import why_refused
 from controller.journal.entry import Entry, iso_time
 
 
@@ -41,6 +43,7 @@ class SummaryRecord(TypedDict):
 class _Record(TypedDict):
     shoe: int
     coup: int
+    round: str  # no other coup of any table has it
     table: NotRequired[str]  # these four come from a journal, and so not from `replay`
     time: NotRequired[str]
     clock_synced: NotRequired[bool]
@@ -64,6 +67,8 @@ class CoupRecord(_Record):
     free_hand: bool
     source: NotRequired[str]
     rules: NotRequired[str]
+    called: Winner | None  # the winner that the dealer or the shoe gave
+    after: NotRequired[int]  # if it was inserted: the coup that it was dealt after
     dealer: str
     pack: str
     payouts: list[PayoutRecord]
@@ -104,6 +109,8 @@ class RulingRecord(_Record):
     by: str
     reason: str
     key_switch: bool
+    proof: str  # how `by` was proved: pin, key or unix:USER; empty if it was not recorded
+    second: str  # the supervisor who agreed, if any
     before: SummaryRecord
     after: SummaryRecord
 
@@ -120,62 +127,108 @@ Record = CoupRecord | VoidRecord | HeldRecord | MisdealRecord | RulingRecord | L
 _RECORDED = {ev.Settled, ev.Voided, ev.Held, ev.Misdeal, ev.Ruled, ev.StakeRefused}
 
 
-def record_of(event: ev.Event) -> Record | None:
+def record_of(event: ev.Event, public: bool = False) -> Record | None:
+    """`public`: worded for anyone, and not only for the staff."""
     if type(event) not in _RECORDED:  # most events are one card
         return None
     match event:
-        case ev.Settled(result=result):
-            return CoupRecord(
-                type="coup",
+        case ev.Settled():
+            return _coup_record(event)
+        case ev.Voided():
+            return VoidRecord(
+                type="void",
                 shoe=event.shoe,
                 coup=event.coup,
-                player=list(result.player),
-                banker=list(result.banker),
-                player_total=result.player_total,
-                banker_total=result.banker_total,
-                winner=result.winner,
-                natural=result.natural,
-                player_pair=result.player_pair,
-                banker_pair=result.banker_pair,
-                settlement={wager: str(net) for wager, net in event.returns.items()},
+                reason=event.reason,
                 revision=event.revision,
-                free_hand=event.free,
                 dealer=event.dealer,
                 pack=event.pack,
                 payouts=_payouts(event.payouts),
-                source=event.source,
-                rules=event.rules,
+                round=event.round,
             )
-        case ev.Voided():
-            return VoidRecord(
-                type="void", shoe=event.shoe, coup=event.coup, reason=event.reason, revision=event.revision,
-                dealer=event.dealer, pack=event.pack, payouts=_payouts(event.payouts),
-            )  # fmt: skip
         case ev.Held():
             return HeldRecord(
-                type="held", shoe=event.shoe, coup=event.coup, kinds=list(event.kinds), player=list(event.player),
-                banker=list(event.banker), dealer=event.dealer, pack=event.pack, message=event.message,
-            )  # fmt: skip
+                type="held",
+                shoe=event.shoe,
+                coup=event.coup,
+                kinds=list({finding.kind: None for finding in event.findings}),
+                player=list(event.player),
+                banker=list(event.banker),
+                dealer=event.dealer,
+                pack=event.pack,
+                message=messages(event.findings, public),
+                round=event.round,
+            )
         case ev.Misdeal():
             return MisdealRecord(
-                type="misdeal", shoe=event.shoe, coup=event.coup, kind=event.kind, remedy=event.remedy,
-                message=event.message, dealer=event.dealer,
-            )  # fmt: skip
+                type="misdeal",
+                shoe=event.shoe,
+                coup=event.coup,
+                kind=event.finding.kind,
+                remedy=event.finding.remedy,
+                message=messages([event.finding], public),
+                dealer=event.dealer,
+                round=event.round,
+            )
         case ev.Ruled():
             return RulingRecord(
-                type="ruling", shoe=event.shoe, coup=event.coup, action=event.action, by=event.by,
-                reason=event.reason, key_switch=event.key_switch, before=_summary(event.before),
-                after=_summary(event.after),
-            )  # fmt: skip
+                type="ruling",
+                shoe=event.shoe,
+                coup=event.coup,
+                action=event.action,
+                by=event.by,
+                reason=event.reason,
+                key_switch=event.key_switch,
+                before=summary_record(event.before),
+                after=summary_record(event.after),
+                round=event.round,
+                proof="key" if event.key_switch else event.proof,
+                second=event.second,
+            )
         case ev.StakeRefused():
-            bets = [BetRecord(box=box, wager=wager, stake=stake) for box, wager, stake in event.bets]
             return LateStakeRecord(
-                type="late_stake", shoe=event.shoe, coup=event.coup, bets=bets, reason=event.reason
+                type="late_stake",
+                shoe=event.shoe,
+                coup=event.coup,
+                bets=[BetRecord(box=box, wager=wager, stake=stake) for box, wager, stake in event.bets],
+                reason=why_refused(event),
+                round=event.round,
             )
     return None
 
 
+def _coup_record(event: ev.Settled) -> CoupRecord:
+    result = event.result
+    record = CoupRecord(
+        type="coup",
+        shoe=event.shoe,
+        coup=event.coup,
+        player=list(result.player),
+        banker=list(result.banker),
+        player_total=result.player_total,
+        banker_total=result.banker_total,
+        winner=result.winner,
+        natural=result.natural,
+        player_pair=result.player_pair,
+        banker_pair=result.banker_pair,
+        settlement={wager: str(net) for wager, net in event.returns.items()},
+        revision=event.revision,
+        free_hand=event.free,
+        dealer=event.dealer,
+        pack=event.pack,
+        payouts=_payouts(event.payouts),
+        source=event.source,
+        rules=event.rules,
+        called=event.called,
+        round=event.round,
+    )
+    if event.after is not None:
+        record["after"] = event.after
+    return record
+
+
 def stamped(record: Record, table: str, entry: Entry) -> Record:
+    record["round"] = record["round"] or round_id(table, record["shoe"], record["coup"])
     record["table"] = table
     record["time"] = iso_time(entry.time)
     record["clock_synced"] = bool(entry.synced)
@@ -192,6 +245,6 @@ def _payouts(payouts: tuple[Payout, ...]) -> list[PayoutRecord]:
     ]
 
 
-def _summary(summary: Summary) -> SummaryRecord:
+def summary_record(summary: Summary) -> SummaryRecord:
     status, player, banker, winner = summary
     return SummaryRecord(status=status, player=list(player), banker=list(banker), winner=winner)

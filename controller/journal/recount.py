@@ -1,68 +1,85 @@
-"""Working out each stored result, settlement and payout again, from its coup's stored cards, stakes and rules."""
-
-from collections import defaultdict
+"""Working out each stored result, settlement and payout again. Its own entry has the cards and the stakes."""
 
 from controller.game import events as ev
-from controller.game.baccarat.judge import result_of
-from controller.game.baccarat.settlement import pay, settle
-from controller.game.play.state import State
-from controller.journal.entry import Damaged, Entry
-from controller.journal.walk import Walk
+from controller.game.baccarat.judge import in_deal_order, result_of
+from controller.game.baccarat.settlement import Bet, Payout, pay, settle
+from controller.game.past import PastCoup
+from controller.game.rules import Rules
+from controller.journal.entry import Damaged, Entry, making_sense
 
 
 class Recount:
-    """Folds the stored events, and works each result out again. It never asks whether a misdeal was one."""
+    """It plays no game, and never asks whether a misdeal was one."""
 
     def __init__(self) -> None:
-        self.openings: dict[int, int] = {}
-        self.rulings: defaultdict[int, list[int]] = defaultdict(list)
         self.results = 0
-        self._walk = Walk()
+        self._shoe = 0
+        self._rules: dict[str, Rules] = {}  # by fingerprint: all that this shoe's entries have given
+        self._decided: dict[tuple[int, int], tuple[int, tuple[Payout, ...]]] = {}  # each coup's last revision
         self._lost = False
 
     def lose_track(self) -> None:
         """An entry is damaged or missing. Nothing more can be worked out until a shoe opens."""
-        self._walk, self._lost = Walk(), True
+        self._shoe, self._lost = 0, True
 
     def take(self, entry: Entry) -> None:
         if self._lost and entry.opens is None:
             return
-        events = entry.caused()
         opens = rules_on = None
-        try:
-            for state, event in self._walk.through(events):
-                if type(event) is ev.Settled or type(event) is ev.Voided:
-                    self.results += 1
-                    if wrong := _wrong(state, event):
-                        raise Damaged(f"entry {entry.seq} gives shoe {event.shoe} coup {event.coup} {wrong}")
-                elif type(event) is ev.ShoeOpened:
-                    if event.shoe != state.shoe.number + 1 and (state.shoe.number or entry.seq == 1):
-                        raise Damaged(f"entry {entry.seq} opens shoe {event.shoe} out of turn")
-                    opens = event.shoe
-                    self.openings[opens] = entry.seq
-                elif type(event) is ev.Ruled:
+        for event in entry.caused():
+            match event:
+                case ev.Settled() | ev.Voided() if self._shoe:
+                    self._check(entry, event)
+                case ev.ShoeOpened():
+                    opens = self._open(entry, event)
+                case ev.Configured():
+                    self._rules[event.rules.fingerprint] = event.rules
+                case ev.Recalled() | ev.Inserted():
+                    self._recall(event.past)
+                case ev.Ruled():
                     rules_on = event.shoe
-                    self.rulings[rules_on].append(entry.seq)
-        except (AssertionError, TypeError, ValueError, LookupError, AttributeError):
-            raise Damaged(f"entry {entry.seq} makes no sense where it stands") from None
         self._lost = False
-        if (opens, rules_on) != (entry.opens, entry.rules_on) or not self.openings:
+        if (opens, rules_on) != (entry.opens, entry.rules_on) or not self._shoe:
             raise Damaged(f"entry {entry.seq} is filed under the wrong shoe")
 
+    def _open(self, entry: Entry, opened: ev.ShoeOpened) -> int:
+        if opened.shoe != self._shoe + 1 and (self._shoe or entry.seq == 1):
+            raise Damaged(f"entry {entry.seq} opens shoe {opened.shoe} out of turn")
+        self._shoe, self._rules, self._decided = opened.shoe, {opened.rules.fingerprint: opened.rules}, {}
+        for past in opened.waiting:
+            self._recall(past)
+        return opened.shoe
 
-def _wrong(state: State, event: ev.Settled | ev.Voided) -> str | None:
-    coup = state.find(event.shoe, event.coup)
-    if coup is None or not coup.closed or event.revision != coup.revision + 1:
-        return "a result out of turn"
-    if (event.dealer, event.pack) != (coup.dealer, coup.pack):
-        return "another dealer or pack than it was dealt with"
+    def _recall(self, past: PastCoup) -> None:
+        self._rules[past.rules.fingerprint] = past.rules
+        self._decided[past.shoe, past.number] = past.revision, past.payouts
+
+    def _check(self, entry: Entry, event: ev.Settled | ev.Voided) -> None:
+        self.results += 1
+        revision, paid = self._decided.get((event.shoe, event.coup), (0, ()))
+        self._decided[event.shoe, event.coup] = event.revision, event.payouts
+        named = isinstance(event, ev.Settled) and event.rules  # format 1 did not name them
+        with making_sense(entry):
+            faults = [
+                _wrong(event, rules, paid)
+                for rules in ([self._rules[named]] if named else self._rules.values())
+            ]
+        if event.revision != revision + 1:
+            faults = ["a result out of turn"]
+        if all(faults):
+            raise Damaged(f"entry {entry.seq} gives shoe {event.shoe} coup {event.coup} {faults[0]}")
+
+
+def _wrong(event: ev.Settled | ev.Voided, rules: Rules, paid: tuple[Payout, ...]) -> str | None:
     returns = {}
     if isinstance(event, ev.Settled):
-        if event.result != result_of(coup.rules.tableau, coup.cards):
+        result = event.result
+        if result != result_of(rules.tableau, in_deal_order(result.player, result.banker)):
             return "a result that its cards do not"
-        returns = settle(coup.rules.pays, event.result, coup.free)
-        if (event.returns, event.free) != (returns, coup.free):
+        returns = settle(rules.pays, result, event.free)
+        if event.returns != returns:
             return "a settlement that its pay table does not"
-    if event.payouts != pay(coup.rules.pays, coup.bets, returns, coup.payouts):
+    bets = [Bet(payout.box, payout.wager, payout.stake) for payout in paid or event.payouts]
+    if event.payouts != pay(rules.pays, bets, returns, paid):
         return "payouts that its stakes do not"
     return None

@@ -1,68 +1,128 @@
-"""Finding the few entries of a kind among millions, in statements short enough not to hold the table up."""
+"""Finding the few entries of a kind among millions, in statements short enough not to hold the table up.
 
-from collections.abc import Iterator
+An entry that is damaged is passed over. The survey is what names it.
+"""
 
-from controller.game.inputs import Input
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from controller.game.events import Held
+from controller.journal import index
 from controller.journal.chain import checked
-from controller.journal.entry import Entry
+from controller.journal.entry import Damaged, Entry
 from controller.journal.period import ALWAYS, Period
 from controller.journal.store import Journal
 
 STRIDE = 20_000  # entries that one statement looks through
 
+Kinds = frozenset[type]
 
-def having(*kinds: type) -> str:
-    """The condition that an entry's input, or one of its events, is of one of these classes.
 
-    A person's text cannot pass for one, since its quotes are stored escaped.
+def having(*kinds: type) -> Kinds:
+    """An entry's input, or one of its events, is of one of these classes.
+
+    Unless all are in `index.KINDS`, each entry is read in turn. That suits only what comes in every coup.
     """
-    columns = {kind.__name__: "input" if issubclass(kind, Input) else "events" for kind in kinds}
-    return " OR ".join(f"""instr({column}, '["{name}"')""" for name, column in columns.items())
+    return frozenset(kinds)
 
 
-def forwards(journal: Journal, condition: str, span: range, period: Period = ALWAYS) -> Iterator[Entry]:
-    where = f"WHERE seq >= ? AND seq < ? AND time >= ? AND time < ? AND ({condition}) ORDER BY seq"
-    for first in span[::STRIDE]:
-        for entry in journal.select(where, first, min(first + STRIDE, span.stop), *period):
-            yield checked(journal, entry)
+def forwards(journal: Journal, kinds: Kinds, span: range, period: Period = ALWAYS) -> Iterator[Entry]:
+    found = _search(journal, kinds, span, step=1)
+    return (entry for entry in found if period.start <= entry.time < period.end)
 
 
-def backwards(journal: Journal, condition: str, before: int) -> Iterator[Entry]:
+def backwards(journal: Journal, kinds: Kinds, before: int) -> Iterator[Entry]:
     """Looks no further than it is asked to."""
-    oldest = span_of(journal).start
-    while entry := last_of(journal, condition, range(oldest, before)):
-        yield entry
-        before = entry.seq
+    return _search(journal, kinds, range(journal.first_seq(), before), step=-1)
 
 
-def first_of(journal: Journal, condition: str, span: range) -> Entry | None:
-    return _one(journal, condition, span, newest=False)
+def first_of(journal: Journal, kinds: Kinds, span: range) -> Entry | None:
+    return next(_search(journal, kinds, span, step=1), None)
 
 
-def last_of(journal: Journal, condition: str, span: range) -> Entry | None:
-    return _one(journal, condition, span, newest=True)
+def last_of(journal: Journal, kinds: Kinds, span: range) -> Entry | None:
+    return next(_search(journal, kinds, span, step=-1), None)
 
 
 def first_with(journal: Journal, *kinds: type, after: int = 0) -> Entry | None:
-    """The first entry past that number that has one of those classes. Its hash is not checked."""
-    return next(
-        iter(journal.select(f"WHERE seq > ? AND ({having(*kinds)}) ORDER BY seq LIMIT 1", after)), None
-    )
+    span = span_of(journal)
+    return first_of(journal, having(*kinds), range(max(span.start, after + 1), span.stop))
 
 
-def _one(journal: Journal, condition: str, span: range, newest: bool) -> Entry | None:
-    where = f"WHERE seq >= ? AND seq < ? AND ({condition}) ORDER BY seq {'DESC' * newest} LIMIT 1"
-    for first in span[::STRIDE][:: -1 if newest else 1]:
-        for entry in journal.select(where, first, min(first + STRIDE, span.stop)):
-            return checked(journal, entry)
+def last_before(journal: Journal, time: int, span: range) -> int | None:
+    """The number of the last of these entries that was made before that time."""
+    sql = "SELECT seq FROM entries WHERE seq >= ? AND seq < ? AND time < ? ORDER BY seq DESC LIMIT 1"
+    for first in span[::STRIDE][::-1]:
+        with suppress(Damaged):
+            for (seq,) in journal.query(sql, first, min(first + STRIDE, span.stop), time):
+                return int(seq)
     return None
+
+
+def shoes_with_holds(journal: Journal) -> set[int]:
+    """All that have a closed coup with no result, and perhaps others."""
+    span, unfiled = span_of(journal), index.unfiled(journal)
+    older = forwards(journal, having(Held), range(span.start, min(unfiled + 1, span.stop)))
+    shoes = {event.shoe for entry in older for event in entry.caused() if isinstance(event, Held)}
+    if unfiled < span.stop:
+        shoes.update(shoe for (shoe,) in journal.query("SELECT DISTINCT shoe FROM held"))
+    return shoes
 
 
 def span_of(journal: Journal, shoe: int | None = None) -> range:
     """The numbers of the entries that the journal now holds, or of those made while a shoe was in play."""
-    ends = "SELECT (SELECT min(seq) FROM entries), (SELECT max(seq) FROM entries)"
-    ((first, last),) = journal.query(ends)
-    if first is None or shoe is None:
-        return range(0) if first is None else range(first, last + 1)
-    opening, following = journal.opening(shoe), journal.opening(shoe + 1)
-    return range(opening.seq, following.seq if following else last + 1) if opening else range(0)
+    try:
+        last = journal.last_seq()
+    except Damaged:  # no shoe is as long as a stride
+        last = STRIDE
+        with suppress(Damaged):
+            last += max(journal.where_shoes_open(1), default=0)
+    if shoe is None:
+        return range(journal.first_seq(), last + 1) if last else range(0)
+    stretch = journal.stretch(shoe)
+    return range(stretch.first, min(stretch.last, last + 1)) if shoe in stretch.shoes else range(0)
+
+
+def _search(journal: Journal, kinds: Kinds, span: range, step: int) -> Iterator[Entry]:
+    for first in span[::STRIDE][::step]:
+        stride = range(first, min(first + STRIDE, span.stop))
+        try:
+            likely: Iterable[int] = sorted(_likely(journal, kinds, stride))[::step]
+        except Damaged:
+            likely = stride[::step]
+        for seq in likely:
+            if entry := _if_it_has(journal, kinds, seq):
+                yield entry
+
+
+def _likely(journal: Journal, kinds: Kinds, stride: range) -> set[int]:
+    if not kinds <= index.KINDS.keys():
+        among = "entries WHERE 1"
+    elif stride.start > (unfiled := index.unfiled(journal)):
+        among = _filed(kinds)
+    elif stride.stop > unfiled + 1:
+        older, newer = range(stride.start, unfiled + 1), range(unfiled + 1, stride.stop)
+        return _likely(journal, kinds, older) | _likely(journal, kinds, newer)
+    else:
+        among = _in_older_text(kinds)
+    rows = journal.query(f"SELECT seq FROM {among} AND seq >= ? AND seq < ?", stride.start, stride.stop)
+    return {seq for (seq,) in rows if isinstance(seq, int)}
+
+
+def _filed(kinds: Kinds) -> str:
+    return f"kinds WHERE kind IN ({', '.join(repr(index.KINDS[kind]) for kind in kinds)})"
+
+
+def _in_older_text(kinds: Kinds) -> str:
+    """Formats 1 and 2, whose text will never change, gave each name as the first item of a list."""
+    columns = {index.KINDS[kind]: "input" if kind in index.INPUTS else "events" for kind in kinds}
+    named = " OR ".join(f"""instr({column}, '["{name}"')""" for name, column in columns.items())
+    return f"entries WHERE ({named})"
+
+
+def _if_it_has(journal: Journal, kinds: Kinds, seq: int) -> Entry | None:
+    with suppress(Damaged):
+        for entry in journal.select("WHERE seq = ?", seq):
+            if not kinds.isdisjoint(map(type, (entry.happened(), *entry.caused()))):
+                return checked(journal, entry)
+    return None

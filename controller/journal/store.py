@@ -4,24 +4,35 @@ import os
 import sqlite3
 import stat
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from controller.journal.entry import Damaged, Entry
 from controller.problem import Problem
 
 APPLICATION_ID = 0x53484F45  # "SHOE"
 FORMAT = 3
+PAGE = 1024  # bytes: a commit writes whole pages, and most entries are tiny
 BATCH = 500
 LAST = 2**63 - 1
 COLUMNS = ", ".join(Entry._fields)
 ARCHIVED = "CREATE TABLE IF NOT EXISTS archived (seq INTEGER PRIMARY KEY, hash BLOB NOT NULL)"
+FILES = "CREATE TABLE files (role TEXT PRIMARY KEY, content BLOB NOT NULL, hash BLOB NOT NULL) WITHOUT ROWID"
 
 _entry_of = partial(tuple.__new__, Entry)  # `Entry._make`, less a call for each row
 
 Progress = Callable[[int, int], object]
 """Is told how much is done, and how much there is."""
+
+
+class Stretch(NamedTuple):
+    """From an entry that opens a shoe to the one that opens the next. Shoes whose openings are lost lie within it."""
+
+    shoes: range
+    first: int
+    last: int
 
 
 def not_a_journal(path: Path) -> Problem:
@@ -103,6 +114,26 @@ class Journal:
     def last_seq(self) -> int:
         return int(self.query("SELECT max(seq) FROM entries")[0][0] or 0)
 
+    def first_seq(self) -> int:
+        """The number that its first entry should have."""
+        with suppress(Damaged):
+            return (self.archived() or (0,))[0] + 1
+        return 1
+
+    def stretch(self, shoe: int) -> Stretch:
+        """The one in which that shoe was played. Only the index is read."""
+        index = "SELECT opens, seq FROM entries WHERE typeof(opens) = 'integer' AND opens"
+        before = self.query(f"{index} <= ? ORDER BY opens DESC LIMIT 1", shoe)
+        number, first = before[0] if before else (0, self.first_seq())
+        after = self.query(f"{index} > ? AND +seq >= ? ORDER BY opens LIMIT 1", shoe, first)
+        following, last = after[0] if after else (LAST, LAST)
+        return Stretch(range(number, following), first, last)
+
+    def openings(self) -> dict[int, int]:
+        """Each shoe, and the number of the entry that opens it. Only the index is read."""
+        index = "SELECT opens, seq FROM entries WHERE typeof(opens) = 'integer' AND opens IS NOT NULL"
+        return dict(self.query(f"{index} ORDER BY opens"))
+
     def entries(self, first: int = 0, last: int = LAST) -> Iterator[Entry]:
         while batch := self.select("WHERE seq BETWEEN ? AND ? ORDER BY seq LIMIT ?", first, last, BATCH):
             if batch[-1].seq < first:  # or it would be read for ever
@@ -116,7 +147,7 @@ class Journal:
         return next(iter(self.select("WHERE opens = ?", shoe)), None)
 
     def shoes(self) -> range:
-        """Their numbers. The first is 1, unless older ones have been archived."""
+        """Their numbers. The first is 1, unless older ones have been archived. A recovery may have skipped some."""
         ends = (
             "SELECT opens FROM entries WHERE typeof(opens) = 'integer' AND opens IS NOT NULL ORDER BY opens"
         )

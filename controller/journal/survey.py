@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from controller.journal.chain import mended, stored_hash
 from controller.journal.entry import Damaged, Entry, entries_named
+from controller.journal.gaps import on_record
 from controller.journal.store import BATCH, LAST, Journal
 
-CHANGED, REORDERED, REMOVED, UNREADABLE, ADDED = "changed", "reordered", "removed", "unreadable", "added"
+CHANGED, REORDERED, REMOVED, UNREADABLE = "changed", "reordered", "removed", "unreadable"
+MISSING = "missing"  # and on record as such, so it is no damage
 NEARBY = 1000  # entries that are tried one by one, for the next that is there or for one that was moved
 
 
@@ -27,10 +30,12 @@ class Fault(NamedTuple):
         )
 
 
-def survey(journal: Journal, after: int, previous: bytes, last: int | None) -> Iterator[Entry | Fault]:
-    """Each sound entry from `after` to `last`, and one fault for each run of others. `last` may be unknown."""
+def survey(journal: Journal, first: int, last: int = LAST) -> Iterator[Entry | Fault]:
+    """Each sound entry from `first` to `last` or the journal's end, and one fault for each run of others."""
+    with suppress(Damaged):
+        last = min(last, journal.last_seq())
     run: Fault | None = None
-    for each in _judged(journal, _rows(journal, after, last), previous):
+    for each in _judged(journal, _rows(journal, first, last), stored_hash(journal, first - 1)):
         if run and isinstance(each, Fault) and (each.first, each.fate) == (run.last + 1, run.fate):
             run = run._replace(last=each.last)
             continue
@@ -43,14 +48,16 @@ def survey(journal: Journal, after: int, previous: bytes, last: int | None) -> I
         yield run
 
 
-def _judged(journal: Journal, rows: Iterator[Entry | Fault], start: bytes) -> Iterator[Entry | Fault]:
-    hashes = [start]  # those that the next entry may follow: several after a changed one, none after a gap
+def _judged(journal: Journal, rows: Iterator[Entry | Fault], start: bytes | None) -> Iterator[Entry | Fault]:
+    hashes = (
+        [start] if start else []
+    )  # those that the next entry may follow: several after a changed one, none after a gap
     fate = ""
     for row in rows:
         if isinstance(row, Fault):
-            hashes = hashes if row.fate == ADDED else []
+            hashes = []
             yield row
-        elif row.well_formed and (not hashes or any(map(row.follows, hashes))):
+        elif row.well_formed and (not hashes or any(map(row.follows, hashes)) or mended(journal, row)):
             hashes, fate = [row.hash], ""
             yield row
         else:
@@ -69,27 +76,23 @@ def _moved(journal: Journal, seq: int, previous: bytes) -> bool:
     return False
 
 
-def _rows(journal: Journal, after: int, last: int | None) -> Iterator[Entry | Fault]:
-    with suppress(Damaged):
-        for (seq,) in journal.query("SELECT seq FROM entries WHERE seq <= ? LIMIT ?", after, BATCH):
-            yield Fault(seq, seq, ADDED)
-    seq, end, absent = after + 1, LAST if last is None else last, 0
-    while seq <= end:
-        if not absent and (batch := _unbroken(journal, seq, end)):
+def _rows(journal: Journal, seq: int, last: int) -> Iterator[Entry | Fault]:
+    unreadable = 0
+    while seq <= last:
+        if not unreadable and (batch := _unbroken(journal, seq, last)):
             yield from batch
             seq += len(batch)
             continue
-        for _ in range(min(BATCH, end - seq + 1)):  # the fault is somewhere among these
+        for _ in range(BATCH):  # the fault is somewhere among these
             row = _one(journal, seq)
-            absent = absent + 1 if isinstance(row, Fault) else 0
-            if isinstance(row, Fault) and absent > NEARBY:
-                if last is None:
-                    row = Fault(seq, LAST, UNREADABLE)
-                elif row.fate == REMOVED:
-                    row = row._replace(last=_before_next(journal, seq, end))
+            unreadable = unreadable + 1 if isinstance(row, Fault) and row.fate == UNREADABLE else 0
+            if isinstance(row, Fault) and row.fate == REMOVED:
+                row = _absent(journal, seq, last)
+            elif unreadable > NEARBY and last == LAST:
+                row = Fault(seq, LAST, UNREADABLE)
             yield row
             seq = (row.last if isinstance(row, Fault) else seq) + 1
-            if seq > end:
+            if seq > last:
                 return
 
 
@@ -112,8 +115,11 @@ def _one(journal: Journal, seq: int) -> Entry | Fault:
     return found[0] if found and found[0].seq == seq else Fault(seq, seq, REMOVED)
 
 
-def _before_next(journal: Journal, seq: int, last: int) -> int:
-    with suppress(Damaged):
-        ((following,),) = journal.query("SELECT min(seq) FROM entries WHERE seq > ?", seq)
-        return last if following is None else min(last, max(seq, int(following) - 1))
-    return seq
+def _absent(journal: Journal, first: int, last: int) -> Fault:
+    try:
+        ((following,),) = journal.query("SELECT min(seq) FROM entries WHERE seq > ?", first)
+        last = last if following is None else min(last, max(first, int(following) - 1))
+    except Damaged:
+        last = first
+    archived_meanwhile = last < journal.first_seq()
+    return Fault(first, last, MISSING if archived_meanwhile or on_record(journal, first, last) else REMOVED)

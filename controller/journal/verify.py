@@ -4,17 +4,21 @@ import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from controller.journal.chain import checked
-from controller.journal.entry import GENESIS, Damaged, way_out
+from controller.game.inputs import Salvaged
+from controller.journal import index
+from controller.journal.entry import GENESIS, Damaged, Entry, listed, way_out
+from controller.journal.gaps import recorded_gaps
 from controller.journal.history import resume
 from controller.journal.recount import Recount
-from controller.journal.store import ARCHIVED, Journal, Progress
-from controller.journal.survey import Fault, survey
+from controller.journal.search import span_of
+from controller.journal.store import ARCHIVED, BATCH, FILES, LAST, Journal, Progress
+from controller.journal.survey import MISSING, Fault, survey
 from controller.journal.tail import check_tail, lost_tail
-from controller.journal.writer import SCHEMA
+from controller.journal.writer import OLDER_SCHEMA, SCHEMA
 from controller.problem import Problem
 
 _SCHEMA_OF = "SELECT name, sql FROM sqlite_master WHERE name NOT IN ('sqlite_stat1', 'sqlite_stat4')"
@@ -38,11 +42,27 @@ class Head(NamedTuple):
         return cls(int(parts[1]), bytes.fromhex(parts[2]))
 
 
-class Verified(NamedTuple):
+@dataclass
+class Verified:
     start: Head  # what the first entry follows: entry 0, or the last one archived
     head: Head
-    shoes: int
-    results: int  # worked out again; a corrected coup has several
+    entries: int = 0
+    results: int = 0  # worked out again; a corrected coup has several
+    openings: dict[int, int] = field(default_factory=dict)
+    rulings: list[tuple[int, int]] = field(default_factory=list)  # the shoe of each, and its entry
+    kinds: list[tuple[str, int]] = field(default_factory=list)  # what the index should hold
+    held: list[tuple[int, int, int]] = field(default_factory=list)
+    recoveries: list[Entry] = field(default_factory=list)
+    missing: list[Fault] = field(default_factory=list)  # the gaps that a recovery has put on record
+    faults: list[str] = field(default_factory=list)
+    kept_hash: bytes | None = None  # that of the entry whose head was kept
+
+    @property
+    def shoes(self) -> int:
+        return len(self.openings)
+
+    def lacks(self, seq: int) -> bool:
+        return any(gap.first <= seq <= gap.last for gap in self.missing)
 
 
 class Diverged(Problem):
@@ -53,50 +73,114 @@ class Diverged(Problem):
 
 def verify(journal: Journal, kept: Head | None = None, progress: Progress | None = None) -> Verified:
     """Raises `Damaged`, naming every fault. Entries that are added meanwhile are left for the next time."""
-    faults = list(_schema_faults(journal))
-    start = Head(*journal.archived() or (0, GENESIS))
-    if kept and kept.seq < start.seq:
+    if kept and kept.seq < journal.first_seq() - 1:
         raise Problem(f"Entry {kept.seq} has been archived. Check that head against the archive.")
-    last = None
-    with suppress(Damaged):
-        last = journal.last_seq()
-    seq, previous = start
-    found = previous if kept and kept.seq == seq else None
-    recount, shoe = Recount(), None
-    for entry in survey(journal, *start, last):
-        try:
-            if isinstance(entry, Fault):
-                raise Damaged(str(entry))
-            seq, previous, shoe = entry.seq, entry.hash, entry.opens or shoe
-            recount.take(entry)
-        except Damaged as damage:
-            faults.append(damage.what + (f" (after shoe {shoe} opened)" if shoe else ""))
-            recount.lose_track()
-        if kept and kept.seq == seq:
-            found = previous
-        if progress and last and not isinstance(entry, Fault) and entry.opens:
-            progress(seq - start.seq, last - start.seq)
-    try:
-        if lost := lost_tail(journal):
-            faults.append(lost)
-        if not faults:
-            _check_indexes(journal, recount, seq)
-    except Damaged as damage:
-        faults.append(damage.what)
-    if faults:
-        listed = faults[0] if len(faults) == 1 else "".join(f"\n- {fault}" for fault in faults)
-        raise Damaged(listed, advice=_advice(journal))
-    if kept and found is None:
+    found = examine(journal, kept, progress)
+    if faults := [*found.faults, *faults_around(journal, found)]:
+        raise Damaged(listed(faults), advice=advice(journal))
+    if kept:
+        check_kept(found, kept)
+    return found
+
+
+def check_kept(found: Verified, kept: Head) -> None:
+    if found.lacks(kept.seq):
         raise Diverged(
-            f"The journal ends at entry {seq}, and the kept head is entry {kept.seq}: it has been cut off, or is "
-            "an older copy. Keep it as evidence, and look for the rest in its -wal file or a backup."
+            f"Entry {kept.seq}, whose head was kept, was lost before a recovery. Try an older head."
         )
-    if kept and found != kept.hash:
+    if found.kept_hash is None:
+        raise Diverged(
+            f"The journal ends at entry {found.head.seq}, and the kept head is entry {kept.seq}: it has been cut off, "
+            "or is an older copy. Keep it as evidence, and look for the rest in its -wal file or a backup."
+        )
+    if found.kept_hash != kept.hash:
         raise Diverged(
             f"Entry {kept.seq} is not the one whose head was kept: the journal has been rebuilt at or before it, "
             "or is another table's. Keep it as evidence, and compare its export with a backup's."
         )
-    return Verified(start, Head(seq, previous), len(recount.openings), recount.results)
+
+
+def examine(journal: Journal, kept: Head | None = None, progress: Progress | None = None) -> Verified:
+    """Goes through its entries."""
+    found = Verified(start := start_of(journal), start)
+    if kept and kept.seq == start.seq:
+        found.kept_hash = start.hash
+    recount, shoe, last, seals = Recount(), None, span_of(journal).stop, recorded_gaps(journal)
+    with closing(sqlite3.connect(":memory:")) as model:
+        index.create(model)
+        for entry in survey(journal, start.seq + 1):
+            if isinstance(entry, Fault) and entry.fate == MISSING:
+                found.missing.append(entry)
+                recount.lose_track()
+                continue
+            try:
+                if isinstance(entry, Fault):
+                    raise Damaged(str(entry))
+                before, found.head, shoe = found.head, Head(entry.seq, entry.hash), entry.opens or shoe
+                _note(found, entry, kept)
+                if entry.seq > before.seq + 1:
+                    check_seal(entry, before, seals)
+                index.file(model, entry)
+                recount_with(recount, entry)
+            except Damaged as damage:
+                found.faults.append(damage.what + (f" (after shoe {shoe} opened)" if shoe else ""))
+                recount.lose_track()
+            if progress and not isinstance(entry, Fault) and entry.opens:
+                progress(entry.seq - start.seq, last - start.seq)
+        found.kinds = model.execute("SELECT * FROM kinds").fetchall()
+        found.held = model.execute("SELECT * FROM held").fetchall()
+    found.results = recount.results
+    return found
+
+
+def start_of(journal: Journal) -> Head:
+    with suppress(Damaged):  # `faults_around` names that
+        return Head(*journal.archived() or (0, GENESIS))
+    return Head(0, GENESIS)
+
+
+def recount_with(recount: Recount, entry: Entry) -> None:
+    if entry.opens and isinstance(entry.happened(), Salvaged):
+        recount.lose_track()  # it may skip shoe numbers
+    recount.take(entry)
+
+
+def _note(found: Verified, entry: Entry, kept: Head | None) -> None:
+    found.entries += 1
+    if kept and kept.seq == entry.seq:
+        found.kept_hash = entry.hash
+    if entry.rules_on is not None:
+        found.rulings.append((entry.rules_on, entry.seq))
+    if entry.opens is not None:
+        found.openings[entry.opens] = entry.seq
+        if isinstance(entry.happened(), Salvaged):
+            found.recoveries.append(entry)
+
+
+def check_seal(entry: Entry, before: Head, seals: dict[range, str]) -> None:
+    """A recovery's own entry follows the last that it saved. Each other gap is bridged by its seal."""
+    seal = seals.get(range(before.seq + 1, entry.seq))
+    if seal is not None and entry.hash_after(before.hash).hex() not in (seal, entry.hash.hex()):
+        raise Damaged(f"entry {entry.seq}, or one before it, was changed after a recovery")
+
+
+def faults_around(journal: Journal, found: Verified) -> list[str]:
+    """In all but its entries. `found` may come from a copy of those."""
+    faults: list[str] = []
+    try:
+        faults += _schema_faults(journal)
+        early = journal.query("SELECT seq FROM entries WHERE seq < ? LIMIT ?", journal.first_seq(), BATCH)
+        faults += [f"entry {seq} was added" for (seq,) in early]
+    except Damaged as damage:
+        faults += [] if found.faults else [damage.what]
+    try:
+        faults += filter(None, [lost_tail(journal)])
+        if not (faults or found.faults):
+            journal.archived()
+            _check_indexes(journal, found)
+    except Damaged as damage:
+        faults.append(damage.what)
+    return faults
 
 
 def verify_file(path: Path, kept: Head | None = None, progress: Progress | None = None) -> Verified:
@@ -111,7 +195,7 @@ def verify_file(path: Path, kept: Head | None = None, progress: Progress | None 
         return verify(journal, kept, progress)
 
 
-def _advice(journal: Journal) -> str:
+def advice(journal: Journal) -> str:
     try:
         with Journal.read(journal.path) as as_a_table_would:
             check_tail(as_a_table_would)
@@ -119,18 +203,18 @@ def _advice(journal: Journal) -> str:
     except Damaged:
         return f"No table will start on it. {way_out(journal.path)}"
     return (
-        "The present shoe is sound, so play can go on. The file has not been changed: keep it as evidence. "
-        "Read a damaged shoe from a backup with --journal. No new backup can be made until you restore a backup "
-        "or begin a new journal."
+        "The present shoe is sound, so play can go on. The file has not been changed. "
+        "When the table is next closed, stop it and run: sudo shoectl recover --by NAME"
     )
 
 
 def _schema_faults(journal: Journal) -> Iterator[str]:
     with closing(sqlite3.connect(":memory:")) as model:
-        model.executescript(SCHEMA)
+        model.executescript(SCHEMA if journal.format() >= index.SINCE_FORMAT else OLDER_SCHEMA)
         stored = dict(journal.query(_SCHEMA_OF))
-        if "archived" in stored:
-            model.execute(ARCHIVED)
+        for name, table in (("archived", ARCHIVED), ("files", FILES)):
+            if name in stored:
+                model.execute(table)
         proper = dict(model.execute(_SCHEMA_OF))
     for name in stored | proper:
         if _bare(stored.get(name)) != _bare(proper.get(name)):
@@ -141,16 +225,23 @@ def _bare(sql: str | None) -> list[str]:
     return re.sub("--.*", "", str(sql)).split()
 
 
-def _check_indexes(journal: Journal, recount: Recount, last: int) -> None:
-    listed = journal.shoes()
-    if recount.openings and (listed.start != min(recount.openings) or max(recount.openings) not in listed):
+def _check_indexes(journal: Journal, found: Verified) -> None:
+    last = found.head.seq
+    openings = {shoe: seq for shoe, seq in journal.openings().items() if seq <= last}
+    if openings != found.openings or any(
+        journal.stretch(shoe).first != seq for shoe, seq in openings.items()
+    ):
         raise Damaged("its index of shoes does not match its entries")
-    for shoe in listed:
-        opening = journal.opening(shoe)
-        if opening and opening.seq > last and shoe not in recount.openings:
-            return
-        if opening is None or checked(journal, opening).seq != recount.openings.get(shoe):
-            raise Damaged(f"its index of shoes does not match its entries, at shoe {shoe}")
-        rulings = [checked(journal, entry).seq for entry in journal.rulings_on(shoe) if entry.seq <= last]
-        if rulings != recount.rulings.get(shoe, []):
-            raise Damaged(f"its index of rulings does not match its entries, at shoe {shoe}")
+    rulings = "SELECT rules_on, seq FROM entries WHERE rules_on >= ? AND +seq <= ? ORDER BY rules_on, seq"
+    if journal.query(rulings, -LAST, last) != sorted(found.rulings):
+        raise Damaged("its index of rulings does not match its entries")
+    if (unfiled := index.unfiled(journal)) < last:
+        kinds = journal.query("SELECT * FROM kinds WHERE seq > ? AND seq <= ?", unfiled, last)
+        if set(kinds) != {(kind, seq) for kind, seq in found.kinds if seq > unfiled}:
+            raise Damaged("its index of kinds does not match its entries")
+        held = set(journal.query("SELECT shoe, coup FROM held"))
+        ruled_since = {shoe for (shoe, _) in journal.query(rulings.replace("<=", ">"), -LAST, last)}
+        ruled_since.update(list(openings)[-1:] if journal.last_seq() > last else ())
+        for shoe, coup, seq in found.held:
+            if seq > unfiled and (shoe, coup) not in held and shoe not in ruled_since:
+                raise Damaged(f"its index of held coups does not match its entries, at shoe {shoe}")

@@ -19,7 +19,7 @@ _ORDERS = {
 }  # of the words that are summed, by magic number
 _NATIVE = "<" if sys.byteorder == "little" else ">"
 _WORD = 2**32
-_TABLE_LEAF = 13
+TABLE_LEAF = 13
 _PAGE_1 = b"SQLite format 3\0"
 
 Sums = tuple[int, int]
@@ -115,15 +115,15 @@ def _one_bit_off(frame: Frame, salts: bytes) -> bool:
 def _rows(page: bytes) -> list[int]:
     """The numbers of the entries on a page."""
     rows = []
-    if page[0] == _TABLE_LEAF:
+    if page[0] == TABLE_LEAF:
         with suppress(IndexError, struct.error):
             for cell in struct.unpack_from(f">{int.from_bytes(page[3:5])}H", page, 8):
-                _, after_length = _varint(page, cell)
-                rows.append(_varint(page, after_length)[0])
+                _, after_length = varint(page, cell)
+                rows.append(varint(page, after_length)[0])
     return rows
 
 
-def _varint(page: bytes, at: int) -> tuple[int, int]:
+def varint(page: bytes, at: int) -> tuple[int, int]:
     value = 0
     while page[at] & 0x80:
         value, at = value << 7 | page[at] & 0x7F, at + 1

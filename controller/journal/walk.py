@@ -1,14 +1,20 @@
 """The one way from stored entries to the table's state."""
 
+import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from controller.game.events import Event, NumberedCoupEvent, ShoeOpened
+from controller.game.coup import FIRST_INSERTED
+from controller.game.events import Event, Inserted, NumberedCoupEvent, ShoeOpened
 from controller.game.play.fold import apply
 from controller.game.play.state import State
-from controller.journal.chain import checked, following
+from controller.journal import older
+from controller.journal.chain import following
+from controller.journal.encoding import event_of
 from controller.journal.entry import Damaged, Entry, making_sense
-from controller.journal.store import LAST, Journal
+from controller.journal.gaps import gap_among
+from controller.journal.store import LAST, Journal, Stretch
+from controller.journal.survey import MISSING, Fault, survey
 from controller.journal.tail import check_tail
 
 
@@ -18,7 +24,16 @@ class Walk:
     def __init__(self, shoe: int | None = None, state: State | None = None) -> None:
         self.state = state or State()
         self.over = False  # that shoe has ended
-        self._shoe = shoe
+        self._shoe, self._broke_at = shoe, LAST
+        self._older = older.Reading()
+
+    def read(self, entry: Entry) -> list[Event]:
+        """The events of the entry that comes next."""
+        events = entry.caused()
+        if not older.holds_events(entry.events):
+            return events
+        with making_sense(entry):
+            return list(map(event_of, self._older.events(json.loads(entry.events), self.state.coup.secret)))
 
     def through(self, events: Iterable[Event]) -> Iterator[tuple[State, Event]]:
         """Each event that counts, once it is applied, with the state that it found."""
@@ -28,9 +43,24 @@ class Walk:
                 self.over |= self._shoe not in (None, event.shoe)
             elif not before.shoe.number:
                 continue  # the entry that opens a shoe may first have ended the last one's coup
-            if not self.over or (isinstance(event, NumberedCoupEvent) and event.shoe == self._shoe):
+            if not self.over or self._follows(event):
                 self.state = apply(before, event)
                 yield before, event
+
+    def _follows(self, event: Event) -> bool:
+        if type(event) is Inserted:
+            return event.past.shoe == self._shoe
+        if not isinstance(event, NumberedCoupEvent) or event.shoe != self._shoe:
+            return False
+        return (
+            event.coup < self._broke_at
+            if event.coup < FIRST_INSERTED
+            else bool(self.state.find(event.shoe, event.coup))
+        )
+
+    def break_off(self) -> None:
+        """Entries of its shoe are missing. Only the coups that had closed by then can still be followed."""
+        self.over, self._broke_at = True, self.state.coup.number
 
     def past(self, events: Iterable[Event]) -> State:
         for _ in self.through(events):
@@ -49,7 +79,11 @@ class Passage(NamedTuple):
 
 
 def passages(journal: Journal, shoe: int) -> Iterator[Passage]:
-    return _passages(Walk(shoe), shoe_entries(journal, shoe))
+    return passages_among(shoe, shoe_entries(journal, shoe))
+
+
+def passages_among(shoe: int, entries: Iterable[Entry | Fault]) -> Iterator[Passage]:
+    return _passages(Walk(shoe), entries)
 
 
 def passages_since(journal: Journal, seq: int, state: State) -> Iterator[Passage]:
@@ -63,26 +97,46 @@ def passages_since(journal: Journal, seq: int, state: State) -> Iterator[Passage
         raise damage_in(journal, shoe, damage) from None
 
 
-def _passages(walk: Walk, entries: Iterable[Entry]) -> Iterator[Passage]:
+def _passages(walk: Walk, entries: Iterable[Entry | Fault]) -> Iterator[Passage]:
     for entry in entries:
-        events, before = entry.caused(), walk.state
+        if isinstance(entry, Fault):
+            walk.break_off()
+            continue
+        events, before = walk.read(entry), walk.state
         with making_sense(entry):
             after = walk.past(events)
         yield Passage(entry, events, before, after, walk.over)
 
 
-def shoe_entries(journal: Journal, shoe: int) -> Iterator[Entry]:
-    """From the entry that opens the shoe to the one that opens the next, then any later ruling on it.
-
-    Each is checked against its hash, so it raises `Damaged` sooner than give what may not have happened.
-    """
-    shoes = journal.shoes()
+def shoe_entries(journal: Journal, shoe: int) -> Iterator[Entry | Fault]:
+    """Raises `Damaged` sooner than give what may not have happened. A fault is a gap that is on record."""
+    stretch = journal.stretch(shoe)
     try:
-        yield from _shoe_entries(journal, shoe, shoes)
+        if stretch.shoes.start == shoe > 0:
+            for entry in stretch_entries(journal, stretch):
+                if isinstance(entry, Fault) and entry.fate != MISSING:
+                    raise Damaged(str(entry))
+                yield entry
+        elif _opening_is_missing(journal, shoe, stretch):
+            raise Damaged("the entry that opens it is missing")
     except Damaged as damage:
         raise damage_in(journal, shoe, damage) from None
-    if shoe == shoes.stop - 1:
+    if stretch.last == LAST:
         check_tail(journal)
+
+
+def _opening_is_missing(journal: Journal, shoe: int, stretch: Stretch) -> bool:
+    played = 0 < shoe < journal.shoes().stop and stretch.first < stretch.last
+    return played and not gap_among(journal, stretch.first, stretch.last)
+
+
+def stretch_entries(journal: Journal, stretch: Stretch) -> Iterator[Entry | Fault]:
+    """All of its own, then any later ruling on its shoes."""
+    yield from survey(journal, stretch.first, stretch.last)
+    later = "SELECT seq FROM entries WHERE rules_on >= ? AND rules_on < ? AND +seq > ?"
+    if stretch.last != LAST:
+        for (seq,) in sorted(journal.query(later, stretch.shoes.start, stretch.shoes.stop, stretch.last)):
+            yield from survey(journal, seq, seq)
 
 
 def damage_in(journal: Journal, shoe: int, damage: Damaged) -> Damaged:
@@ -92,23 +146,6 @@ def damage_in(journal: Journal, shoe: int, damage: Damaged) -> Damaged:
         return Damaged(what, journal.path)
     advice = (
         "That shoe cannot be shown or ruled on, but play can go on. `shoectl verify` names all the damage. "
-        "Keep the file as evidence, and read that shoe from a backup with --journal, or restore a backup."
+        "When the table is next closed, run `shoectl recover`."
     )
     return Damaged(what, advice=advice)
-
-
-def _shoe_entries(journal: Journal, shoe: int, shoes: range) -> Iterator[Entry]:
-    if (opening := journal.opening(shoe)) is None:
-        if shoe in shoes or (0 < shoe < shoes.start and not journal.archived()):
-            raise Damaged("the entry that opens it is missing")
-        return
-    yield (entry := checked(journal, opening))
-    ends = journal.query("SELECT seq FROM entries WHERE opens = ? AND seq > ?", shoe + 1, opening.seq)
-    last = ends[0][0] if ends else LAST
-    for entry in following(journal, opening, journal.entries(opening.seq + 1, last)):
-        yield entry
-        if entry.opens == shoe + 1:
-            yield from (checked(journal, ruling) for ruling in journal.rulings_on(shoe, after=entry.seq))
-            return
-    if ends:
-        raise Damaged(f"entry {entry.seq + 1} was removed")

@@ -10,10 +10,12 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self
 
+from controller.journal import index
 from controller.journal.entry import Damaged, Entry
 from controller.journal.store import (
     APPLICATION_ID,
     FORMAT,
+    PAGE,
     Journal,
     Unusable,
     beside,
@@ -24,8 +26,8 @@ from controller.journal.tail import Mark, check_tail
 from controller.journal.wal import HEADER
 from controller.problem import Problem
 
-SCHEMA = f"""
-PRAGMA page_size = 1024; -- a commit writes whole pages, and most entries are tiny
+_ENTRIES = f"""
+PRAGMA page_size = {PAGE};
 BEGIN;
 PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
@@ -44,8 +46,9 @@ CREATE TABLE entries (
 );
 CREATE INDEX openings ON entries (opens) WHERE opens IS NOT NULL;
 CREATE INDEX rulings ON entries (rules_on) WHERE rules_on IS NOT NULL;
-COMMIT;
 """
+OLDER_SCHEMA = f"{_ENTRIES} COMMIT;"
+SCHEMA = f"{_ENTRIES} {'; '.join(index.TABLES)}; COMMIT;"
 INSERT = f"INSERT INTO entries VALUES ({', '.join('?' * len(Entry._fields))})"
 COMMITS_A_CHECKPOINT = 200
 BUSY_SECONDS = 2
@@ -64,7 +67,7 @@ class Writer:
         self.path = path
         self._db: sqlite3.Connection | None = None
         self._journal: Journal | None = None
-        self._stamped = False
+        self._format = FORMAT
         self._mark: int | None = None
         self._to_mark: int | None = None
         self._head = self._shoe = 0
@@ -116,7 +119,7 @@ class Writer:
         self._disconnect()
         self._journal = journal
         check_tail(journal)
-        self._stamped = journal.format() == FORMAT
+        self._format = journal.format()
         with suppress(Damaged):  # resuming will say so
             self._shoe = journal.shoes().stop - 1
         return journal
@@ -142,21 +145,34 @@ class Writer:
         self._check_in_place()
         try:
             db = self._db or self._connect()
-            db.execute("BEGIN IMMEDIATE")
-            if not self._stamped:  # with the first entry that an older release could not read
-                db.execute(f"PRAGMA user_version = {FORMAT}")
-            db.executemany(INSERT, entries)
-            db.execute("COMMIT")
+            try:
+                self._commit(db, entries, filed=entries)
+            except sqlite3.DatabaseError as error:
+                if _code(error) != sqlite3.SQLITE_CORRUPT:
+                    raise
+                db.rollback()
+                self._commit(db, entries, filed=())  # play does not need an index that is damaged
         except (sqlite3.Error, OSError) as error:
             if self._db:
                 with suppress(sqlite3.Error):
                     self._db.rollback()
             raise self._unwritable(error) from None
-        self._stamped, self._unused = True, False
+        self._format, self._unused = FORMAT, False
         for entry in entries:
             self._head, self._shoe = entry.seq, entry.opens or self._shoe
         self._to_mark = entries[0].seq - 1 if entries else None
         self._commits += 1 + len(entries) // 8
+
+    def _commit(self, db: sqlite3.Connection, entries: Sequence[Entry], filed: Sequence[Entry]) -> None:
+        db.execute("BEGIN IMMEDIATE")
+        if self._format < index.SINCE_FORMAT:
+            index.add_to_older_journal(db)
+        if self._format < FORMAT:  # with the first entry that an older release could not read
+            db.execute(f"PRAGMA user_version = {FORMAT}")
+        db.executemany(INSERT, entries)
+        for entry in filed:
+            index.file(db, entry)
+        db.execute("COMMIT")
 
     def _check_in_place(self) -> None:
         """SQLite would go on writing to a file that was moved or deleted, where no restart would find it."""
@@ -219,9 +235,15 @@ class Writer:
             self._db = None
 
     def _unwritable(self, error: sqlite3.Error | OSError) -> Unusable:
-        busy = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
-        fix = "Close the program that has it open." if busy else "Free some space, or make the disk writable."
+        fix = {
+            sqlite3.SQLITE_BUSY: "Close the program that has it open.",
+            sqlite3.SQLITE_CORRUPT: "Stop the table, and run `shoectl recover`.",
+        }.get(_code(error), "Free some space, or make the disk writable.")
         return Unusable(f"Cannot write {self.path}: {error}. {fix}")
+
+
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def claim(path: Path, descriptor: int) -> None:

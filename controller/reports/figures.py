@@ -1,8 +1,9 @@
 """A report's figures, added up from the records as finally ruled. It keeps sums, and no coup."""
 
+from bisect import insort
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from fractions import Fraction
 from functools import lru_cache
 from math import sqrt
@@ -16,9 +17,10 @@ from controller.game.rules import Rules
 from controller.journal.entry import Entry, iso_time
 from controller.journal.export import Placed
 from controller.journal.period import Calendar
-from controller.journal.records import CoupRecord
+from controller.journal.records import CoupRecord, Record
 from controller.reports.happenings import Happening, What
 from controller.reports.money import Currency
+from controller.reports.shoes import Break, ShoeCount
 from controller.reports.wagers import wager_names
 
 LISTED = 100  # of each list: voids, rulings, restarts and so on. The rest are only counted
@@ -43,8 +45,8 @@ class Takings:
 
 
 @dataclass
-class Shift:
-    """All that one dealer dealt."""
+class Tally:
+    """Of one dealer, one shoe or one day."""
 
     records: Counter[str] = field(default_factory=Counter)
     misdeals: Counter[str] = field(default_factory=Counter)
@@ -75,7 +77,13 @@ class Report:
         self.happened: Counter[What] = Counter()
         self.changes: list[Happening] = []
         self.interruptions: list[Happening] = []
-        self.shifts: defaultdict[str, Shift] = defaultdict(Shift)
+        self.shifts: defaultdict[str, Tally] = defaultdict(Tally)
+        self.all = Tally()
+        self.days: defaultdict[date, Tally] = defaultdict(Tally)
+        self.by_shoe: defaultdict[int, Tally] = defaultdict(Tally)
+        self.counts: dict[int, ShoeCount] = {}
+        self.breaks: list[Break] = []
+        self.records_packs = False
         # Stakes, by what they were on.
         self.handed_back: defaultdict[Currency, Counter[str]] = defaultdict(Counter)
         self.running_win = [0]  # after every `stride` settled coups
@@ -97,18 +105,32 @@ class Report:
         self._cover(record["time"])
         self.unsynced += not record["clock_synced"]
         self.records[kind] += 1
-        if record["type"] == "misdeal":
-            self.shifts[record["dealer"]].misdeals[record["kind"]] += 1
-        elif record["type"] == "coup":
-            self._add_coup(record, entry, rules)
-        elif len(self.listed[kind]) < LISTED:
-            self.listed[kind].append(placed)
+        tallies = self._tallies(record)
+        for tally in tallies:
+            tally.records[record["type"]] += 1
+            if record["type"] == "misdeal":
+                tally.misdeals[record["kind"]] += 1
+        if record["type"] == "coup":
+            self._add_coup(record, entry, rules, tallies)
+        elif kind != "misdeal":
+            insort(self.listed[kind], placed, key=lambda each: each.entry.seq)
+            del self.listed[kind][LISTED:]
         if record["type"] == "void":
             for payout in record["payouts"]:
                 self.handed_back[Currency.of(rules)]["void coups"] += payout["stake"]
         if record["type"] == "coup" or record["type"] == "void" or record["type"] == "held":
-            self.shifts[record["dealer"]].records[kind] += 1
             self._time(entry, settled=kind == "coup")
+
+    def _tallies(self, record: Record) -> list[Tally]:
+        day = self.calendar.day_of(self.calendar.local(record["time"]))
+        tallies = [self.all, self.days[day], self.by_shoe[record["shoe"]]]
+        if record["type"] != "ruling" and record["type"] != "late_stake":
+            tallies.append(self.shifts[record["dealer"]])
+        return tallies
+
+    def add_shoe(self, count: ShoeCount, breaks: list[Break]) -> None:
+        self.counts[count.shoe] = count
+        self.breaks += breaks
 
     def add_happening(self, happening: Happening) -> None:
         self._cover(iso_time(happening.entry.time))
@@ -116,13 +138,13 @@ class Report:
         listed = self.changes if happening.what is What.CHANGE else self.interruptions
         if happening.what is What.TAKEN_BACK:
             self.shifts[happening.dealer].taken_back += 1
-        elif len(listed) < LISTED:
+        elif happening.what is not What.HANDOVER and len(listed) < LISTED:
             listed.append(happening)
 
     def _cover(self, time: str) -> None:
         self.first, self.last = min(self.first or time, time), max(self.last, time)
 
-    def _add_coup(self, coup: CoupRecord, entry: Entry, rules: Rules) -> None:
+    def _add_coup(self, coup: CoupRecord, entry: Entry, rules: Rules, tallies: list[Tally]) -> None:
         self.outcomes[coup["winner"]] += 1
         self.outcomes["player_pair"] += coup["player_pair"]
         self.outcomes["banker_pair"] += coup["banker_pair"]
@@ -145,7 +167,8 @@ class Report:
             takings.staked += payout["stake"]
             takings.win -= payout["net"]
             takings.commission += payout["commission"]
-            self.shifts[coup["dealer"]].win[Currency.of(rules)] -= payout["net"]
+            for tally in tallies:
+                tally.win[Currency.of(rules)] -= payout["net"]
             self._win -= payout["net"]
         if self.records["coup"] % self.stride == 0:
             self.running_win.append(self._win)
@@ -166,7 +189,7 @@ class Report:
 
     @property
     def misdeals(self) -> Counter[str]:
-        return sum((shift.misdeals for shift in self.shifts.values()), Counter())
+        return self.all.misdeals
 
     @property
     def wagers(self) -> dict[str, str]:

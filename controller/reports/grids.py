@@ -11,8 +11,9 @@ from controller.journal.export import Placed
 from controller.journal.records import RulingRecord
 from controller.reports.figures import LISTED, OUTCOMES, Report, Takings
 from controller.reports.happenings import Happening, What
-from controller.reports.lines import misdeal_name
+from controller.reports.lines import counted, misdeal_name
 from controller.reports.money import Currency, money
+from controller.reports.shoes import ShoeCount
 from controller.reports.spreadsheet import summary_words
 from controller.reports.wagers import wager_names
 
@@ -59,7 +60,7 @@ def headlines(report: Report) -> dict[str, str]:
         "Misdeals": f"{counts['misdeal']:,}",
         "Void": f"{counts['void']:,}",
         "Still held": f"{counts['held']:,}",
-        "Rulings": f"{counts['ruling']:,}",
+        "Rulings": f"{counts['ruling'] + counts['note']:,}",
         "Table's win": _amounts(wins) or "no stakes",
     }
 
@@ -77,7 +78,10 @@ def tables(report: Report) -> Iterator[Grid]:
         _rules(report),
         _results(report),
         *(_takings(report, currency, wagers) for currency, wagers in report.takings().items()),
-        _per_unit(report),
+        _days_or_shoes(report),
+        _cards(report),
+        _burned(report),
+        _breaks(report),
         _misdeals(report),
         _dealers(report),
         _taken_back(report),
@@ -87,6 +91,7 @@ def tables(report: Report) -> Iterator[Grid]:
         _listing(report, "note", "Notes", "By", "Note"),
         _listing(report, "late_stake", "Late stakes, refused", "Stakes"),
         _interruptions(report),
+        _per_unit(report),
     ]
     return (table for table in every if table.rows)
 
@@ -125,6 +130,66 @@ def _takings(report: Report, currency: Currency, wagers: Mapping[str, Takings]) 
             f"and adds up to {money(totals[0] + back.total(), currency)}."
         )
     return Grid("The table's win", ("Wager", "Staked", "Win", "Expected", "Commission"), "<>>>>", rows, note)
+
+
+def _days_or_shoes(report: Report) -> Grid:
+    unit, tallies = ("day", report.days.items()) if len(report.days) > 1 else ("shoe", report.by_shoe.items())
+    rows = [
+        (
+            str(name),
+            *(f"{tally.records[kind]:,}" for kind in ("coup", "void", "held", "misdeal", "ruling")),
+            _amounts(tally.win) or "-",
+        )
+        for name, tally in sorted(tallies)
+    ]
+    heads = (unit.title(), "Settled", "Void", "Held", "Misdeals", "Rulings", "Table's win")
+    return Grid(f"By {unit}", heads, "<>>>>>>", rows if len(rows) > 1 else [])
+
+
+def _cards(report: Report) -> Grid:
+    """Of many days, only the shoes that need a look."""
+    rows = []
+    for count in report.counts.values():
+        remarks = _remarks(count, report.records_packs)
+        if remarks or len(report.days) < 2:
+            numbers = (count.dealt, count.burned, count.surplus, count.left, count.cut_card)
+            figures = ("-" if number is None else str(number) for number in numbers)
+            words = " ".join(["Complete." if count.complete else "NOT complete.", *remarks])
+            rows.append(
+                (str(count.shoe), count.pack, *figures, words if count.ended else f"In play. {words}")
+            )
+    note = "Dealt, burned, surplus and left add up to the decks. The cut card showed after so many cards."
+    if len(rows) < len(report.counts):
+        note += f" Complete, and not listed: {counted(len(report.counts) - len(rows), 'shoe')}."
+    if len(rows) > LISTED:
+        note += f" The first {LISTED} of {len(rows):,}. The JSON report has them all."
+    heads = ("Shoe", "Pack", "Dealt", "Burned", "Surplus", "Left", "Cut card", "Count")
+    return Grid("The cards of each shoe", heads, "<<>>>>><", rows[:LISTED], note)
+
+
+def _remarks(count: ShoeCount, records_packs: bool) -> list[str]:
+    remarks = count.doubts + [f"{card} was seen {times} times." for card, times in count.too_often.items()]
+    return remarks + ["No pack was recorded."] * (records_packs and not count.pack)
+
+
+def _burned(report: Report) -> Grid:
+    """Only in the report of one shoe."""
+    rows = [(" ".join(count.burned_cards),) for count in report.counts.values() if count.burned_cards]
+    return Grid(
+        "Burned cards", ("In their order out of the shoe",), "<", rows if len(report.counts) == 1 else []
+    )
+
+
+def _breaks(report: Report) -> Grid:
+    rows = [
+        (_when(report, each.time), str(each.shoe), str(each.coup), each.cause.replace("_", " ").capitalize())
+        for each in report.breaks[:LISTED]
+    ]
+    note = "Check the video. `shoectl rule insert` adds a coup that the table never heard."
+    if len(report.breaks) > LISTED:
+        note += f" The first {LISTED} of {len(report.breaks):,}. The JSON report has them all."
+    title = "Breaks in which a coup could have been missed"
+    return Grid(title, ("Time", "Shoe", "At coup", "Cause"), "<>><", rows, note)
 
 
 def _per_unit(report: Report) -> Grid:
@@ -179,7 +244,7 @@ def _rules(report: Report) -> Grid:
 
 def _interruptions(report: Report) -> Grid:
     happened = report.happened
-    count = happened.total() - happened[What.CHANGE] - happened[What.TAKEN_BACK]
+    count = happened.total() - happened[What.CHANGE] - happened[What.TAKEN_BACK] - happened[What.HANDOVER]
     listed = _happenings(report, "Restarts, outages and dealing by hand", report.interruptions, count)
     counts = {"Restarts": What.RESTART, "Reader outages": What.READER_LOST, "Spells by hand": What.BY_HAND}
     totals = " ".join(f"{name}: {happened[what]:,}." for name, what in counts.items())

@@ -11,10 +11,13 @@ from controller.journal.entry import Entry
 from controller.journal.period import ALWAYS, Period
 from controller.journal.search import backwards, forwards, having, span_of
 from controller.journal.store import Journal
+from controller.reports.lines import counted
 from controller.reports.starts import STARTS, Change, FirstCoup, first_coup, lead_in, setup_before, setup_of
 
 _LINKS, _SPELLS = having(inp.Connected, inp.Disconnected), having(ev.Handed)
-_ANY = " OR ".join((STARTS, _LINKS, _SPELLS, having(inp.Recovered, inp.Commission, ev.TakenBack)))
+_ANY = (
+    STARTS | _LINKS | _SPELLS | having(inp.Recovered, inp.Salvaged, inp.Commission, ev.TakenBack, ev.DutySet)
+)
 
 
 class What(Enum):
@@ -24,10 +27,12 @@ class What(Enum):
     READER_BACK = auto()
     JOURNAL_LOST = auto()
     JOURNAL_BACK = auto()
+    RECOVERY = auto()
     BY_HAND = auto()
     BY_READER = auto()
     TAKEN_BACK = auto()
     COMMISSIONED = auto()
+    HANDOVER = auto()
 
 
 class Happening(NamedTuple):
@@ -55,6 +60,8 @@ def happenings(journal: Journal, span: range, period: Period = ALWAYS) -> Iterat
                 part = " of the cards only" if cards_only else ""
                 words = f"Commissioning{part}, by {by}: {'FAIL' if failures else 'PASS'}."
                 yield Happening(What.COMMISSIONED, entry, words, details=failures)
+            case inp.Salvaged():
+                yield recovery(entry, happened)
             case inp.Recovered():
                 yield from _journal_fault(entry, happened)
         for event in entry.caused():
@@ -66,6 +73,17 @@ def happenings(journal: Journal, span: range, period: Period = ALWAYS) -> Iterat
                 by = f" by {event.dealer}" if event.dealer else ""
                 words = f"A typed card was taken back{by}, in shoe {event.shoe} coup {event.coup}."
                 yield Happening(What.TAKEN_BACK, entry, words, event.dealer)
+            elif isinstance(event, ev.DutySet) and event.handover:
+                yield Happening(What.HANDOVER, entry, _handover(event.dealer, event.handover))
+
+
+def _handover(dealer: str, handover: ev.Handover) -> str:
+    words = f"{dealer or 'No dealer'} is on duty."
+    if handover.outgoing:
+        coups, misdeals = handover.shift
+        words += f" {handover.outgoing} dealt {counted(coups, 'coup')}, with {counted(misdeals, 'misdeal')}."
+    holds = ", ".join(f"shoe {shoe} coup {coup}" for shoe, coup in handover.holds)
+    return f"{words} Open holds: {holds or 'none'}."
 
 
 def changes_for(journal: Journal, shoe: int | None, period: Period) -> Iterator[Happening]:
@@ -96,6 +114,11 @@ def changed(journal: Journal, change: Change) -> Iterator[Happening]:
         words = f"Rules changed {coup}: {old.rules.fingerprint} to {new.rules.fingerprint}."
         details = tuple(map(str, change.differences()))
         yield Happening(What.CHANGE, new.entry, words, details=details, coup=coup)
+
+
+def recovery(entry: Entry, salvaged: inp.Salvaged) -> Happening:
+    words = f"The journal was recovered by {salvaged.by}. Play goes on at shoe {salvaged.shoe}."
+    return Happening(What.RECOVERY, entry, words, details=salvaged.account)
 
 
 def _journal_fault(entry: Entry, fault: inp.Recovered) -> Iterator[Happening]:

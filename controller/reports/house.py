@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from controller.game.baccarat.tableau import ANY, Tableau
 from controller.game.baccarat.wagers import Limits, PayTable, Wager
-from controller.game.misdeals.catalogue import CATALOGUE, Remedy
+from controller.game.misdeals.catalogue import CATALOGUE, Kind, Remedy
 from controller.game.rules import Close, Rules
 from controller.reports.lines import counted
 from controller.reports.money import Currency, money
@@ -57,10 +57,7 @@ def sheet(rules: Rules) -> dict[str, list[Clause]]:
         "The coup": list(_coup(rules)),
         "Payouts": list(_payouts(rules.pays, Currency.of(rules))),
         "Limits": list(_limits(rules.limits, Currency.of(rules))),
-        "Misdeals": [
-            Clause(f"remedies.{kind}", remedy, CATALOGUE[kind].name, _REMEDIES[remedy])
-            for kind, remedy in rules.remedies.items()
-        ],
+        "Misdeals": list(_misdeals(rules)),
     }
 
 
@@ -118,6 +115,21 @@ def _coup(rules: Rules) -> Iterator[Clause]:
         ("buzz_seconds", rules.buzz_seconds, "The buzzer sounds for"),
     ):
         yield Clause(f"coup.{key}", seconds, subject, f"{seconds:g} s")
+    betting = rules.betting_seconds
+    yield Clause(
+        "coup.betting_seconds", betting, "Bets close after", f"{betting:g} s" if betting else "no set time"
+    )
+    needed = "two supervisors" if rules.second_supervisor else "one supervisor"
+    yield Clause("rules.second_supervisor", rules.second_supervisor, "A settled result is changed by", needed)
+
+
+def _misdeals(rules: Rules) -> Iterator[Clause]:
+    for kind, remedy in rules.remedies.items():
+        if kind is Kind.OVERDRAW and rules.hold_unnamed_surplus:
+            words = f"{_REMEDIES[Remedy.HOLD]}; if the hands are named, {_REMEDIES[remedy]}"
+            yield Clause(f"remedies.{kind}", Remedy.HOLD, CATALOGUE[kind].name, words)
+        else:
+            yield Clause(f"remedies.{kind}", remedy, CATALOGUE[kind].name, _REMEDIES[remedy])
 
 
 def _payouts(pays: PayTable, currency: Currency) -> Iterator[Clause]:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from controller.game.rules import Rules
 
+SIGNS_IN_FRONT = tuple("$£¥￥₩₱₹₺฿")  # HK$ and MOP$ too. `money.js` has the same
+
 
 class Currency(NamedTuple):
     sign: str
@@ -18,4 +20,6 @@ class Currency(NamedTuple):
 
 def money(minor: int | Fraction, currency: Currency) -> str:
     amount = Decimal(f"{round(minor)}e-{currency.decimals}")
+    if currency.sign.endswith(SIGNS_IN_FRONT):
+        return f"{'-' if amount < 0 else ''}{currency.sign}{amount.copy_abs():,f}"
     return f"{amount:,f} {currency.sign}".rstrip()

@@ -20,7 +20,8 @@ COLUMNS = (
     "kind", "remedy", "message", "action", "by", "key_switch", "reason", "before", "after",
     "source", "rules",
 )  # fmt: skip
-_TYPED = ("table", "dealer", "pack", "by", "reason", "message")  # by a person
+NEWEST_COLUMNS = ("round", "called", "proof", "second")
+_TYPED = ("table", "dealer", "pack", "by", "reason", "message", "second", "round")  # by a person
 
 _FORMULA = r"[\s\"]*[-=+@－＝＋＠]"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -36,8 +37,8 @@ def write_csv(
     decimal_comma: bool,
     wagers: Iterable[str] = (),
 ) -> None:
-    """`wagers` are the keys of the house's own, which have the last columns."""
-    columns = (*COLUMNS, *(f"settlement_{key}" for key in wagers))
+    """`wagers` are the keys of the house's own."""
+    columns = (*COLUMNS, *(f"settlement_{key}" for key in wagers), *NEWEST_COLUMNS)
     out.write("\ufeff")  # without it, Excel reads UTF-8 as the local code page
     writer = csv.writer(out, delimiter=";" if decimal_comma else ",")
     writer.writerow(columns)

@@ -8,12 +8,12 @@ from controller.game.inputs import Started
 from controller.game.rules import Rules
 from controller.journal.entry import Damaged, Entry
 from controller.journal.period import Period
-from controller.journal.search import first_of, forwards, having, last_of, span_of
+from controller.journal.search import first_of, forwards, having, last_before, last_of, span_of
 from controller.journal.store import Journal
 from controller.reports.house import Clause, Difference, differences
 
 STARTS = having(Started)
-_OPENINGS, _FIRST_CARDS = "opens IS NOT NULL", having(ev.Opened)
+_OPENINGS, _FIRST_CARDS = having(ev.ShoeOpened), having(ev.Opened)
 
 
 class Setup(NamedTuple):
@@ -87,8 +87,7 @@ def setups(journal: Journal) -> Iterator[Setup]:
 def table_at(journal: Journal, shoe: int | None, period: Period) -> str | None:
     """Its id at the end of a shoe or a period, though nothing was played then."""
     span = span_of(journal, shoe)
-    last = last_of(journal, f"time < {period.end:d}", span)
-    setup = setup_before(journal, (last.seq if last else span.start) + 1)
+    setup = setup_before(journal, (last_before(journal, period.end, span) or span.start) + 1)
     return setup.table if setup else None
 
 
@@ -115,7 +114,7 @@ def first_coup(journal: Journal, start: Setup, ends: Callable[[Change], bool]) -
     One that was open already keeps the rules that it opened under.
     """
     span, later = span_of(journal), start.entry
-    while found := first_of(journal, f"{_FIRST_CARDS} OR {STARTS}", range(later.seq + 1, span.stop)):
+    while found := first_of(journal, _FIRST_CARDS | STARTS, range(later.seq + 1, span.stop)):
         later = found
         for event in later.caused():
             if isinstance(event, ev.Opened):
@@ -123,7 +122,7 @@ def first_coup(journal: Journal, start: Setup, ends: Callable[[Change], bool]) -
         if ends(Change(start, setup_of(later))):
             break
     seq = start.entry.seq
-    earlier = last_of(journal, f"{_FIRST_CARDS} OR {_OPENINGS}", range(span.start, seq + 1))
+    earlier = last_of(journal, _FIRST_CARDS | _OPENINGS, range(span.start, seq + 1))
     for event in reversed(earlier.caused() if earlier else ()):
         if isinstance(event, ev.Opened | ev.ShoeOpened):
             return FirstCoup(event.shoe, event.coup + 1 if isinstance(event, ev.Opened) else 1, dealt=False)

@@ -89,3 +89,7 @@ class Board(Site):
     feed_tokens: ConfigPath | None = Field(
         None, description="A file of tokens for the [event feed](events.md#over-http)."
     )
+    stake_tokens: ConfigPath | None = Field(
+        None,
+        description="A file of tokens that may [place stakes](integration.md#stakes), and do nothing else.",
+    )

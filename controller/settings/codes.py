@@ -16,7 +16,7 @@ LARGEST = 1024 * KB
 TITLE_LINES = 50  # in which the header is looked for
 SEPARATORS = (",", ";", "\t", "|", "=", " ")
 WORKBOOKS = ("PK\x03\x04", "\ufffd\ufffd\x11")  # how .xlsx and .xls begin, when read as text
-WORDS = ("END", "SHOE", "CUT", "?")
+WORDS = ("END", "END:P", "END:B", "END:T", "CLEAR", "SHOE", "CUT", "?")
 SUIT_NAMES = dict(zip(SUITS, ("spades", "hearts", "diamonds", "clubs"), strict=True))
 
 _RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king"

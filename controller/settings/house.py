@@ -70,6 +70,9 @@ class RulesSection(Section):
         True,
         description="`false` keeps the same shoe if a reader's restart has no cut card before it and no burn after.",
     )
+    second_supervisor: bool = Field(
+        False, description="`true` if a second supervisor must agree before a decided coup is changed."
+    )
     tableau: TableauSection = Field(default_factory=dict)  # type: ignore[assignment]
 
     @field_validator("burn", mode="before")
@@ -82,9 +85,10 @@ class RulesSection(Section):
 
 
 class CoupSection(Section):
-    close: Annotated[Literal["reader", "button", "timer"], AnyCase] = Field(
-        "reader",
-        description='What closes a coup: the reader\'s result or `END`, the dealer\'s `"button"`, or a `"timer"`.',
+    close: Annotated[Literal["call", "reader", "button", "timer"] | None, AnyCase] = Field(
+        None,
+        description='What [closes a coup](judging.md#the-close): the dealer\'s `"call"`, the `"reader"`, the result '
+        '`"button"`, or a `"timer"`. By default `"call"` on `text` and `bee-tek`, and `"reader"` on any other.',
     )
     reveal: Annotated[Literal["immediate", "on-close"], AnyCase] = Field(
         "immediate",
@@ -95,6 +99,9 @@ class CoupSection(Section):
         120.0, gt=0, le=86_400, description="An unfinished coup is `stalled` after this."
     )
     buzz_seconds: float = Field(5.0, gt=0, le=3600, description="How long the buzzer sounds.")
+    betting_seconds: float = Field(
+        0.0, ge=0, le=3600, description="A countdown from `bets-open` to `bets-closed`. 0 is none."
+    )
 
 
 def _remedy_key(listing: Listing) -> Any:

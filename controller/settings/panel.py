@@ -73,6 +73,9 @@ def _chip(value: object) -> int | str:
     return text
 
 
+_BETTING = "For the [betting phase](house.md#the-betting-phase)."
+
+
 class Gpio(Section):
     backend: Annotated[Literal["auto", "mock"], AnyCase] = Field(
         "auto",
@@ -105,9 +108,19 @@ class LampPins(Section):
         return {name: gpio for name in Lamps._fields if (gpio := getattr(self, name)) is not None}
 
 
+CALL_KEYS = (Button.PLAYER, Button.BANKER, Button.TIE)
+_CALL_KEY = "The call. The default pin is used only if the table calls, and the pin is free."
+
+
 class ButtonPins(Section):
     """Pins are given as for lamps."""
 
+    player: GpioOrNone = Field(12, description=_CALL_KEY)
+    banker: GpioOrNone = Field(16, description=_CALL_KEY)
+    tie: GpioOrNone = Field(26, description=_CALL_KEY)
+    clear: GpioOrNone = Field(None, description="Table clear. With none, hold a call key or Result for 2 s.")
+    bets_open: GpioOrNone = Field(None, description=_BETTING)
+    bets_closed: GpioOrNone = Field(None, description=_BETTING)
     result: GpioOrNone = Field(5, description="The dealer's.")
     new_shoe: GpioOrNone = Field(6, description="The dealer's.")
     cut_card: GpioOrNone = Field(13, description="The dealer's.")
@@ -117,6 +130,9 @@ class ButtonPins(Section):
 
     def fitted(self) -> dict[Button, int]:
         return {button: gpio for button in Button if (gpio := getattr(self, button)) is not None}
+
+    def when_held(self) -> dict[Button, Button]:
+        return dict.fromkeys((*CALL_KEYS, Button.RESULT), Button.CLEAR) if self.clear is None else {}
 
 
 class Digits(Section):

@@ -50,6 +50,16 @@ class TableSection(Section):
 
 class JournalFile(Section):
     path: ConfigPath = Field(Path("journal.db"), description="Keep it on a local disk.")
+    backups: ConfigPath | None = Field(
+        None,
+        description="The folder for the [daily backup](journal.md#backups). Put it on another disk. "
+        "By default `backups`, beside the journal.",
+    )
+    copies: int = Field(7, ge=1, le=1000, description="How many daily backups are kept.")
+
+    @property
+    def backups_folder(self) -> Path:
+        return self.backups or self.path.parent / "backups"
 
 
 class Control(Section):

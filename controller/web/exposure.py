@@ -14,7 +14,7 @@ def refuse_plain_board(board: Board) -> None:
     if not board.plain_on_network:
         return
     rosters = (Supervisors(board.supervisors), Dealers.beside(board.supervisors))
-    if board.feed_tokens or any(roster.everyone() for roster in rosters):
+    if board.feed_tokens or board.stake_tokens or any(roster.everyone() for roster in rosters):
         raise Problem(
             f"board.listen is {board.listen} with no TLS, so anyone on the network could read a PIN or a token. "
             "Run `sudo shoectl tls board`. If other machines need only the scoreboard, rename `listen` to "

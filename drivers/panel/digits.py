@@ -4,6 +4,7 @@ import re
 
 from gpiozero import Factory, SPIDevice, SPISoftwareFallback
 
+from controller.game.misdeals.catalogue import Kind
 from controller.game.view.picture import Fault, Phase, View
 from controller.settings.panel import Digits
 from drivers.panel.codes import FAULT_CODES, MISDEAL_CODES
@@ -42,9 +43,11 @@ def digit_pages(view: View | None) -> list[Page]:
         return [("-" * WIDTH,)]
     if view.fault is Fault.JOURNAL:
         return [(FAULT_CODES[view.fault],)]
-    player, banker = ("-" if total is None else total for total in (view.player_total, view.banker_total))
+    player, banker = ("-" if total is None else total for total in view.dealers_totals)
     point = "." if view.coup % 1000 > 99 else ""
     page = (f"P{player} b{banker}{point}{view.coup % 1000:3}",)
+    if not view.following:
+        page = (MISDEAL_CODES[Kind.LOST_FRAMES],)
     if view.fault:
         cut_short = view.phase is Phase.DEALING and not view.misdeal
         page = (FAULT_CODES[view.fault] + (f"{view.coup % 1000:5}" if cut_short else ""),)

@@ -57,9 +57,7 @@ def lcd_pages(settings: Lcd, view: View | None) -> list[Page]:
         code = FAULT_CODES[view.fault]
     elif code and about != view.coup:
         code += f" in {about}"
-    player, banker = (
-        "-" if total is None or view.fault else total for total in (view.player_total, view.banker_total)
-    )
+    player, banker = ("-" if total is None or view.fault else total for total in view.dealers_totals)
     coup = f"Coup {view.coup}"
     heading = coup + code.rjust(settings.columns - len(coup))
     return [(heading, " ".join(waiting) or f"Player {player}    Banker {banker}", *prompt)]

@@ -15,7 +15,6 @@ FRAME = re.compile(rb"\x05[0-9](?:[\x20-\x7e][\x80-\xff]{0,2}|M[\x20-\x7e]{6})\x
 LONGEST_FRAME = 12
 _FRAME_OR_ANSWER = re.compile(FRAME.pattern + rb"|\x06|\x15(?:[0-2][0-9]|[^\x05012])")
 ENQ, ACK, ZERO = 0x05, b"\x06", ord("0")
-REMEMBERED = 32  # frames: two coups
 TORN_FRAME, TWO_FRAMES = 7, 16  # bytes of nonsense that opening the port, or noise on two copies, explains
 
 CARDS = {
@@ -52,7 +51,6 @@ class AngelEye:
         self._nonsense = b""  # since the last frame or answer
         self._tolerated = TORN_FRAME
         self._answers: deque[str] = deque(maxlen=4)
-        self._echoes = _Echoes()
 
     def resume(self, last_frame: bytes) -> None:
         self._rest, self._nonsense, self._tolerated = b"", b"", TORN_FRAME
@@ -62,8 +60,7 @@ class AngelEye:
         self._answers.clear()
 
     def copies_are_over(self) -> None:
-        if self._last[2:] and _recurs(_meaning(self._last[2:-3])):
-            self._last = self._last[:2]  # only its number is kept
+        self._last = self._last[:2]  # only its number is kept
 
     def feed(self, data: bytes) -> list[Heard]:
         self._nonsense += data
@@ -73,7 +70,6 @@ class AngelEye:
         for match in _FRAME_OR_ANSWER.finditer(data):
             frame, end = match[0], match.end()
             if frame == self._last:  # two frames in three
-                self._echoes.caught_up()
                 understood = end
             elif frame[0] != ENQ:
                 self._answers.append(_refusal(frame))
@@ -107,10 +103,6 @@ class AngelEye:
     def _frame(self, frame: bytes) -> list[Heard]:
         reading = _meaning(frame[2:-3])
         skipped = self._skipped(frame) and not isinstance(reading, inp.NewShoe)
-        was_echoing = self._echoes.echoing
-        self._echoes.hear(frame, reading, skipped)
-        if self._echoes.echoing:
-            return [(inp.Gap(), b"")] if _recurs(reading) or not was_echoing else []
         self._last = frame
         taken: Heard = (reading or inp.Unknown(), frame)
         return [(inp.Gap(), b""), taken] if skipped or reading is None else [taken]
@@ -118,35 +110,6 @@ class AngelEye:
     def _skipped(self, frame: bytes) -> bool:
         """The digit is 0 on a restart, then runs from 1 to 9 and round to 1."""
         return bool(self._last) and frame[1] - ZERO != (self._last[1] - ZERO) % 9 + 1
-
-
-class _Echoes:
-    """A run of frames can come twice, from a device server say, and must not be played twice.
-
-    It begins out of sequence, with a frame heard lately. So can the frames after a loss, as long as they carry no
-    card. From its first card on, the run is therefore reported as lost: that is safe whichever it was.
-    """
-
-    def __init__(self) -> None:
-        self._recent: deque[bytes] = deque(maxlen=REMEMBERED)
-        self._retracing = self.echoing = False
-
-    def hear(self, frame: bytes, reading: inp.Reading | None, skipped: bool) -> None:
-        if isinstance(reading, inp.NewShoe):
-            self._recent.clear()
-        self._retracing = (self._retracing or skipped) and frame in self._recent
-        self.echoing = self._retracing and (self.echoing or bool(getattr(reading, "card", None)))
-        if not self.echoing:
-            self._recent.append(frame)
-
-    def caught_up(self) -> None:
-        if self.echoing:
-            self._retracing = self.echoing = False
-
-
-def _recurs(reading: inp.Reading | None) -> bool:
-    """Every shoe, or every coup, has that very frame."""
-    return isinstance(reading, inp.NewShoe) or (isinstance(reading, inp.Drawn) and not reading.card)
 
 
 def _refusal(answer: bytes) -> str:

@@ -48,7 +48,7 @@ class Doubts(Protocol):
 @runtime_checkable
 class Copies(Protocol):
     def copies_are_over(self) -> None:
-        """The port was quiet for a while after `resume`, so what comes now is no copy of the last frame."""
+        """The last frame came a while ago, so what comes now is no copy of it."""
 
 
 @runtime_checkable

@@ -72,8 +72,6 @@ class Keys:
 class Keyboard:
     """A `Port`. It is grabbed, so that no login prompt or other program gets its keys."""
 
-    discarded = False  # the kernel keeps nothing for a device that nobody has open
-
     def __init__(self, path: str) -> None:
         self._keys, self._rest = Keys(), b""
         self._device = os.open(path, os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)

@@ -7,7 +7,8 @@ from drivers.readers.lock import ShoeLock
 from drivers.readers.repeats import Repeats
 
 PATIENCE_SECONDS = 3.0  # for bytes to make a message
-COPY_SECONDS = 2.0  # after the port opens: long enough for a frame's copies, and too short for a new coup
+COPY_SECONDS = 1.0  # a frame's copies come within milliseconds
+MOST_NOISE = 3  # garbled messages in a row; more are one fault, however long they go on
 
 
 class Listener:
@@ -35,7 +36,8 @@ class Listener:
         self._idle_at: float | None = None
         self._baffled_at: float | None = None
         self._poll_at: float | None = None
-        self._quiet_since: float | None = None  # when the port opened, if nothing has come since
+        self._copies_until = 0.0
+        self._noise = 0  # garbled messages since the last that made sense
 
     @property
     def due(self) -> float | None:
@@ -49,27 +51,25 @@ class Listener:
         """It holds bytes that only silence will end."""
         return self._idle_at is not None
 
-    def opened(self, now: float, last_frame: bytes, waiting: bool) -> list[Heard]:
-        """`last_frame` is the journal's, and counts only the first time. `waiting`: bytes were thrown away."""
+    def opened(self, now: float, last_frame: bytes) -> list[Heard]:
+        """`last_frame` is the journal's, and counts only the first time."""
         if not self._was_open:
             self._last_frame = last_frame
-        numbered = self._codec.numbered
-        recent = not self._baffled and (numbered or not (self._was_open or waiting))
-        self._was_open, self._baffled = True, False
+        recent = not self._baffled
+        self._was_open, self._baffled, self._noise = True, False, 0
         self._idle_at = self._baffled_at = None
         self._poll_at = now if self._poller else None
         self._codec.resume(self._last_frame)
-        self._quiet_since = now
+        self._copies_until = now + COPY_SECONDS
         self._repeats.broken(now)
         if self._lock:
             self._lock.forget()
-        return [(Connected(numbered, recent), b"")]
+        return [(Connected(self._codec.numbered, recent), b"")]
 
     def read(self, data: bytes, now: float, late: float = 0.0) -> list[Heard]:
         """The bytes were in hand by `now`, and may have waited at the port for `late` seconds."""
-        if self._copier and self._quiet_since is not None and now > self._quiet_since + COPY_SECONDS:
+        if self._copier and now > self._copies_until:
             self._copier.copies_are_over()
-        self._quiet_since = None
         self._repeats.arrived(now - late, now)
         unseen_pause = self._idle_at is not None and (self._late or now >= self._idle_at)
         self._late = unseen_pause or late >= self._idle_seconds
@@ -99,21 +99,35 @@ class Listener:
         return data + self._lock.outgoing(now) if self._lock else data
 
     def _pass_on(self, messages: list[Heard], now: float) -> list[Heard]:
-        heard = self._repeats.sift(messages)
-        for _, raw in heard:
-            self._last_frame = raw or self._last_frame
-        if any(map(_makes_sense, messages)):
-            if self._baffled:
-                heard.insert(0, (Connected(self._codec.numbered, recent=False), b""))
-            self._baffled, self._baffled_at = False, None
+        if messages:
+            self._copies_until = now + COPY_SECONDS
+        heard = [each for message in self._repeats.sift(messages) for each in self._taken(message)]
         if self._baffled or not self._doubter or not (cause := self._doubter.doubt()):
             self._baffled_at = None
         elif self._baffled_at is None:
             self._baffled_at = now + PATIENCE_SECONDS
         elif now >= self._baffled_at:
-            self._baffled, self._baffled_at = True, None
-            heard.append((Disconnected(f"The reader cannot be understood. {cause}"), b""))
+            heard.append(self._give_up(cause))
         return heard
+
+    def _taken(self, message: Heard) -> list[Heard]:
+        reading, raw = message
+        self._last_frame = raw or self._last_frame
+        if _makes_sense(message):
+            back = [(Connected(self._codec.numbered, recent=False), b"")] if self._baffled else []
+            self._baffled, self._baffled_at, self._noise = False, None, 0
+            return [*back, message]
+        if isinstance(reading, CardRead) and reading.garbled:
+            self._noise += 1
+            if self._baffled:
+                return []
+            if self._noise > MOST_NOISE:
+                return [self._give_up(self._doubter.doubt() if self._doubter else "")]
+        return [message]
+
+    def _give_up(self, cause: str) -> Heard:
+        self._baffled, self._baffled_at = True, None
+        return Disconnected(f"The reader cannot be understood. {cause}".strip()), b""
 
 
 def _makes_sense(heard: Heard) -> bool:

@@ -30,10 +30,6 @@ REST_SECONDS = 0.2  # for the next part of a greeting that has begun
 class Port(Protocol):
     """Each method may raise one of `PORT_ERRORS`, but for `close`."""
 
-    @property
-    def discarded(self) -> bool:
-        """Bytes were waiting when it was opened."""
-
     def wait(self, seconds: float | None, bell: socket.socket | None = None) -> bool:
         """Until there may be bytes, or `bell` can be read. It may return early; False means that it did not."""
 
@@ -91,18 +87,12 @@ def why_not(port: str, error: Exception) -> str:
 
 
 class _Device(serial.Serial):
-    discarded = 0  # bytes that were waiting when it was opened
-
     def read(self, size: int = 1) -> bytes:
         """One system call, on the way to the lamp. If that gives nothing, pyserial tells whether the port has gone."""
         try:
             return os.read(self.fd, size) or super().read(size)  # type: ignore[arg-type]
         except BlockingIOError:
             return super().read(size)
-
-    def _reset_input_buffer(self) -> None:
-        self.discarded = self.in_waiting
-        termios.tcflush(self.fd, termios.TCIFLUSH)  # type: ignore[arg-type]
 
 
 class _SerialPort:
@@ -113,7 +103,6 @@ class _SerialPort:
         self._polled = bool(port.timeout)  # it has no descriptor to wait on
         self._descriptor = -1 if self._polled else port.fileno()
         self._first = b""  # taken by `wait`
-        self.discarded = bool(getattr(port, "discarded", 0))
 
     def wait(self, seconds: float | None, bell: socket.socket | None = None) -> bool:
         if self._polled:

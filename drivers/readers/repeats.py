@@ -11,7 +11,7 @@ scan again is
 from dataclasses import replace
 from typing import NamedTuple
 
-from controller.game.inputs import Burn, CardRead, Cut, End, Heard, NewShoe
+from controller.game.inputs import Burn, CardRead, Clear, Cut, End, Heard, NewShoe
 
 MOST_REMEMBERED = 1024  # scans; it bounds a flood that leaves no silence
 
@@ -61,7 +61,7 @@ class Repeats:
 
     def _judge(self, heard: Heard) -> Heard | None:
         reading, raw = heard
-        if not isinstance(reading, (CardRead, Burn, End, NewShoe, Cut)):
+        if not isinstance(reading, (CardRead, Burn, End, NewShoe, Cut, Clear)):
             return heard
         before, again = self._scans.pop(heard, None), heard == self._last
         self._scans[heard], self._last = self._read, heard

@@ -5,15 +5,21 @@ import unicodedata
 from collections import Counter
 from functools import lru_cache
 
-from controller.game.cards import Side, parse_card
-from controller.game.inputs import Burn, CardRead, Cut, End, Heard, NewShoe, Reading
+from controller.game.cards import CALLS, Side, parse_card
+from controller.game.inputs import Burn, CardRead, Clear, Cut, End, Heard, NewShoe, Reading
 from controller.settings.reader import Reader
 from drivers.readers.line import DOCTOR, line_fault
 from drivers.readers.lines import KEPT_NOISE, LONGEST_LINE, NOISE, Lines
 
 STRANGE_LINES = 3  # so many in a row are no longer unread cards, but a reader that is set up wrongly
 
-WORDS: dict[str, Reading] = {"END": End(), "SHOE": NewShoe(), "CUT": Cut()}
+WORDS: dict[str, Reading] = {
+    "END": End(),
+    **{f"END:{letter}": End(winner) for letter, winner in CALLS.items()},
+    "SHOE": NewShoe(),
+    "CUT": Cut(),
+    "CLEAR": Clear(),
+}
 PLACES = {
     f"{letter}{number or ''}": (side, number)
     for letter, side in (("P", Side.PLAYER), ("B", Side.BANKER))

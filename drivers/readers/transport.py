@@ -140,7 +140,7 @@ class _PortReader:
 
     def _read(self, port: Port) -> None:
         listener, empty_at = self._listener, _now()
-        self._put(listener.opened(empty_at, self._last_frame, port.discarded))
+        self._put(listener.opened(empty_at, self._last_frame))
         while not self._stopping.is_set():
             asked, before = self._asked, _now()
             if data := port.read():

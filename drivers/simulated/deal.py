@@ -33,7 +33,7 @@ class Ending(StrEnum):
 class Message(NamedTuple):
     data: bytes  # one line, or one frame with its repeats; empty if nothing reaches the wire
     pause: float  # seconds that follow it, in real time
-    button: str = ""  # result, new_shoe or cut_card: pressed here, since the reader has no word for it
+    button: str = ""  # pressed here, since the reader has no word for it
     least: float = 0.0  # so much of the pause is timed by the table, and no pace may shorten it
 
 
@@ -56,6 +56,14 @@ class Truth(NamedTuple):
         return (*p[:1], *b[:1], *p[1:2], *b[1:2], *p[2:], *b[2:])
 
 
+class Count(NamedTuple):
+    """The dealer's own count of his shoe, so far. Any other card was a surplus one."""
+
+    dealt: int
+    burned: int
+    left: int
+
+
 class Deal(NamedTuple):
     """One coup, with any change of shoe and burn before it.
 
@@ -65,6 +73,7 @@ class Deal(NamedTuple):
 
     messages: tuple[Message, ...]
     truth: Truth
+    shoe: Count
 
     @property
     def data(self) -> bytes:

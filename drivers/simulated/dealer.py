@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
 from controller.problem import Problem
-from drivers.simulated.deal import Deal, Ending, Message, Mistake, Truth
+from drivers.simulated.deal import Count, Deal, Ending, Message, Mistake, Truth
 from drivers.simulated.house import USUAL, House
 from drivers.simulated.pack import Pack
 from drivers.simulated.punto_banco import NEW_DECK, hands, sides_of, value, winner
@@ -26,7 +26,8 @@ ENDINGS: Mapping[Mistake | None, Ending] = {
     Mistake.UNREADABLE: Ending.HELD,
     Mistake.RESULT_MISMATCH: Ending.HELD,
     Mistake.IMPOSSIBLE_CARD: Ending.HELD,
-    Mistake.INTERRUPTED: Ending.VOID,
+    Mistake.LOST_FRAMES: Ending.HELD,
+    Mistake.INTERRUPTED: Ending.HELD,
     Mistake.SHORT_SHOE: Ending.VOID,
 }
 UNSHUFFLED_SHOWS_WITHIN = 12  # cards
@@ -91,18 +92,20 @@ class Dealer:
             self.ask(self._random.choice(self._mistakes))
 
         pack, messages, made = self._ready_shoe()
+        unmarked_burn = not (pack.coups or self._house.burn_marked or self._house.burn == 0)
+        if self._erred or unmarked_burn:  # the table may have lost its place
+            messages += self.wire.clear()
         if self._house.burn_each_coup and not pack.carried:
-            messages += self.wire.burn(pack.take(self._house.burn_each_coup), opening=False)
+            messages += self.wire.burn(pack.burn(self._house.burn_each_coup), opening=False)
         made = made or self._choose(pack)
         if made in self.waiting:
             self.waiting.remove(made)
         coup = self._draw(pack, made)
-        report, ending = self.wire.report(coup)
-        messages += report
+        messages += self.wire.report(coup)
         burns_on = self._house.overdraw == "burn-value" and not self.wire.referees
         if coup.surplus and burns_on:
-            messages += self.wire.burn(pack.take(value(coup.surplus)), opening=False)
-        truth = self._truth(pack, coup, ending)
+            messages += self.wire.burn(pack.burn(value(coup.surplus)), opening=False)
+        truth = self._truth(pack, coup)
 
         if made is None:
             pack.shown.update(coup.cards)
@@ -115,7 +118,7 @@ class Dealer:
             self._announced = True
         if not (coup.finished or coup.quit) or made is Mistake.PAST_CUT or (pack.unshuffled and truth.ending):
             self._pack = None
-        return Deal(tuple(messages), truth)
+        return Deal(tuple(messages), truth, Count(pack.dealt, pack.burned, len(pack.cards)))
 
     def _checked(self, name: str) -> Mistake:
         if name in self.can_make:
@@ -147,11 +150,10 @@ class Dealer:
             burned += self._random.choice((-1, 1)) if burned > 1 else 1
         messages = [] if self._announced else self.wire.new_shoe()
         self._announced = False
-        return pack, messages + self.wire.burn(pack.take(turned_up + burned)), made
+        return pack, messages + self.wire.burn(pack.burn(turned_up + burned)), made
 
     def _choose(self, pack: Pack) -> Mistake | None:
-        # With no burn, a shoe's first coup may be the rest of a broken one: that is doubt enough.
-        if pack.unshuffled or (self._erred and not pack.coups and self._house.burn == 0):
+        if pack.unshuffled:
             return None
         if pack.cut:
             # Those that move cards about go first: the others depend on how the cards then lie.
@@ -180,8 +182,6 @@ class Dealer:
                 takes_more = self._house.keeps_surplus or self._house.overdraw == "burn-value"
                 no_place = self.wire.unordered and self._owed(pack.cards) == 6  # no antenna is free for it
                 return not no_place and (pack.far_from_cut or not takes_more)
-            case Mistake.STALLED:
-                return self._house.close != "timer" or self._owed(pack.cards) > 4
             case Mistake.IMPOSSIBLE_CARD:
                 return pack.plant_copy(self._random, self._house.decks)
             case Mistake.PAST_CUT:
@@ -210,10 +210,7 @@ class Dealer:
             case Mistake.INTERRUPTED:
                 count = self._random.randrange(1 + unreported, count)
             case Mistake.STALLED:
-                at = max(self._random.randrange(3), unreported)
-                # A pause among the first four could join two coups, where a table has any cause to fear that.
-                if self._erred or (self.wire.referees and not self.wire.conceals):
-                    at = 3
+                at = 3  # among the first four cards, a pause is a break
             case Mistake.WRONG_SIDE if self.wire.unordered:
                 at = self.wire.unordered
             case Mistake.UNREADABLE | Mistake.WRONG_SIDE:
@@ -238,10 +235,13 @@ class Dealer:
         finished = mistake not in (Mistake.INTERRUPTED, Mistake.SHORT_SHOE)
         return Dealing(cards, mistake, at, cut_at, finished, carried, surplus, kept, quits)
 
-    def _truth(self, pack: Pack, coup: Dealing, ending: Ending | None) -> Truth:
+    def _truth(self, pack: Pack, coup: Dealing) -> Truth:
         player, banker = hands(coup.cards, self._house.tableau)
         complete = len(coup.cards) == self._owed(coup.cards)
-        ending = ending or ENDINGS.get(coup.mistake, Ending.SETTLED if complete else Ending.VOID)
+        ending: Ending | None = ENDINGS.get(coup.mistake, Ending.SETTLED if complete else Ending.HELD)
+        remedy = self._house.overdraw or ("burn" if self.wire.names_hands else "hold")
+        if coup.surplus and remedy == "hold":
+            ending = Ending.HELD
         if pack.unshuffled:
             ending = Ending.HELD if pack.dealt - len(coup.cards) >= UNSHUFFLED_SHOWS_WITHIN else None
         won = winner(player, banker) if complete else None
@@ -256,6 +256,8 @@ def _ruled_out(house: House) -> dict[Mistake, str]:
     hidden = {}
     if not house.burn_marked:
         hidden[Mistake.BURN_COUNT] = "Unmarked burns look like play. Set rules.burn_marked = true."
+    if house.close == "timer":
+        hidden[Mistake.STALLED] = "Where a timer closes, a long pause is a break. Choose another coup.close."
     if house.burn_each_coup:
         hidden[Mistake.SHORT_SHOE] = "The cards might end in a burn. Set rules.burn_each_coup = 0."
     return hidden

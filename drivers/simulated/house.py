@@ -13,10 +13,10 @@ class House(NamedTuple):
     burn: int | None = None  # None: the first card says how many more
     burn_marked: bool = True
     burn_each_coup: int = 0
-    close: str = "reader"
+    close: str = ""  # none: the usual one for the reader
     quiet_seconds: float = 3.0
     stall_seconds: float = 120.0
-    overdraw: str = "burn"  # the remedy
+    overdraw: str = ""  # the remedy, if the house has set one
 
     @property
     def keeps_surplus(self) -> bool:

@@ -18,6 +18,7 @@ class Pack:
         self.cut = cut  # how many cards lie behind the cut card; 0 if it was left out
         self.coups = 0
         self.dealt = 0  # cards, in coups
+        self.burned = 0
         self.last_coup: int | None = None  # known once the cut card is out
         self.shown: Counter[str] = Counter()  # cards that a controller cannot have missed
         self.carried = False  # the top card is a surplus, already out
@@ -26,6 +27,11 @@ class Pack:
 
     def take(self, count: int) -> list[str]:
         taken, self.cards = self.cards[:count], self.cards[count:]
+        return taken
+
+    def burn(self, count: int) -> list[str]:
+        taken = self.take(count)
+        self.burned += len(taken)
         return taken
 
     @property

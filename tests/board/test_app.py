@@ -40,7 +40,7 @@ def test_without_a_sign_in_nothing_changes_and_only_the_public_view_is_read(rig)
         assert {visitor.post(path, body, cookie=cookie).status for path, body in CHANGES.items()} == {401}
         assert {visitor.get(path, cookie=cookie).status for path in STAFF_ONLY} == {401}
     assert rig.status() == before
-    assert state.keys() - before["view"].keys() == {"live", "name", "languages", "roads"}
+    assert state.keys() - before["view"].keys() == {"live", "name", "languages", "roads", "bets_close_in"}
     with visitor.open("GET", "/api/events") as stream:
         assert next_event(stream) == state
 
@@ -99,7 +99,7 @@ def test_a_hung_table_is_not_live_and_a_woken_one_is(rig):
     rig.process.send_signal(signal.SIGSTOP)
     assert "winner" not in state_when(visitor, live=False)
     rig.process.send_signal(signal.SIGCONT)
-    state_when(visitor, live=True, winner="banker")
+    state_when(visitor, live=True, winner=None, following=False)
     rig.pty.unplug()
     until(lambda: visitor.get("/healthz").json == {"ok": False, "fault": "reader"})
 

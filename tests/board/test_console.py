@@ -1,6 +1,7 @@
 """A supervisor's shift, in a real browser. The tests share one table, and each begins on a clean shoe."""
 
 import json
+import re
 from datetime import datetime
 from itertools import product
 from zoneinfo import ZoneInfo
@@ -12,6 +13,7 @@ from controller.game.baccarat.tableau import Tableau
 from controller.game.cards import Card
 from tests.rigs.board import BANKER_WINS, PLAYER_WINS, table
 from tests.rigs.browser import expect, watched_page
+from tests.rigs.legible import resize
 from tests.rigs.processes import until
 from tests.rigs.screens import button, hands, open_console, pick, rows, tap
 from tests.rigs.visitor import NAME
@@ -32,11 +34,13 @@ def shared(tmp_path_factory):
 
 @pytest.fixture
 def rig(shared):
+    shared.press("new-shoe")
     for hold in shared.status()["staff"]["holds"]:
         shared.rule("void", hold["shoe"], hold["coup"])
-    seq = shared.status()["health"]["seq"]
-    shared.send("SHOE BURN:5C")
-    shared.shoe = shared.wait(lambda status: status["health"]["seq"] > seq + 1)["view"]["shoe"]
+    shared.press("new-shoe")
+    shared.press("clear")
+    shared.send("BURN:5C")
+    shared.shoe = shared.wait(lambda status: status["staff"]["cards_out"])["view"]["shoe"]
     return shared
 
 
@@ -71,8 +75,72 @@ def test_after_two_corrections_the_money_is_against_what_was_paid(rig, console):
     expect(console.locator("#story h2")).to_contain_text("Tie at 9")
     tap(console, "Correct a card", "P1", "8 of diamonds", "Confirm")
     expect(console.locator("#outcome h2")).to_have_text(f"Shoe {rig.shoe}, coup 1: Banker wins 9 to 8")
-    assert last_column(console, "#outcome") == ["-200.00", "+195.00", "0.00"]
-    until(lambda: last_column(console, "#payouts") == ["-200.00", "+195.00", "0.00"])
+    since_the_tie, since_the_first = ["-100.00", "+95.00", "-45.00"], ["-200.00", "+195.00", "0.00"]
+    for panel in ("#outcome", "#payouts"):
+        expect(console.locator(f"{panel} p b")).to_have_text(
+            ["If you paid “Tie at 9”:", "If you paid “Player wins 9 to 5”:"]
+        )
+        expect(console.locator(f"{panel} td:last-child:visible")).to_have_text(
+            since_the_tie + since_the_first
+        )
+
+
+def test_a_correction_that_is_paid_and_then_undone_is_collected(rig, console):
+    rig.ask("stake", bets=[{"box": 1, "wager": "banker", "stake": 1000_00}])
+    rig.send("7H 6C KC JH END")
+    tap(console, "Correct coup 1", "P1", "6 of hearts", "Confirm")
+    expect(console.locator("#outcome td:last-child")).to_have_text(["+1,000.00"])
+    tap(console, "Correct coup 1", "P1", "7 of hearts", "Confirm")
+    expect(console.locator("#outcome td:last-child")).to_have_text(["-1,000.00", "0.00"])
+
+
+def test_a_note_outlasts_a_cancel_and_a_card(rig, console):
+    tap(console, "Add a note")
+    console.get_by_label("Note").fill("Box 3 bet late")
+    tap(console, "Cancel", "Add a note")
+    rig.send("2S")
+    rig.wait_view(player=["2S"])
+    tap(console, "Confirm", "Add a note")
+    expect(console.get_by_label("Note")).to_be_empty()
+    assert rig.export("ruling")[-1]["reason"] == "Box 3 bet late"
+
+
+def test_void_under_a_settled_coup_voids_that_coup(rig, console):
+    rig.send(BANKER_WINS)
+    expect(console.locator("#live button", has_text="Void")).to_have_text(
+        ["Void coup 1", "Void next coup (2)"]
+    )
+    tap(console, "Void coup 1", "Confirm")
+    expect(console.locator("#outcome h2")).to_contain_text("coup 1: Void")
+
+
+def test_a_new_hold_stands_above_the_last_rulings_money(rig, console):
+    resize(console, "tablet")
+    rig.ask("stake", bets=STAKES)
+    rig.send("8S ? KD 3C END")
+    tap(console, "Enter the card", "2 of hearts", "Confirm")
+    expect(console.locator("#outcome table")).to_be_visible()
+    console.evaluate("scrollTo(0, 400)")
+    rig.send("2S 9H ? KC END")
+    expect(console.locator(".hold button").last).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("closer", ["Cancel", "Confirm"])
+def test_the_second_tap_on_a_sheet_reaches_nothing_beneath(rig, console, closer):
+    tap(console, "Free hand")
+    # The page itself looks, as the sheet closes: a tap sent from here could come too late.
+    console.evaluate("""() => new MutationObserver(() => {
+        const { x, y } = document.querySelector("#sign-out").getBoundingClientRect();
+        window.beneath = document.elementFromPoint(x + 5, y + 5).tagName;
+    }).observe(document.querySelector("#sheet"), { attributeFilter: ["open"] })""")
+    tap(console, closer)
+    assert console.wait_for_function("() => window.beneath").json_value() == "HTML"
+
+
+def test_correct_says_when_the_draws_would_change(rig, console):
+    rig.send(PLAYER_WINS)
+    tap(console, "Correct coup 1", "P1", "2 of spades")
+    expect(console.locator(".preview p")).to_contain_text("the rules call for other draws. Key in")
 
 
 def test_two_cards_corrected_in_one_sheet_show_no_winner_in_between(rig, console):
@@ -86,7 +154,7 @@ def test_two_cards_corrected_in_one_sheet_show_no_winner_in_between(rig, console
 def test_a_silent_readers_next_coup_is_keyed_in_or_voided(rig, console):
     rig.send(BANKER_WINS)
     expect(console.locator("#table-rulings h2")).to_have_text("Rulings at coup 2")
-    tap(console, "Key in the coup")
+    tap(console, "Key in next coup (2)")
     button(console, "4 of spades").dblclick()
     pick(console, "2H 3D AC 6H")
     assert hands(console, "#sheet") == [["4S", "3D"], ["2H", "AC", "6H"]]
@@ -99,10 +167,13 @@ def test_a_silent_readers_next_coup_is_keyed_in_or_voided(rig, console):
     expect(button(console, "Confirm")).to_be_disabled()
     console.unroute("**/api/staff/events")
     tap(console, "Confirm")
-    rig.wait_view(coup=2, banker=["2H", "AC", "6H"], winner="banker")
+    expect(console.locator("#outcome h2")).to_contain_text("coup 2: Banker wins 9 to 7")
+    expect(console.locator("#lost-place")).to_contain_text("The table has lost its place")
+    tap(console, "Table clear", "Confirm")
+    rig.wait_view(following=True)
 
     expect(console.locator("#table-rulings h2")).to_have_text("Rulings at coup 3")
-    tap(console, "Void", "Confirm")
+    tap(console, "Void next coup (3)", "Confirm")
     rig.wait_view(coup=3, phase="void")
 
 
@@ -131,7 +202,7 @@ def test_a_ruling_is_refused_if_its_coup_changed_under_the_open_sheet(rig, conso
 
     tap(console, "Cancel")
     tap(console, "New shoe", "Confirm")
-    expect(console.locator("#outcome")).to_contain_text("coup 2: VoidReturn every stake.")
+    expect(console.locator(".hold")).to_contain_text("coup 2: Coup interrupted")
 
 
 def test_two_held_coups_are_named_alike_and_each_ruling_tells_the_money(rig, console):
@@ -173,11 +244,11 @@ def test_the_words_match_the_picture(rig, console):
     expect(hold).not_to_contain_text("no card")
 
 
-def test_a_new_shoe_voids_a_coup_and_the_stakes_to_return_are_shown(rig, console):
+def test_a_coup_that_a_new_shoe_cut_short_is_voided_and_the_stakes_to_return_are_shown(rig, console):
     tap(console, "Stake on coup 1")
     console.get_by_label("Box").select_option("3")
     console.get_by_label("Wager").select_option(label="Banker")
-    for typed, answer in {"12,50": "Write the stake like 1,250.00.", "0.5": "is 1 to 10,000."}.items():
+    for typed, answer in {"12,50": "Write the amount like 1,250.00.", "0.5": "is 1 to 10,000."}.items():
         console.get_by_label("Stake", exact=True).fill(typed)
         tap(console, "Confirm")
         expect(console.locator("#sheet [role=alert]")).to_contain_text(answer)
@@ -186,13 +257,13 @@ def test_a_new_shoe_voids_a_coup_and_the_stakes_to_return_are_shown(rig, console
     assert rig.wait(lambda status: status["staff"]["bets"])["staff"]["bets"][0]["stake"] == 125_010
 
     rig.send("2S 9H SHOE")
-    tap(console, "Confirm the void", "Confirm")
+    tap(console, "Void", "Confirm")
     expect(console.locator("#outcome h3")).to_have_text("Stakes to return on coup 1")
     assert rows(console, "#outcome") == [["3", "Banker", "1,250.10"]]
 
     console.get_by_label("Shoe", exact=True).fill(str(rig.shoe))
     tap(console, "Go")
-    expect(console.locator("#coups button")).to_have_text("1VoidCoup interrupted")
+    expect(console.locator("#coups button")).to_have_text(re.compile("1Void"))
 
 
 def test_two_people_change_the_dealer_and_the_pack(rig, console):

@@ -6,7 +6,14 @@ from controller.web.supervisors import LONGEST_NAME, Dealers, Supervisors
 from tests.reports.longest import HIGHEST, REASON, longest_report
 from tests.rigs.board import BANKER_WINS, PLAYER_WINS, table
 from tests.rigs.browser import expect
-from tests.rigs.legible import SCREENS, SMALL_TVS, assert_legible, assert_legible_on_a4, resize
+from tests.rigs.legible import (
+    SCREENS,
+    SMALL_TVS,
+    TURNED_BY_HAND,
+    assert_legible,
+    assert_legible_on_a4,
+    resize,
+)
 from tests.rigs.screens import open_console, open_pad, pick, tap
 from tests.rigs.visitor import DEALER_PIN, PIN
 
@@ -51,13 +58,6 @@ TIES = "9S 9D KH QC END 9C 9H JH JC END"
 PAIRS = "2C 4H 2D 4S END"  # Banker's natural 8
 
 
-# The test stands in for the timer that turns the pages, which would now and then turn one more.
-TURNED_BY_HAND = """
-const every = setInterval;
-setInterval = (act, ms) => (act.name === "turnPages" ? (window.turnPages = act) : every(act, ms));
-"""
-
-
 def each_page_of_the_pay_tables(scoreboard, screens=SCREENS):
     for screen in screens:
         resize(scoreboard, screen)
@@ -68,7 +68,8 @@ def each_page_of_the_pay_tables(scoreboard, screens=SCREENS):
             scoreboard.evaluate("turnPages()")
             assert_legible(scoreboard, screen)
             read |= set(scoreboard.locator(".terms .row:visible").all_text_contents())
-        assert read == set(scoreboard.locator(".terms .row").all_text_contents())
+        due = scoreboard.locator(".terms .paid").all_text_contents()  # they may need all the room
+        assert read >= set(due or scoreboard.locator(".terms .row").all_text_contents())
 
 
 def walk_the_scoreboard(page, rig, call, look):
@@ -106,13 +107,16 @@ def test_no_page_has_clipped_overlapping_or_tiny_text(page, tmp_path):
         each_page_of_the_pay_tables(page, SMALL_TVS)
 
         rig.send("8D ? KS 3H END")
-        walk_the_scoreboard(page, rig, "hold", lambda scoreboard: assert_legible(scoreboard, "TV", "phone"))
+        walk_the_scoreboard(
+            page, rig, "hold", lambda board: each_page_of_the_pay_tables(board, ("TV", "phone"))
+        )
         rig.rule("note", 1, 6, by=WHO, reason=REASON)
         rig.ask("stake", bets=BETS)
         console = open_console(page, rig, WHO)
         walk_the_console(console)
 
         rig.rule("by-hand", 1, 7)
+        rig.rule("accept", 1, 7)  # the stakes
         rig.ask("deal", words=["9D", "2D", "KS", "3H", "END"])
         pad = open_pad(page, rig, WHO)
         expect(pad.locator("#payouts")).to_contain_text("Commission")

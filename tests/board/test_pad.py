@@ -8,9 +8,9 @@ import pytest
 
 from tests.rigs.board import BANKER_WINS, table
 from tests.rigs.browser import expect
-from tests.rigs.legible import resize
+from tests.rigs.legible import assert_legible, resize
 from tests.rigs.processes import until
-from tests.rigs.screens import SUITS, button, hands, open_console, open_pad, rows, tap, type_cards
+from tests.rigs.screens import SUITS, button, hands, open_console, open_pad, rows, sign_in, tap, type_cards
 from tests.rigs.visitor import DEALER, DEALER_PIN, NAME, PIN, Visitor, next_event
 
 DECKS = int(os.environ.get("PAD_DECKS", "1"))  # 8 takes some minutes
@@ -87,11 +87,11 @@ def test_a_whole_shoe_is_dealt_on_a_phone_and_a_tablet(page, tmp_path):
                     lose_one_answer(pad)
                 case 3:
                     type_cards(pad, " ".join(cards[:-1]))
-                    tap(pad, "Result")
+                    tap(pad, truth["winner"].title())
                     expect(step).to_contain_text("Closed early")
                     cards = cards[-1:]
             type_cards(pad, " ".join(cards))
-            button(pad, "Result").dblclick()
+            button(pad, truth["winner"].title()).dblclick()
             expect(step).to_contain_text(truth["winner"].title())
             if len(dealt) == 1:
                 net = {"player": "+20.00", "banker": "+19.00", "tie": "+160.00"}[truth["winner"]]
@@ -115,19 +115,19 @@ def test_a_shoe_that_falls_silent_in_mid_coup_is_dealt_on_by_hand_and_taken_back
         console, pad = open_console(page, rig), open_pad(page, rig)
         rig.send(f"{BANKER_WINS} 8S 2H")
         until(lambda: hands(pad, "#felt") == [["8S"], ["2H"]])
-        expect(pad.locator("#keys")).to_be_hidden()
+        expect(pad.locator("#ranks")).to_be_hidden()
 
         tap(console, "Deal by hand", "Confirm")
         type_cards(pad, "KD 3C")
-        tap(pad, "Result")
+        tap(pad, "Player")
         expect(pad.locator("#step h2")).to_contain_text("Player wins")
         rig.send("9C")  # the shoe wakes, and is not played
         type_cards(pad, "4S 4H 4D 4C")
-        tap(pad, "Result")
+        tap(pad, "Tie")
 
         expect(console.locator("#table-rulings h2")).to_have_text("Rulings at coup 4")
         tap(console, "Back to the reader", "Confirm")
-        expect(pad.locator("#keys")).to_be_hidden()
+        expect(pad.locator("#ranks")).to_be_hidden()
         rig.send(BANKER_WINS)
         expect(console.locator("#felt h2")).to_have_text("Coup 4: Banker wins 9 to 5")
         assert [(coup["coup"], coup["winner"], coup["source"]) for coup in rig.export("coup")] == [
@@ -136,6 +136,87 @@ def test_a_shoe_that_falls_silent_in_mid_coup_is_dealt_on_by_hand_and_taken_back
             (3, "tie", "hand"),
             (4, "banker", "reader"),
         ]
+
+
+@pytest.fixture
+def by_hand(tmp_path):
+    with table(tmp_path, "[rules]\nburn = 0", protocol="hand") as rig:
+        yield rig
+
+
+def cut_off(pad):
+    pad.route("**/api/pad/deal", lambda route: route.abort())
+
+
+def test_taps_wait_in_order_through_a_dead_network_and_a_reload(page, by_hand):
+    pad = open_pad(page, by_hand)
+    cut_off(pad)
+    type_cards(pad, "8S 2H KD")
+    expect(pad.locator("#hint")).to_contain_text("3 taps are waiting")
+    pad.route("**/api/pad/events", lambda route: route.abort())
+    pad.reload()
+    expect(pad.locator("#lost")).to_contain_text(re.compile("Not live.*3 taps are waiting"))
+    assert_legible(pad, "phone")
+    pad.unroute("**/api/pad/events")
+    type_cards(pad, "3C")
+    tap(pad, "Player")
+    assert_legible(pad, "phone", "tablet")
+    pad.unroute("**/api/pad/deal")
+    by_hand.wait_view(player=["8S", "KD"], banker=["2H", "3C"], winner="player")
+
+
+def test_a_waiting_card_is_a_burn_only_if_one_is_due_at_its_turn(page, tmp_path):
+    with table(tmp_path, "[rules]\nburn = 1", protocol="hand") as rig:
+        pad = open_pad(page, rig)
+        cut_off(pad)
+        tap(pad, "New shoe", "Confirm")
+        type_cards(pad, "5C 8S")
+        pad.unroute("**/api/pad/deal")
+        assert rig.wait_view(player=["8S"], banker=[])["staff"]["cards_out"] == 2
+
+
+def test_taps_that_the_table_refuses_stop_the_dealer(page, by_hand):
+    pad = open_pad(page, by_hand)
+    cut_off(pad)
+    type_cards(pad, "8S 2H")
+    by_hand.ask("deal", words=["9D"])
+    pad.unroute("**/api/pad/deal")
+    for _ in range(2):
+        expect(pad.locator("#untaken")).to_contain_text("Your last 2 taps")
+        expect(pad.locator("#keys")).to_be_hidden()
+        assert_legible(pad, "phone", "phone on its side")
+        pad.reload()
+    tap(pad, "I have compared the screen with the felt")
+    type_cards(pad, "4C")
+    by_hand.wait_view(player=["9D"], banker=["4C"])
+
+
+def test_the_pad_does_not_undo_a_change_of_dealer(page, by_hand):
+    pad = open_pad(page, by_hand)
+    by_hand.ask("duty", dealer="D-22")
+    type_cards(pad, "8S")
+    expect(pad.locator("#untaken")).to_contain_text("did not count. D-22 is now on duty.")
+    staff = by_hand.status()["staff"]
+    assert (staff["dealer"], staff["cards_out"]) == ("D-22", 0)
+    tap(pad, "I have compared the screen with the felt", "Sign out")
+    sign_in(pad, DEALER, DEALER_PIN)
+    type_cards(pad, "8S")
+    assert by_hand.wait_view(player=["8S"])["staff"]["dealer"] == DEALER
+
+
+def test_the_pad_tells_of_a_free_hand_and_a_lamp_and_does_not_urge_a_close_face_down(page, tmp_path):
+    with table(tmp_path, '[rules]\nburn = 0\n[coup]\nreveal = "on-close"', protocol="hand") as rig:
+        pad = open_pad(page, rig)
+        rig.ask("deal", words=["8S", "?", "KD", "3C", "END"])
+        rig.rule("free-hand", 1, 2)
+        expect(pad.locator("#step")).to_contain_text("Coup 2 is a free hand")
+        type_cards(pad, "2S KH 3D 7C")
+        expect(pad.locator("#step h2")).to_have_text("Finish the coup")
+        expect(pad.locator("#felt .card")).to_have_count(4)
+        expect(pad.locator("#closing")).not_to_have_class("due")
+        type_cards(pad, "4S")
+        tap(pad, "Player")
+        expect(pad.locator("#step")).to_contain_text("The misdeal lamp is on for coup 1.")
 
 
 def test_a_dealer_can_only_deal_and_only_by_hand_and_sees_no_face_down_card(tmp_path):

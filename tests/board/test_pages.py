@@ -91,10 +91,11 @@ def test_a_ruling_is_two_taps_and_a_dead_readers_coup_is_keyed_in(page, tmp_path
 
         rig.pty.unplug()
         expect(console.locator("#health")).to_contain_text("✗ Disconnected")
-        tap(console, "Key in the coup", "A of spades", "7 of clubs", "2 of hearts", "K of clubs", "Confirm")
+        console.get_by_role("button", name="Key in").click()
+        tap(console, "A of spades", "7 of clubs", "2 of hearts", "K of clubs", "Confirm")
         expect(console.locator("#sheet [role=alert]")).to_contain_text("Pick the card for P3 first.")
         tap(console, "10 of diamonds", "Confirm")
-        rig.wait_view(coup=3, player=["AS", "2H", "TD"], winner="banker")
+        expect(console.locator("#outcome h2")).to_contain_text("coup 3: Banker wins 7 to 3")
 
         assert rig.cli("supervisor", "remove", NAME).returncode == 0
         expect(console.locator("#sign-in-error")).to_have_text("Your sign-in has ended.")

@@ -8,9 +8,11 @@ import pytest
 from controller.daemon.client import connect
 from controller.daemon.control import MOST_CLIENTS, MOST_WATCHERS, control_socket
 from controller.daemon.inbox import Inbox
+from controller.daemon.signature import Enrolled
 from controller.daemon.status import StatusBoard
 from tests.rigs.processes import Rig
 
+NOBODY = Enrolled(find=lambda name: name, check=lambda name, pin: None)
 RULING = {"command": "rule", "action": "void", "shoe": 1, "coup": 9, "by": "S-104", "reason": "video"}
 
 
@@ -27,7 +29,7 @@ def rig(tmp_path_factory):
     [
         (b"\xff\xfe", "one JSON object a line"),
         (b"[" * 5000, "one JSON object a line"),
-        ({"command": "reboot"}, "status, watch, rule, stake, duty, deal or press"),
+        ({"command": "reboot"}, "status, watch, rule, stake, limits, duty, deal or press"),
         (RULING | {"by": " "}, "by: is empty"),
         (RULING | {"reason": "\x1b[2J"}, "reason: holds a control character"),
         (RULING | {"reason": "x" * 501}, "at most 500"),
@@ -68,7 +70,7 @@ def test_a_watcher_hears_nothing_while_the_loop_is_stuck(tmp_path, monkeypatch):
     monkeypatch.setattr("controller.daemon.inbox.STUCK_SECONDS", 0)
     inbox, path = Inbox(), tmp_path / "table.sock"
     inbox.take(0)  # and the loop does not come back
-    with control_socket(path, inbox, StatusBoard("B07", ())), connect(path) as client:
+    with control_socket(path, inbox, StatusBoard("B07", ()), NOBODY), connect(path) as client:
         client.sendall(b'{"command":"watch"}\n')
         assert not select.select([client], [], [], 0.3)[0]
         monkeypatch.setattr("controller.daemon.inbox.STUCK_SECONDS", 600)

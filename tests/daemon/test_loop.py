@@ -81,23 +81,24 @@ def test_two_turns_at_once_rule_on_one_coup(bench):
     assert [coup.status for coup in bench.loop.recorder.state.coups] == ["settled", "held"]
 
 
-def test_a_key_that_waited_through_a_stall_rules_on_nothing_new(bench):
-    bench.start().stall(30).put(WRONG_SIDE).stall(0.01)
+def test_a_key_that_waited_through_a_freeze_rules_on_nothing_new(bench):
+    bench.start().stall(30).put(inp.Frozen(), WRONG_SIDE).stall(0.01)
     assert bench.put(KEY).lit == {"misdeal"}
 
 
-@pytest.mark.parametrize(("passes", "lit"), [("listen", {"player"}), ("stall", {"misdeal"})])
-def test_a_silence_is_evidence_only_if_the_table_was_listening(bench, passes, lit):
+@pytest.mark.parametrize("seconds", [0, 6, 600])
+def test_no_silence_finds_a_lost_place(bench, seconds):
     bench.start().put(inp.Disconnected("unplugged"), inp.Connected(False, recent=False))
-    assert getattr(bench, passes)(6).put().put("7H 3D KC 3H END").lit == lit
+    assert bench.listen(seconds).put().put("7H 3D KC 3H END").lit == {"misdeal"}
 
 
-def test_a_surplus_card_after_a_stall_may_be_the_next_coups_first(bench):
-    assert bench.start(close=Close.TIMER).stall(40).put("9S 2H KD 3C KS").listen(4).lit == {"misdeal"}
+def test_a_freeze_in_a_coup_is_a_break(bench):
+    bench.start(close=Close.TIMER).put("9S 2H").stall(6).put(inp.Frozen(), "KD 3C")
+    assert bench.listen(4).lit == {"misdeal"}
 
 
-def test_a_stall_alone_holds_nothing(bench):
-    assert bench.start(close=Close.TIMER).put("9S 2H").stall(40).put("KD 3C").listen(4).lit == {"player"}
+def test_a_sync_of_two_seconds_is_no_break(bench):
+    assert bench.start(close=Close.TIMER).put("9S 2H").stall(2).put("KD 3C").listen(4).lit == {"player"}
 
 
 def test_the_shoe_is_to_be_locked_while_the_coup_on_the_felt_is_held(bench):

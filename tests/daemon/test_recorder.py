@@ -53,10 +53,10 @@ def test_what_is_heard_while_the_disk_fails_is_recorded_later_and_once(recorder,
     assert recorder.record(at(2, *cards("3C END 4S"))) == []
     assert recorder.record(at(3, *cards("8H 4D"))) == []
     assert recorder.state.coups == (), "no unrecorded winner"
-    assert recorder.retry() == []
+    assert recorder.retry(Stamp(0, True, 1, 3500)) == []
     recorder.record(at(4, *cards("KC END")))
     disk.fails = None
-    assert recorder.retry() and recorder.problem is None
+    assert recorder.retry(Stamp(0, True, 1, 4500)) and recorder.problem is None
     assert [(coup.result.winner, coup.flags) for coup in recorder.state.coups] == [
         ("player", ()),
         ("tie", ()),
@@ -82,10 +82,10 @@ def test_a_backlog_that_overflows_holds_the_coup(recorder, disk, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("seconds", "boot", "holds"), [(10, 1, ()), (11, 1, ("lost_frames",)), (1, 2, ("lost_frames",))]
+    ("seconds", "boot", "holds"), [(9, 1, ()), (11, 1, ("lost_frames",)), (1, 2, ("lost_frames",))]
 )
 def test_a_long_silence_or_a_reboot_is_a_gap_whatever_the_frames_say(recorder, disk, seconds, boot, holds):
-    recorder.record(at(0, *AngelEye().feed(b"".join(Wire().frames("P1 B1")))))
+    recorder.record(at(0, inp.Connected(True), *AngelEye().feed(b"".join(Wire().frames("P1 B1")))))
     restarted = Recorder(disk)
     restarted.record(at(seconds, inp.Started("B07", Rules()), inp.Connected(True), boot=boot))
     assert restarted.state.coup.holds == holds
@@ -102,7 +102,7 @@ def test_a_journal_that_is_moved_away_is_a_fault_until_it_is_put_back(recorder, 
     moved = disk.path.rename(disk.path.with_name("old.db"))
     assert recorder.record(at(2, *cards("4S 8H 4D KC END"))) == recorder.retry() == []
     assert "has been moved" in recorder.problem
-    assert b'"Settled"' in moved.read_bytes(), "what was shown went with the file"
+    assert b'"settled"' in moved.read_bytes(), "what was shown went with the file"
     moved.rename(disk.path)
     assert recorder.retry()
     assert [coup.result.winner for coup in recorder.state.coups] == ["player", "tie"]

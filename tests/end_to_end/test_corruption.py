@@ -81,17 +81,17 @@ def test_the_real_shoe_through_replay_and_through_the_daemon(tmp_path):
     assert len(coups) == 16 and in_order_among(coups, expected)
     assert [len(list(shoe)) for _, shoe in groupby(coup["shoe"] for coup in coups)] == [7, 2, 1, 6]
     others = sorted(record.get("kind", record["type"]) for record in records if record not in coups)
-    assert (done.returncode, others) == (1, ["interrupted", "overdraw", "overdraw", "overdraw", "void"])
+    assert (done.returncode, others) == (1, ["held", "interrupted", "overdraw", "overdraw", "overdraw"])
     assert shoectl("replay", "-", "--json", input=data, text=False).stdout.decode() == done.stdout
 
     for size in range(1, 40):
         felt = Felt(protocol="angel-eye")
         for at in range(0, len(data), size):
             felt.feed(data[at : at + size])
-        assert felt.records() == records
+        assert as_replayed(felt.records()) == as_replayed(records)
 
     with Rig(tmp_path, "angel-eye") as rig:
         rig.send(data)
         rig.wait_view(shoe=4, coup=7)
-        assert as_replayed(rig.export()) == records
+        assert as_replayed(rig.export()) == as_replayed(records)
         assert rig.winners_shown() == [coup["winner"] for coup in expected]

@@ -44,7 +44,7 @@ def test_a_result_is_synced_to_the_disk_before_its_lamp_lights(tmp_path):
     written, synced, lit = set(), set(), []
     for call in log.read_text().splitlines():
         if re.search(r"pwrite64\(\d+<.*-wal>", call):
-            written |= set(re.findall(r'Settled\\",1,(\d)', call))
+            written |= set(re.findall(r'settled\\",\\"shoe\\":1,\\"coup\\":(\d)', call))
         elif re.search(r"sync\(\d+<.*-wal>\) += 0|sync resumed>.*= 0", call):
             synced = set(written)
         elif re.search(rf'"GPIO({winners}) 1', call):
@@ -90,5 +90,6 @@ def test_a_damaged_journal_is_explained_by_every_command_and_never_overwritten(t
     rig.journal.write_bytes(data)
     for command in (["run"], ["verify"], ["export"], ["report"], ["backup", tmp_path / "copy.db"]):
         done = rig.cli(*command)
-        assert (done.returncode, "shoectl recover" in done.stderr) == (1, True), done.stderr
+        way_out = "shoectl recover" if command[0] in ("run", "verify") else "shoectl verify"
+        assert (done.returncode, way_out in done.stderr) == (1, True), done.stderr
         assert rig.journal.read_bytes() == data

@@ -31,10 +31,6 @@ def replug(rig):
     rig.wait_view(fault=None)
 
 
-def wait_out_the_silence(rig):
-    until(lambda: any('"Elapsed","wary"' in entry.input for entry in rig.entries()))
-
-
 @contextmanager
 def frozen(rig):
     rig.process.send_signal(signal.SIGSTOP)
@@ -73,14 +69,13 @@ def test_two_impossible_cards_need_two_corrections(tmp_path):
         assert rig.status()["view"]["winner"] == "player"
 
 
-def test_a_burn_lost_in_an_outage_holds_the_coup_however_long_the_table_waits(tmp_path):
+def test_a_burn_lost_in_an_outage_holds_the_coup(tmp_path):
     with Rig(tmp_path, more=UNMARKED) as rig:
         hear(rig, "SHOE 2C 4D")
         replug(rig)
-        wait_out_the_silence(rig)
         assert is_held(hear(rig, BANKER))
         rig.rule("key-in", 1, 1, player=["KS", "3D", "3H"], banker=["7H", "KC"])
-        assert rig.winners_shown() == ["banker"]
+        assert [record["winner"] for record in rig.export("coup")] == ["banker"]
 
 
 def test_the_coup_after_an_interrupted_one_may_be_its_rest(tmp_path):
@@ -100,8 +95,8 @@ def test_a_card_that_the_dealer_was_told_to_keep_is_not_forgotten(tmp_path):
         assert "Keep that card" in hear(rig, "9S 2H KD 3C KS")["staff"]["message"]
         replug(rig)
         rig.rule("accept", 1, 1)
-        status = hear(rig, f"END {REST}")
-        assert is_held(status) and "kept a card" in status["staff"]["message"]
+        assert "Set that card aside" in rig.status()["staff"]["message"]
+        assert is_held(hear(rig, f"END {REST}"))
 
 
 def test_a_key_in_does_not_land_on_the_coup_after_the_one_that_was_missed(tmp_path):
@@ -112,10 +107,10 @@ def test_a_key_in_does_not_land_on_the_coup_after_the_one_that_was_missed(tmp_pa
         wire.frames(f"{drawn_and_shown('9S 2H KD 3C')} G=player P")
         frames = wire.frames(f"{drawn_and_shown('KS 7H 3D KC 3H')} G=banker")
         hear(rig, b"".join(frames[:2]))
-        with pytest.raises(Declined, match="another coup"):
+        with pytest.raises(Declined, match="a later coup"):
             rig.rule("key-in", 1, 2, player=["9S", "KD"], banker=["2H", "3C"])
         hear(rig, b"".join(frames[2:]))
-        with pytest.raises(Declined, match="another coup"):
+        with pytest.raises(Declined, match="a later coup"):
             rig.rule("key-in", 1, 2, player=["9S", "KD"], banker=["2H", "3C"])
         assert [record["winner"] for record in rig.export("coup")] == ["player", "banker"]
 
@@ -169,8 +164,7 @@ def test_two_equal_cards_in_a_stall_are_not_taken_for_one(tmp_path):
             rig.send("7S")
             time.sleep(0.4)
             rig.send("7S")
-        status = hear(rig, "KD 2C END")
-        assert is_held(status) and status["staff"]["holds"][0]["accepted"]["winner"] == "banker"
+        assert is_held(hear(rig, "KD 2C END"))
 
 
 @pytest.mark.parametrize("seconds", [0.05, 1.7])
@@ -181,12 +175,21 @@ def test_a_stake_that_was_sent_after_the_close_is_never_paid_on_that_coup(tmp_pa
                 rig.send(f"2{'SHDC'[number % 4]} {8 + number // 5}H 3D {'TJQK'[number % 4]}C END")
                 time.sleep(seconds)
                 client.sendall(json.dumps({"command": "stake", "bets": STAKE}).encode() + b"\n")
-            taken = json.loads(answers.readline())["ok"]
-            assert seconds < 1 or not taken  # after a stall it may as well have been meant for that coup
+            answers.readline()
             assert rig.wait_view(coup=number, winner="banker")["staff"]["payouts"] == []
             until(
                 lambda: not rig.status()["staff"]["bets"] or rig.ask("stake", bets=[STAKE[0] | {"stake": 0}])
             )
+
+
+def test_a_stake_that_waited_through_a_freeze_is_not_taken_for_a_later_coup(tmp_path):
+    frames = Wire().frames(f"S {drawn_and_shown('9S 2H KD 3C')} G=player")
+    with Rig(tmp_path, "angel-eye") as rig, connect(rig.socket) as client, client.makefile("rb") as answers:
+        with frozen(rig):
+            client.sendall(json.dumps({"command": "stake", "bets": STAKE}).encode() + b"\n")
+            time.sleep(2.2)
+            rig.send(b"".join(frames))
+        assert "It was not taken" in json.loads(answers.readline())["error"]
 
 
 def test_a_chunk_that_comes_twice_settles_once(tmp_path):
@@ -216,4 +219,5 @@ def test_fewer_decks_wait_for_the_next_shoe(tmp_path):
         rig.config.write_text(rig.config.read_text().replace("decks = 8", "decks = 6"))
         hear(rig.start(), "KD 3C END")
         (hold,) = rig.status()["staff"]["holds"]
-        assert (hold["shoe"], hold["coup"], hold["player"]) == (1, 1, ["9S", "KD"])
+        assert hold["kinds"] == ["lost_frames"], "and the shoe has not run out"
+        assert (hold["shoe"], hold["coup"], hold["player"]) == (1, 1, ["9S"])

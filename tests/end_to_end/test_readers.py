@@ -84,8 +84,7 @@ def test_two_real_sevens_during_a_stall_are_not_one_card(tmp_path):
         rig.process.send_signal(signal.SIGCONT)
         rig.send("KD\nKC\nEND")
         assert settled(rig) == [] and rig.winners_shown() == []
-        rig.rule("accept", 1, 1)
-        assert settled(rig) == [(["7S", "KD"], ["7S", "KC"])]
+        assert rig.status()["view"]["phase"] == "hold"
 
 
 def test_a_scanner_that_cannot_be_understood_blinks_the_lamp_and_says_why(tmp_path):

@@ -59,6 +59,7 @@ def test_a_journal_that_is_read_only_at_the_start_is_a_fault_until_it_is_writabl
 
         rig.journal.chmod(0o644)
         rig.wait_view(fault=None)
+        rig.press("clear")
         rig.send(BANKER_WINS)
         until(lambda: rig.winners_shown() == ["banker"])
 
@@ -109,5 +110,5 @@ def test_systemd_hears_ready_and_the_watchdog_and_a_coup_survives_a_restart(tmp_
                 until(lambda: systemd.recv(999) == b"WATCHDOG=1")
             rig.stop(signal.SIGKILL)
             rig.start()
-            rig.send("END")
+            rig.rule("accept", 1, 1, table_clear=True)
             rig.wait_view(coup=1, winner="player")

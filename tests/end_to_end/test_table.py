@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from drivers.simulated.dealer import Dealer
+from drivers.simulated.house import House
 from tests.rigs.game import Wire
 from tests.rigs.processes import SHOECTL, Rig, shoectl, until
 
@@ -22,23 +23,26 @@ def send_frame(rig, frame):
 
 def as_replayed(records):
     return [
-        {k: v for k, v in r.items() if k not in ("table", "time", "clock_synced", "seq")} for r in records
+        {k: v for k, v in r.items() if k not in ("table", "time", "clock_synced", "seq", "round")}
+        for r in records
     ]
 
 
 @pytest.mark.parametrize("protocol", ["angel-eye", "text"])
 def test_the_daemon_and_replay_agree_and_the_pins_show_each_winner(tmp_path, protocol):
-    dealer = Dealer(protocol, 7, plan={3: "overdraw", 9: "unreadable", 20: "interrupted"})
+    dealer = Dealer(
+        protocol, 7, house=House(overdraw="burn"), plan={3: "overdraw", 9: "unreadable", 20: "interrupted"}
+    )
     deals = [dealer.deal() for _ in range(90)]
     data = b"".join(deal.data for deal in deals)
     (tmp_path / "bytes").write_bytes(data)
     replayed = [
         json.loads(line) for line in shoectl("replay", tmp_path / "bytes", "--json").stdout.splitlines()
     ]
-    with Rig(tmp_path, protocol) as rig:
+    with Rig(tmp_path, protocol, '[remedies]\noverdraw = "burn"') as rig:
         rig.send(data)
         rig.wait_view(shoe=deals[-1].truth.shoe, coup=deals[-1].truth.coup, phase="result")
-        assert as_replayed(rig.export()) == replayed
+        assert as_replayed(rig.export()) == as_replayed(replayed)
         assert rig.winners_shown() == [deal.truth.winner for deal in deals if deal.truth.ending == "settled"]
         assert rig.cli("verify").returncode == 0
 
@@ -50,14 +54,14 @@ def test_killed_after_every_frame_the_coup_is_recorded_once_and_right(tmp_path):
             rig.kill()
             rig.start()
             rig.send(frame * 2)  # the shoe was still repeating it
-        rig.wait_view(winner="player")
+        rig.wait(lambda status: status["view"]["scores"])
         (coup,) = rig.export()
         assert (coup["player"], coup["banker"]) == (["2S", "3D", "4H"], ["KH", "4C", "2D"])
 
 
 @pytest.mark.parametrize(("heard", "missed"), [(2, 1), (3, 5), (8, 2), (8, 8), (12, 3)])
 def test_if_the_shoe_goes_on_meanwhile_the_gap_is_flagged_and_nothing_is_wrong(tmp_path, heard, missed):
-    frames = Wire().frames(f"{SIX_CARDS} {NATURAL} P1")
+    frames, second_coup = Wire().frames(f"{SIX_CARDS} {NATURAL} P1"), len(SIX_CARDS.split())
     with Rig(tmp_path, "angel-eye") as rig:
         rig.send(b"".join(frames[: heard - 1]))
         send_frame(rig, frames[heard - 1])
@@ -69,7 +73,7 @@ def test_if_the_shoe_goes_on_meanwhile_the_gap_is_flagged_and_nothing_is_wrong(t
         assert {record["kind"] for record in rig.export("misdeal")} == {"lost_frames"}
         dealt = [(["2S", "3D", "4H"], ["KH", "4C", "2D"]), (["5S", "QD"], ["9H", "JC"])]
         settled = [(record["player"], record["banker"]) for record in rig.export("coup")]
-        assert settled in (dealt, dealt[1:])
+        assert settled == (dealt[1:] if heard + missed <= second_coup else [])
 
 
 def test_a_text_reader_resumes_in_mid_coup_but_cannot_vouch_for_the_outage(tmp_path):
@@ -79,8 +83,9 @@ def test_a_text_reader_resumes_in_mid_coup_but_cannot_vouch_for_the_outage(tmp_p
         rig.kill()
         rig.start()
         rig.send("KD 3C END")
-        rig.wait_view(phase="hold", banker=["2H", "3C"], winner=None)
-        rig.rule("accept", 1, 1)
+        rig.wait(lambda status: status["staff"]["current_coup"] == 2)
+        assert (rig.winners_shown(), rig.status()["staff"]["holds"][0]["player"]) == ([], ["9S"])
+        rig.rule("key-in", 1, 1, player=["9S", "KD"], banker=["2H", "3C"], table_clear=True)
         rig.wait_view(winner="player")
 
 
@@ -152,7 +157,7 @@ def test_timers_close_a_quiet_coup_and_notice_a_stalled_one(tmp_path):
 def test_noise_settles_nothing_and_the_table_plays_on(tmp_path, protocol):
     with Rig(tmp_path, protocol) as rig:
         rig.send(Random(3).randbytes(100_000) + b"x" * 100_000 + b"\n")
-        rig.send(Dealer(protocol, 1).deal().data)
+        rig.send(b"CUT\nCLEAR\n" * (protocol == "text") + Dealer(protocol, 1).deal().data)
         rig.wait_view(phase="result")
         assert len(rig.export("coup")) == 1
 

@@ -7,11 +7,10 @@ from pathlib import Path
 import pytest
 
 from controller.floor.messages import schemas
-from controller.floor.outbox import SEALED, Outbox, Replaced
+from controller.floor.outbox import REASON_SEALED, SEALED, Outbox, Replaced
 from controller.game import inputs as inp
 from controller.game.misdeals.catalogue import Remedies, Remedy
 from controller.game.rules import Rules
-from controller.journal.entry import Damaged
 from controller.journal.writer import Writer
 from controller.problem import Problem
 from drivers.simulated.dealer import Dealer
@@ -71,13 +70,13 @@ def test_a_face_down_coup_that_is_voided_unfinished_never_gives_its_cards_away(t
     with Desk(tmp_path / "journal.db", Rules(face_down=True)) as desk:
         desk.deal("9S 2H KD").rule("correct", 1, 1, place="P1", card="8S", reason="It is the 8S, as I saw")
         sent = desk.rule("void", 1, 1, reason="The 2H fell").news()
-    assert sent[1]["unsealed"][0]["reason"] == "It is the ??, as I saw"
+    assert sent[1]["unsealed"][0]["reason"] == REASON_SEALED
     assert not CARD.search(json.dumps(sent))
 
 
 def test_cards_that_may_have_been_a_burn_do_not_reach_the_floor(tmp_path):
     with Desk(tmp_path / "journal.db", Rules(burn_marked=False)) as desk:
-        sent = desk.deal("SHOE ?? 4D 9C 2H 7S END").rule("void", 1, 1, reason="4d was burned").news()
+        sent = desk.deal("SHOE ? 4D 9C 2H 7S END").rule("void", 1, 1, reason="4d was burned").news()
     assert {"misdeal", "void", "ruling"} <= {record["type"] for record in sent}
     assert not CARD.search(json.dumps(sent)) and sent[-1]["reason"] != "4d was burned"
 
@@ -118,7 +117,7 @@ def test_reading_from_any_entry_gives_the_same_messages(tmp_path):
 
 
 def test_a_hold_is_open_until_its_ruling_and_keeps_its_age_across_shoes(desk):
-    desk.deal("9S ?? KD 3C END")
+    desk.deal("9S ? KD 3C END")
     assert open_misdeals(desk) == [(1, "unreadable", True)]
     (before,) = desk.status().misdeals
     desk.deal(f"SHOE {NATURAL} END SHOE {NATURAL} END {NATURAL} END").news()
@@ -131,7 +130,7 @@ def test_a_hold_is_open_until_its_ruling_and_keeps_its_age_across_shoes(desk):
 def test_a_misdeal_that_needs_no_ruling_is_open_until_play_goes_on(desk):
     assert open_misdeals(desk.deal(f"{NATURAL} 5H END")) == [(1, "overdraw", False)]
     assert open_misdeals(desk.deal("9S 2H")) == []
-    desk.put(inp.Elapsed(inp.Timer.STALL))
+    desk.put(inp.Elapsed(inp.Timer.UNFINISHED))
     assert open_misdeals(desk) == [(2, "stalled", False)]
     assert open_misdeals(desk.deal("KD 3C END")) == []
 
@@ -145,7 +144,7 @@ def test_the_pace_is_coups_an_hour_and_falls_to_nothing_at_an_idle_table(desk):
     assert desk.status().pace == 0
 
 
-def test_a_journal_that_was_edited_or_cut_short_is_not_followed(desk):
+def test_a_journal_that_was_cut_short_is_not_followed_and_an_edit_is_left_out(desk):
     desk.deal(f"{NATURAL} END {NATURAL} END").news()
     with closing(sqlite3.connect(desk.path)) as db, db:
         db.execute("UPDATE entries SET time = 0 WHERE seq = 9")
@@ -154,8 +153,7 @@ def test_a_journal_that_was_edited_or_cut_short_is_not_followed(desk):
         desk.news()
     outbox = Outbox.at(desk.path, "B07", 0)
     assert len(outbox.read()) == 1
-    with pytest.raises(Damaged, match="entry 9"):
-        outbox.read()
+    assert "entry 9 was changed" in outbox.left_out[0]
 
 
 def test_a_journal_that_a_new_table_has_only_just_made_is_waited_for(tmp_path):

@@ -15,7 +15,7 @@ from controller.journal.store import Journal
 from controller.web.supervisors import Supervisors
 from tests.rigs.browser import expect
 from tests.rigs.crowded_floor import crowd
-from tests.rigs.desk import NATURAL, Desk
+from tests.rigs.desk import NATURAL, Desk, naturals
 from tests.rigs.floor import PitProcess, floor_section, publish, report, uplink
 from tests.rigs.legible import assert_legible, resize
 from tests.rigs.processes import Rig
@@ -40,7 +40,7 @@ def test_a_misdeal_is_on_the_page_from_the_bad_card_to_its_ruling(tmp_path, brok
     expect(page.locator("#empty")).to_be_visible()
     tile, misdeal = page.locator("#tables li"), page.locator("#misdeals li")
     with Rig(tmp_path, more=floor_section(broker)) as rig, uplink(rig.config):
-        rig.send(f"{NATURAL} END 2H ??")
+        rig.send(f"{NATURAL} END 2H ?")
         expect(misdeal).to_contain_text("B07 · Card not read")
         expect(misdeal).to_contain_text("Shoe 1, coup 2Needs a ruling")
         expect(misdeal.locator("time")).to_contain_text(" s")
@@ -99,7 +99,7 @@ def test_surveillance_can_follow_a_misdeal_from_its_card_to_the_tables_sheet(tmp
         expect(card).to_contain_text("2025-01-01 07:00:08 CET · Dealer <i>Mei</i>")
         expect(card.locator(".face")).to_have_count(0)
         report(broker, desk.deal("END"), **rome)
-        expect(card).to_contain_text("The second card, 2H, went to Player")
+        expect(card).to_contain_text("The second card went to Player")
         expect(card.locator(".face")).to_have_text([re.compile(face) for face in ("9♠", "K♦", "2♥", "3♣")])
         expect(recent.last).to_contain_text("B05 · Card too manyShoe 1, coup 1")  # which needed no ruling
 
@@ -109,7 +109,7 @@ def test_surveillance_can_follow_a_misdeal_from_its_card_to_the_tables_sheet(tmp
         report(broker, desk, **rome)
         expect(coups.last).to_contain_text("Changed by a ruling. It was: Player wins")
         expect(coups.last).to_contain_text("Card corrected, by S-104")
-        expect(coups.last).to_contain_text("The camera shows a six")
+        expect(coups.last).not_to_contain_text("The camera shows a six")  # until that shoe has ended
         expect(card).to_be_in_viewport()
     page.go_back()
     expect(page.locator("#tables .results span")).to_have_text(["T", "–"])
@@ -133,7 +133,7 @@ def test_a_sheet_dates_coups_as_the_export_does_and_says_what_was_never_dealt(tm
 def test_a_twin_and_then_a_stand_in_journal_each_get_their_true_alarm(tmp_path, broker, pit, page):
     open_pit(page, f"{pit.url}/#table/B07")
     with Desk(tmp_path / "real.db") as real, Desk(tmp_path / "other.db") as other:
-        report(broker, real.deal(f"{NATURAL} END " * 39 + f"SHOE {NATURAL} END"))
+        report(broker, real.deal(naturals(39) + f"SHOE {NATURAL} END"))
         real.archive_before(2)
         other.deal("2H 9S 3C KD END " * 2)
         for _ in range(3):
@@ -158,7 +158,7 @@ def test_a_new_misdeal_is_seen_while_a_sheet_is_scrolled_down(tmp_path, broker, 
         report(broker, desk.deal(f"{NATURAL} END " * 5))
         page.set_viewport_size({"width": 1280, "height": 300})
         page.locator("#coups > li").nth(4).scroll_into_view_if_needed()
-        report(broker, other.deal("9S ??"))
+        report(broker, other.deal("9S ?"))
     above = page.get_by_role("button", name="B08 · Card not read")
     expect(above).to_be_in_viewport()
     above.click()
@@ -242,7 +242,7 @@ def test_a_restart_of_the_pit_signs_nobody_out_or_back_in(tmp_path, broker, page
         expect(page).to_have_title("Not live · Pit view")
         pit.start()
         expect(page).to_have_title("Pit view")
-        report(broker, desk.deal("9S ??"))
+        report(broker, desk.deal("9S ?"))
         expect(page.locator("#misdeals li")).to_be_visible()
 
         assert stays.cookie.partition("=")[2] not in (tmp_path / "pit.db.sign-ins").read_text()

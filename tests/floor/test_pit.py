@@ -14,7 +14,7 @@ from controller.floor.store import Store
 from controller.game.rules import Rules
 from controller.problem import Problem
 from controller.settings.floor import Floor
-from tests.rigs.desk import CARD, NATURAL, Desk, Watch, journal_records
+from tests.rigs.desk import CARD, NATURAL, Desk, Watch, journal_records, naturals
 from tests.rigs.floor import bare
 
 COUP = f"{NATURAL} END "
@@ -155,7 +155,7 @@ def test_a_journal_replaced_in_a_power_cut_is_told_once_the_old_uplink_is_surely
 @pytest.mark.parametrize("coups", [1, 6])  # so that it begins before the stand-in ends, or after
 @pytest.mark.parametrize(("shoes", "kept"), [(1, 2), (2, 0), (2, 2)])
 def test_an_archived_journal_that_is_put_back_is_the_tables_own(watch, desk, tmp_path, coups, shoes, kept):
-    watch.follow(desk.deal(f"{COUP * coups} SHOE " * shoes + COUP * kept))
+    watch.follow(desk.deal("".join(f"{naturals(coups, seed)} SHOE " for seed in range(shoes)) + COUP * kept))
     own = watch.overview.table("B07")["coups"]
     desk.archive_before(shoes + 1)
     with Desk(tmp_path / "temporary.db") as temporary:
@@ -181,7 +181,7 @@ def test_an_archive_after_a_restore_brings_no_lost_coup_back(watch, desk, tmp_pa
 
 
 def test_a_silent_table_goes_offline_and_its_hold_outlives_a_restart_of_the_pit(watch, desk):
-    desk.deal("9S ?? KD 3C END").news()  # by a clock that is years out
+    desk.deal("9S ? KD 3C END").news()  # by a clock that is years out
     desk.wait(60_000)
     watch.status(desk.status())
     watch.now += 16
@@ -258,7 +258,7 @@ def test_a_wager_of_the_houses_own_is_no_news(watch, desk):
 
 
 def test_a_status_from_a_newer_table_is_shown_and_raises_no_alarm(watch, desk):
-    watch.follow(desk.deal("9S ?? KD 3C END"))
+    watch.follow(desk.deal("9S ? KD 3C END"))
     status = desk.status().model_dump(mode="json")
     status["misdeals"][0] |= {"kind": "boxed_card", "remedy": "turn-over"}
     newer = status | {"trouble": "overheated", "results": ["dragon"], "time_zone": "Mars/Olympus", "more": 1}
@@ -369,7 +369,7 @@ def test_the_recent_list_goes_by_when_things_happened_whatever_a_clock_says(watc
 
 def test_past_the_most_that_a_status_lists_open_misdeals_are_still_counted(watch, desk, monkeypatch):
     monkeypatch.setattr(play, "MOST_MISDEALS", 4)
-    watch.follow(desk.deal("9S ?? KD 3C END " * 6))
+    watch.follow(desk.deal("9S ? KD 3C END " * 6))
     assert [each["coup"] for each in watch.floor["misdeals"]] == [1, 2, 5, 6]
     assert watch.floor["tables"][0]["unlisted"] == 2
 

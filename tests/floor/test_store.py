@@ -69,7 +69,8 @@ def shape(value):
 
 def test_todays_messages_have_every_field_that_the_first_releases_had(path, tmp_path):
     with Desk(tmp_path / "journal.db") as desk:
-        desk.deal(f"{NATURAL} END 9S ?? KD 3C END").rule("correct", 1, 1, place="B1", card="6H")
+        desk.deal(f"{NATURAL} END 9S ? KD 3C END").rule("correct", 1, 1, place="B1", card="6H")
+        desk.rule("void", 1, 2).deal(f"SHOE {NATURAL} END 8S ? KH 3D END")  # which unseals the rulings
         today = {
             record["type"]: record for sent in desk.news() for record in (sent, *sent.get("unsealed", ()))
         }

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from controller.floor.mosquitto import Mosquitto
+from controller.floor.outbox import REASON_SEALED
 from tests.rigs.desk import NATURAL, journal_records
 from tests.rigs.floor import PitProcess, Subscriber, bare, floor_section, need_mosquitto, uplink
 from tests.rigs.processes import Rig, shoectl, until
@@ -23,7 +24,8 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_mosquitto_sub_alone_follows_a_table_through_every_stop(tmp_path, broker):
-    with Rig(tmp_path, more=floor_section(broker)) as rig, Subscriber(tmp_path, broker) as sub:
+    more = f'{floor_section(broker)}\n[remedies]\noverdraw = "burn"'
+    with Rig(tmp_path, more=more) as rig, Subscriber(tmp_path, broker) as sub:
         with uplink(rig.config) as link:
             rig.send(f"{NATURAL} 5H")
             until(lambda: sub.heard("records") and any(status["misdeals"] for status in sub.heard("status")))
@@ -88,7 +90,9 @@ def test_a_late_pit_gets_the_whole_journal_and_notices_when_it_is_restored(tmp_p
         (tmp_path / "first.db").replace(journal)
         until(lambda: len(sub.heard("records")) == len(first))
         with PitProcess(tmp_path, floor_section(broker)) as pit:
-            until(lambda: list(map(bare, pit.records("B07"))) == first)
+            until(lambda: len(pit.records("B07")) == len(first))
+            for has, made in zip(map(bare, pit.records("B07")), first, strict=True):
+                assert has in (made, made | {"reason": REASON_SEALED})  # the last shoe has not ended
             assert len(sub.heard("records")) == len(first)
 
             (tmp_path / "backup.db").replace(journal)
@@ -171,6 +175,6 @@ def test_a_pit_that_cannot_write_says_so_shows_misdeals_and_catches_up(tmp_path,
         pit.wait(lambda state: state["tables"])
         with closing(sqlite3.connect(pit.store)) as intruder:
             intruder.execute("BEGIN IMMEDIATE")
-            rig.send("9S ?? KD 3C END")
+            rig.send("9S ? KD 3C END")
             assert "Cannot write" in pit.wait(lambda state: state["misdeals"] and state["fault"])["fault"]
         until(lambda: [record["type"] for record in pit.records("B07")] == ["misdeal", "held"])

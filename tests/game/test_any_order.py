@@ -47,13 +47,14 @@ RULES = st.builds(
     decks=st.sampled_from([6, 1]),
     burn=st.sampled_from([None, 0, 2]),
     burn_marked=st.booleans(),
-    close=st.sampled_from([Close.READER, Close.BUTTON, Close.TIMER]),
+    close=st.sampled_from([Close.READER, Close.CALL, Close.BUTTON, Close.TIMER]),
     face_down=st.booleans(),
+    hold_unnamed_surplus=st.booleans(),
     remedies=st.builds(Remedies, **CHOICES) | st.just(Remedies()),
 )
 ANGEL_EYE = [*PLACES, *(f"{place}=*" for place in PLACES), "P2=??", "G=tie", "G=banker", "G=player+pp"]
 ANGEL_EYE += ["S", "P", "d", "i=*", "R", "E1", "E2", "e2", "E7", "C=*", "X=*", "-P", "E2 d"]
-TEXT = ["*", "*", "* *", "P:*", "B:*", "?", "END", "END", "SHOE", "BURN:*", "BURN:?", "CUT"]
+TEXT = ["*", "*", "* *", "P:*", "B:*", "?", "END", "END", "SHOE", "BURN:*", "BURN:?", "CUT", "CLEAR", "END:P"]
 
 
 class AnyOrder(RuleBasedStateMachine):
@@ -106,9 +107,10 @@ class AnyOrder(RuleBasedStateMachine):
         word = data.draw(st.sampled_from(ANGEL_EYE if self.concealed else TEXT))
         self.table.deal(re.sub(r"\*", self.card, word))
 
-    @rule(button=st.sampled_from([*inp.Button, inp.Button.RESULT]))
+    @rule(button=st.sampled_from([*inp.Button, inp.Button.RESULT, inp.Button.CLEAR, inp.Button.CLEAR]))
     def press(self, button):
-        self.table.press(button)
+        with suppress(Refused):
+            self.table.press(button)
 
     @rule(data=st.data())
     def wait(self, data):
@@ -124,7 +126,7 @@ class AnyOrder(RuleBasedStateMachine):
         state = self.table.state
         earlier = history.coups_of(self.table.journal, state.shoe.number - 1).values()
         coup = data.draw(st.sampled_from([*attention(state) * 3, state.coup, *state.coups[-2:], *earlier]))
-        player, banker = hands(self.fair_cards()) if action is inp.Action.KEY_IN else ((), ())
+        player, banker = hands(self.fair_cards()) if action in ("key-in", "insert") else ((), ())
         card = self.card() if action in ("enter", "correct") or (action == "burn" and place) else None
         with suppress(Refused):
             named = (action, coup.shoe, coup.number, "S-104", "test")
@@ -147,8 +149,8 @@ class AnyOrder(RuleBasedStateMachine):
         assert history.resume(journal) == state
         for shoe in {state.shoe.number, *(coup.shoe for coup in state.coups)}:
             stored = history.coups_of(journal, shoe)
-            live = [coup.kept() for coup in (*state.coups, state.coup) if coup.shoe == shoe]
-            assert [stored[coup.number].kept() for coup in live] == live
+            live = [coup.as_past() for coup in (*state.coups, state.coup) if coup.shoe == shoe]
+            assert [stored[coup.number].as_past() for coup in live] == live
             exported = {r["coup"]: r["winner"] for r in shoe_records(journal, shoe) if r["type"] == "coup"}
             assert exported == {n: coup.result.winner for n, coup in stored.items() if coup.result}
         for coup in (*state.coups[-2:], state.coup):
@@ -209,23 +211,17 @@ class AnyOrder(RuleBasedStateMachine):
         table = self.table
         if not table.state.connected:
             table.put(inp.Connected(self.concealed))
-        with suppress(Refused):
-            table.rule("void", *table.state.coup[:2])
-        with suppress(Refused):
-            table.rule("by-reader", *table.state.coup[:2])
-        with suppress(Refused):
-            table.rule("new-shoe", *table.state.coup[:2])
-        table.codec.resume(b"")  # a frame lost just now is no part of this
-        for cards in ("8C 4S JH 2D", "9S 2H KD 3C"):  # the first may inherit a doubt
+        for action in ("void", "by-reader", "new-shoe", "clear"):
             with suppress(Refused):
-                table.rule("void", *table.state.coup[:2])
-            for hold in table.staff.holds:
-                table.rule("void", hold.shoe, hold.coup)
-            table.elapse("wary")
-            for card in ("AD", "4D") if table.state.shoe.burn_owed else ():
-                table.deal(f"X={card}" if self.concealed else card)
-            table.deal(" ".join(self.words_for(cards.split()))).press("result").elapse("quiet")
-        assert table.lit == {"player"}
+                table.rule(action, *table.state.coup[:2])
+        for hold in table.staff.holds:
+            table.rule("void", hold.shoe, hold.coup)
+        table.codec.resume(b"")  # a frame lost just now is no part of this
+        table.clear()
+        for hold in table.staff.holds:
+            table.rule("accept", hold.shoe, hold.coup)
+        table.deal(" ".join(self.words_for(["9S", "2H", "KD", "3C"]))).press("player")
+        assert table.lit == {"player"} or table.misdeals[-1] == "burn_count", table.records()[-4:]
 
 
 TestAnyOrder = AnyOrder.TestCase

@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from controller.journal.backup import archive, back_up
+from controller.journal.archive import archive
+from controller.journal.backup import back_up
 from controller.journal.entry import Damaged
 from controller.journal.store import Journal
 from controller.journal.verify import verify
@@ -20,8 +21,8 @@ from tests.rigs.processes import Rig, shoectl
 @pytest.fixture
 def path(tmp_path):
     with Journalled(tmp_path / "journal.db") as table:
-        table.deal(PLAYER, "SHOE", TIE, "9S 2H SHOE", BANKER)  # shoe 3 opens in the entry that voids a coup
-        table.rule("accept", 2, 2).rule("accept", 3, 1)
+        table.deal(PLAYER, "SHOE", TIE, "9S 2H SHOE", "CLEAR", BANKER)  # shoe 3 opens as a coup is held
+        table.rule("void", 2, 2).rule("note", 3, 1)
         table.rule("void", 1, 1)
         table.deal("SHOE", PLAYER)
     (tmp_path / "journal.db-mark").unlink()
@@ -82,12 +83,14 @@ def test_nothing_is_overwritten(path, target, says):
         back_up(journal, path.parent / target)
 
 
-def test_a_damaged_journal_is_neither_copied_nor_cut(path):
+def test_a_damaged_journal_is_cut_and_the_damage_is_kept_as_evidence(path):
+    later = [record for record in exported(path) if record["shoe"] >= 3]
     tamper(path, "UPDATE entries SET time = 0 WHERE seq = 5")
     before = path.read_bytes()
-    with pytest.raises(Damaged, match="entry 5 was changed"):
-        archive(path, path.with_name("copy.db"), 3)
-    assert (list(path.parent.iterdir()), path.read_bytes()) == ([path], before)
+    done = archive(path, path.with_name("copy.db"), 3)
+    assert "entry 5 was changed" in done.verified.faults[0]
+    assert before in [file.read_bytes() for file in path.parent.rglob("*") if file.is_file()]
+    assert (exported(path), check(path).start) == (later, done.last_dropped)
 
 
 def test_a_full_disk_leaves_no_copy(path):
@@ -102,17 +105,22 @@ def test_a_full_disk_leaves_no_copy(path):
 def test_archiving_keeps_the_chain_and_the_table_resumes(path, tmp_path):
     whole, head = exported(path), check(path).head
     for name, shoe in (("first.db", 3), ("second.db", 4)):
-        _, last_dropped = archive(path, tmp_path / name, shoe)
+        last_dropped = archive(path, tmp_path / name, shoe).last_dropped
         assert exported(path) == [record for record in whole if record["shoe"] >= shoe]
         assert check(path, head).start == last_dropped
         check(tmp_path / name, last_dropped)
     assert exported(tmp_path / "first.db") == whole
     with Rig(tmp_path) as rig:
+        rig.press("clear")
         rig.send(TIE)
         rig.wait_view(shoe=4, coup=2, banker=["8H", "QC"])
         assert f"verify --head {last_dropped}" in rig.cli("verify", "--head", head).stdout
-        running = rig.cli("backup", tmp_path / "third.db", "--drop-before", "4")
-        assert (running.returncode, "Stop it" in running.stderr) == (2, True)
+        rig.send(f"SHOE {PLAYER}")
+        rig.wait_view(shoe=5, winner="player")
+        assert rig.cli("backup", tmp_path / "third.db", "--drop-before", "5").returncode == 0
+        rig.send(BANKER)
+        rig.wait_view(shoe=5, winner="banker")
+    assert [record["shoe"] for record in exported(path)] == [5, 5]
     tamper(path, "DELETE FROM archived")
     with pytest.raises(Damaged, match="were removed"):
         check(path)
@@ -121,7 +129,7 @@ def test_archiving_keeps_the_chain_and_the_table_resumes(path, tmp_path):
 @pytest.mark.parametrize(("shoe", "says"), [(1, "from 2 to 2"), (3, "from 2 to 2"), (2, "coup 1 waits")])
 def test_a_shoe_that_is_still_needed_is_not_dropped(tmp_path, shoe, says):
     with Journalled(tmp_path / "journal.db") as table:
-        table.deal("?? 8H QD QC END", "SHOE")
+        table.deal("? 8H QD QC END", "SHOE")
     with pytest.raises(Problem, match=says):
         archive(tmp_path / "journal.db", tmp_path / "copy.db", shoe)
     assert not (tmp_path / "copy.db").exists()
@@ -147,7 +155,7 @@ def test_shoes_that_were_dropped_are_reported_so_though_the_file_cannot_shrink(p
 
     connect = sqlite3.connect
     monkeypatch.setattr(sqlite3, "connect", lambda *a, **k: connect(*a, factory=NoRoomToRewrite, **k))
-    _, last_dropped = archive(path, path.with_name("copy.db"), 3)
+    last_dropped = archive(path, path.with_name("copy.db"), 3).last_dropped
     assert check(path).start == last_dropped
 
 

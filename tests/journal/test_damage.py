@@ -133,10 +133,10 @@ def test_nothing_that_meets_a_lost_tail_changes_the_evidence(crash, tmp_path):
         for read in (
             verify,
             lambda _: exported(crash.path),
-            lambda _: back_up(journal, tmp_path / "copy.db"),
         ):
             with pytest.raises(Damaged, match=f"to entry {crash.head} were lost"):
                 read(journal)
+        assert f"to entry {crash.head} were lost" in back_up(journal, tmp_path / "copy.db").faults[0]
     with pytest.raises(Damaged, match="were lost"), Writer(crash.path) as writer:
         writer.open()
     assert (crash.path.read_bytes(), crash.wal.read_bytes()) == (crash.main, log)
@@ -207,7 +207,10 @@ def test_any_damage_in_an_earlier_shoe_is_named_and_stops_only_that_shoe(shoes, 
 
 
 def test_a_ruling_on_a_shoe_that_makes_no_sense_is_refused_even_with_good_hashes(path):
-    tamper(path, """UPDATE entries SET events = replace(events, '"Settled",1,2', '"Settled",1,7')""")
+    tamper(
+        path,
+        """UPDATE entries SET events = replace(events, '"settled","shoe":1,"coup":2', '"settled","shoe":1,"coup":7')""",
+    )
     rebuild(path)
     with Journalled(path) as table, pytest.raises(Refused, match="makes no sense"):
         table.rule("void", 1, 1)
@@ -216,7 +219,7 @@ def test_a_ruling_on_a_shoe_that_makes_no_sense_is_refused_even_with_good_hashes
 def test_verify_names_every_fault_and_goes_on_past_a_page_that_is_gone(path):
     tamper(path, "UPDATE entries SET time = 0 WHERE seq IN (3, 4, 5, 51); DELETE FROM entries WHERE seq = 9")
     data = path.read_bytes()
-    page = data.index(b'"Settled",2,2') // 1024 * 1024
+    page = data.index(b'"settled","shoe":2,"coup":2') // 1024 * 1024
     path.write_bytes(data[:page] + bytes(1024) + data[page + 1024 :])
     gone = []
     with Journal.read(path) as journal:
@@ -237,13 +240,13 @@ def test_verify_names_every_fault_and_goes_on_past_a_page_that_is_gone(path):
 
 def test_verify_names_where_a_file_that_was_cut_short_ends(path):
     data = path.read_bytes()
-    page = data.index(b'"Settled",3,2') // 1024 * 1024
+    page = data.index(b'"settled","shoe":3,"coup":2') // 1024 * 1024
     path.write_bytes(data[:page])
     with pytest.raises(
         Damaged, match=r"(?s)entry \d+ and all after it cannot be read.*No table will start"
     ) as raised:
         verify_file(path)
-    assert f"shoe {1 + data[:page].count(b'ShoeAnnounced')} opened" in str(raised.value)
+    assert f"shoe {1 + data[:page].count(b'shoe_announced')} opened" in str(raised.value)
 
 
 def test_ten_results_a_kill_and_a_flipped_bit_stop_the_table_until_its_advice_is_followed(tmp_path):
@@ -266,7 +269,9 @@ def test_ten_results_a_kill_and_a_flipped_bit_stop_the_table_until_its_advice_is
 
 
 def test_a_changed_byte_in_an_earlier_shoe_refuses_its_rulings_and_readers_while_play_goes_on(path):
-    path.write_bytes(path.read_bytes().replace(b'"Settled",1,2', b'"Settled",1,7'))
+    path.write_bytes(
+        path.read_bytes().replace(b'"settled","shoe":1,"coup":2', b'"settled","shoe":1,"coup":7')
+    )
     with board.table(path.parent) as rig:
         with pytest.raises(Declined, match=r"damaged: in shoe 1, entry \d+ was changed"):
             rig.rule("void", 1, 1)

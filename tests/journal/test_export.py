@@ -18,7 +18,7 @@ from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, Journalled, exported
 from tests.rigs.processes import shoectl
 
 DAY = 24 * 60 * MINUTE
-JOURNAL_FIELDS = ("table", "time", "clock_synced", "seq")
+JOURNAL_FIELDS = ("table", "time", "clock_synced", "seq", "round")
 
 
 @pytest.fixture
@@ -38,15 +38,15 @@ def test_with_no_ruling_it_is_what_replay_gives(path, protocol):
         table.feed(data)
     replayed = shoectl("replay", "-", "--json", input=data, text=False).stdout.splitlines()
     found = [json.loads(line) for line in shoectl("export", "--journal", path).stdout.splitlines()]
-    assert {record["type"] for record in found} == {"coup", "void", "held", "misdeal"}
+    assert {record["type"] for record in found} == {"coup", "held", "misdeal"}
     assert [{k: v for k, v in r.items() if k not in JOURNAL_FIELDS} for r in found] == [
-        *map(json.loads, replayed)
+        {k: v for k, v in json.loads(line).items() if k != "round"} for line in replayed
     ]
 
 
 def test_each_coup_comes_once_as_finally_ruled_where_and_when_it_was_played(path):
     with Journalled(path) as table:
-        table.deal(PLAYER, "?? 8H QD QC END", PLAYER, "SHOE", TIE)
+        table.deal(PLAYER, "? 8H QD QC END", PLAYER, "SHOE", TIE)
         table.rule("enter", 1, 2, card="9C")
         table.deal("SHOE", PLAYER)
         table.key_in(1, 1, BANKER)
@@ -70,7 +70,7 @@ def test_each_coup_comes_once_as_finally_ruled_where_and_when_it_was_played(path
 
 def test_a_held_coup_that_a_ruling_reopens_has_no_record_until_it_closes_again(path):
     with Journalled(path) as table:
-        table.deal("?? 7H 2D KC END")
+        table.deal("? 7H 2D KC END")
         assert outline(exported(path))[-1][0] == "held"
         table.rule("enter", 1, 1, card="3S")
         assert {record["type"] for record in exported(path)} == {"misdeal", "ruling"}
@@ -127,7 +127,7 @@ def test_each_coup_keeps_the_table_and_the_rules_that_it_was_played_under(path):
         table.deal(PLAYER, "8S 8H")
         table.put(inp.Started("C01", Rules(pays=PayTable(tie=9))))
         table.put(inp.Connected(True))
-        table.deal("QD QC END", TIE)
+        table.deal("QD QC END", "CLEAR", TIE).key_in(1, 2, TIE)
         table.key_in(1, 1, TIE)
     with Journal.read(path) as journal:
         coups = [placed for placed in records(journal) if placed.record["type"] == "coup"]

@@ -39,7 +39,7 @@ def test_a_journal_of_format_1_is_played_on_and_stamped_with_its_first_newer_ent
         with Journal.read(untouched) as journal:
             assert journal.format() == 1
     with Journalled(path) as table:
-        table.rule("void", 3, table.state.coup.number).rule("void", 1, 2).deal("SHOE", PLAYER)
+        table.rule("void", 3, 7).rule("void", 1, 2).deal("SHOE", PLAYER)
         assert (table.journal.format(), table.view.winner) == (FORMAT, "player")
         assert list(table.journal.entries())[: len(old)] == old
         verify(table.journal, Head.parse((folder / "head.txt").read_text()))

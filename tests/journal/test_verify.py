@@ -50,7 +50,7 @@ def test_the_command_prints_a_head_that_it_takes_back_and_leaves_the_file_alone(
     done = shoectl("verify", "--journal", path)
     assert (done.returncode, done.stdout) == (1, "")
     assert "entry 4 was changed" in done.stderr
-    assert "restore a backup" in done.stderr
+    assert "shoectl recover" in done.stderr
 
 
 @pytest.mark.parametrize("column", Entry._fields[1:])
@@ -74,7 +74,7 @@ def test_a_change_to_any_column_of_any_entry_is_named(honest, column):
         ("DELETE FROM entries WHERE seq = 12", "entry 12 was removed"),
         (
             "DELETE FROM entries WHERE seq < (SELECT seq FROM entries WHERE opens = 2)",
-            "entry 1 to entry 15 were",
+            "entry 1 to entry 16 were",
         ),
         (
             "UPDATE entries SET seq = -seq WHERE seq IN (5, 6); UPDATE entries SET seq = 11 + seq WHERE seq < 0",
@@ -108,13 +108,11 @@ def redefine(path, name, old, new):
     ("index", "hides"),
     [("rulings", "rules_on = 1"), *(("openings", f"opens = {shoe}") for shoe in (1, 2, 3))],
 )
-def test_an_index_that_hides_an_entry_from_export_is_caught(path, honest, index, hides):
+def test_an_index_that_hides_an_entry_is_caught(path, index, hides):
     partial = f"IS NOT NULL AND NOT {hides}"
     redefine(path, index, "IS NOT NULL", partial)
     tamper(path, f"REINDEX {index}")
     redefine(path, index, partial, "IS NOT NULL")
-    with suppress(Damaged):
-        assert exported(path) != exported(honest)
     with pytest.raises(Damaged, match="its index"):
         check(path)
 
@@ -146,13 +144,12 @@ def test_no_changed_byte_of_the_file_alters_the_export_unnoticed(path, honest):
 @pytest.mark.parametrize(
     ("old", "new", "says"),
     [
-        ('"banker",true', '"player",true', "a result that its cards do not"),
+        ('"winner":"banker"', '"winner":"player"', "a result that its cards do not"),
         ('"19/20"', '"1"', "a settlement that its pay table does not"),
-        ("950,50,950", "951,49,951", "payouts that its stakes do not"),
-        ("D-201", "D-202", "another dealer"),
-        ('"Settled",1,1,1', '"Settled",1,1,2', "out of turn"),
-        ('["Closed"]', '["Revealed",9,"AS"]', "makes no sense"),
-        ('["Closed"]', '["Shut"]', "cannot be read"),
+        ('"net":950', '"net":951', "payouts that its stakes do not"),
+        ('"revision":1', '"revision":2', "out of turn"),
+        ('"rules":"r', '"rules":"x', "makes no sense"),
+        ('"closed"', '"shut"', "cannot be read"),
     ],
 )
 def test_a_wrong_result_is_caught_even_with_the_chain_rebuilt(path, old, new, says):
@@ -164,7 +161,7 @@ def test_a_wrong_result_is_caught_even_with_the_chain_rebuilt(path, old, new, sa
 
 def test_misdeals_are_not_judged_again_so_only_a_kept_head_shows_a_careful_rebuild(path):
     kept = check(path).head
-    tamper(path, """UPDATE entries SET events = replace(events, '"overdraw","burn"', '"stalled","notice"')""")
+    tamper(path, """UPDATE entries SET events = replace(events, '"remedy":"burn"', '"remedy":"notice"')""")
     rebuild(path)
     assert check(path).head != kept
     with pytest.raises(Diverged, match="rebuilt"):

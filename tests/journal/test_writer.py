@@ -45,9 +45,9 @@ def test_every_entry_reads_back_as_it_was_written_in_under_4_kb_a_coup(tmp_path)
 @pytest.mark.skipif(not which("sqlite3"), reason="the sqlite3 shell is not installed")
 def test_the_sqlite_shell_reads_it(tmp_path):
     play(tmp_path / "j.db", 1)
-    query = "select input from entries where events like '%Settled%'"
+    query = "select input from entries where events like '%\"settled\"%'"
     assert subprocess.check_output(["sqlite3", tmp_path / "j.db", query], text=True).startswith(
-        '["ShoeResult"'
+        '{"is":"shoe_result"'
     )
 
 

@@ -27,7 +27,7 @@ def longest_report(folder, stake=HIGHEST, currency="WWWWWWWW"):
             PLAYER,
             "9S 2H KD 3C 5H END",
             "B:9S P:2H P:KD B:3C END",
-            "?? 8H QD QC END",
+            "? 8H QD QC END",
         ):
             table.put(inp.Stake(bets)).deal(cards)
         table.rule("void", 1, 3, by=NAME, reason=REASON).key_in(1, 5, BANKER, by=NAME, reason=REASON)

@@ -45,7 +45,7 @@ def run(command, *options):
 
 def restart(table, rules, version=""):
     table.wait(MINUTE)
-    return table.put(inp.Started("B07", rules, version), inp.Connected(False)).elapse("wary")
+    return table.put(inp.Started("B07", rules, version), inp.Connected(False)).clear()
 
 
 def log_of(path, *options):
@@ -93,9 +93,8 @@ def test_explain_says_which_coup_was_not_under_the_standard_tableau(rigged):
 
 def test_a_change_dates_from_the_first_coup_that_opened_under_it(path):
     with Journalled(path) as table:
-        restart(table.deal("9S 2H"), RIGGED).deal(
-            "KD 3C END", "SHOE", TIE
-        )  # in mid-coup, at the end of a shoe
+        table.deal("9S 2H").put(inp.Started("B07", RIGGED), inp.Connected(False))  # in a shoe's last coup
+        table.deal("KD 3C END", "SHOE", "CLEAR", TIE)
         restart(restart(table, Rules(8)), Rules()).deal(PLAYER)  # one that no coup saw
     changes = json.loads(run("house", "--journal", path, "--json"))["changes"]
     assert [(c["shoe"], c["coup"], c["dealt"]) for c in changes] == [
@@ -157,6 +156,8 @@ def test_no_rule_can_change_unsaid():
     }
     parts |= {Remedies: [Remedies(stalled="hold")], Close: [Close.TIMER], type(None): [0]}
     for field in fields(Rules):
+        if field.name == "configured_limits":
+            continue  # they are not in force
         kind = type(field.default)
         for other in parts.get(kind) or [not field.default if kind is bool else field.default + 1]:
             found = differences(Rules(), replace(Rules(), **{field.name: other}))
@@ -208,6 +209,7 @@ def shift(path):
 
 def test_the_log_tells_a_shifts_whole_story(shift):
     assert log_of(shift)[:-1] == [
+        "D-7 is on duty. Open holds: none.",
         "Shoe 1 coup 1: Player wins. Player 9S KD (9), Banker 2H 3C (5).",
         "Shoe 1 coup 1: Note by S-104: Guest disputed the king",
         "Reader lost. Unplugged.",
@@ -237,7 +239,7 @@ def test_the_report_tells_it_too(shift):
         "Restarts: 1. Reader outages: 1. Spells by hand: 1.",
         "Reader back after 3 min 0 s.",
         "With cards typed by hand: 2.",
-        "Rulings 2 ",
+        "Rulings 3 ",
         "S-104 Guest disputed the king",
     ):
         assert told in words
@@ -254,7 +256,15 @@ def test_a_wager_is_added_staked_won_corrected_and_removed(path):
         table.deal("SHOE").rule("correct", 1, 2, card="7H", place="B1")
     assert run("verify", "--journal", path).startswith("Intact")
     rows = csv.DictReader(run("export", "--journal", path, "--format", "csv").lstrip("\ufeff").splitlines())
-    assert rows.fieldnames[-3:] == ["source", "rules", "settlement_lucky_6"]
+    assert rows.fieldnames[-7:] == [
+        "source",
+        "rules",
+        "settlement_lucky_6",
+        "round",
+        "called",
+        "proof",
+        "second",
+    ]
     assert [(row["settlement_lucky_6"], row["table_win"]) for row in rows if row["type"] == "coup"] == [
         ("", ""),
         ("-1", "500"),
@@ -275,7 +285,7 @@ def test_a_days_csv_has_columns_for_the_wagers_of_its_own_shoes(path):
     days = [
         run("export", "--journal", path, "--format", "csv", "--day", f"2025-01-0{day}") for day in (1, 2, 3)
     ]
-    assert [day.splitlines()[0].rpartition(",")[2] for day in days] == [
+    assert [day.splitlines()[0].split(",")[-5] for day in days] == [
         "settlement_lucky_6",
         "rules",
         "rules",

@@ -51,7 +51,7 @@ def evening(path):
             table.put(inp.Duty(dealer))
             table.stake(1, "banker", 1000)
             table.deal(cards)
-        table.deal("?? 8H QD QC END", "SHOE")
+        table.deal("? 8H QD QC END", "SHOE")
         table.key_in(1, 1, BANKER)
         table.rule("void", 1, 2, reason=HOSTILE)
     return path
@@ -97,13 +97,13 @@ def test_each_coup_is_weighed_under_its_own_rules_and_currencies_are_never_added
     with Journalled(path, rules=EUROS) as table:
         table.stake(1, "banker", 1000)
         table.deal(PLAYER)
-        table.put(inp.Started("B07", yen))
+        table.put(inp.Started("B07", yen), inp.Connected(False)).clear()
         table.stake(1, "banker", 1000)
         table.deal(TIE, BANKER)
     report = report_of(path)
     six, one = (Fraction(ways_to_win(rules)["tie"], deals(rules.decks)) for rules in (EUROS, yen))
     assert report.expected("tie").coups == six + 2 * one
-    assert headlines(report)["Table's win"] == "10.00 € and 0 ¥"
+    assert headlines(report)["Table's win"] == "10.00 € and ¥0"
 
 
 def test_a_long_list_is_cut_and_says_so(path):
@@ -188,12 +188,10 @@ def test_a_void_has_the_supervisors_own_reason_even_one_given_the_next_day(path)
     with Journalled(path) as table:
         table.deal(PLAYER, "9S 2H SHOE")
         table.wait(24 * 60 * MINUTE)
-        table.rule("void", 1, 1, reason="Card exposed").rule(
-            "accept", 1, 2, by="S-9", reason="Shoe unplugged"
-        )
+        table.rule("void", 1, 1, reason="Card exposed").rule("void", 1, 2, by="S-9", reason="Shoe unplugged")
     words = shoectl("report", "--journal", path, "--day", "2025-01-01").stdout
     assert "Voided by S-104: Card exposed" in words
-    assert "Coup interrupted. Ruled on by S-9: Shoe unplugged" in words
+    assert "Voided by S-9: Shoe unplugged" in words
 
 
 @pytest.mark.parametrize(("stake", "currency"), [(89_311_840, "HKD"), (10**11, ""), (HIGHEST, "WWWWWWWW")])

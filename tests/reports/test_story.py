@@ -56,10 +56,10 @@ def test_a_ruling_from_a_later_shoe_stands_beside_the_original(table):
     assert story(table.journal, 2, 1)["records"] == []
 
 
-def test_the_restart_that_voided_a_coup_is_in_its_story(table):
+def test_the_new_shoe_that_interrupted_a_coup_is_in_its_story(table):
     told = story(table.deal("9S 2H SHOE").journal, 1, 1)
     assert (told["status"], told["waits_for"], told["frames"][-1]["what"]) == (
-        "void",
+        "held",
         ("interrupted",),
         "New shoe",
     )
@@ -132,7 +132,7 @@ def test_a_key_in_does_not_tell_the_burns_that_it_replaced(tmp_path):
     [
         lambda table: table.rule("key-in", 1, 1, "9S KD", "2H 3C"),
         lambda table: table.rule("void", 1, 1),
-        lambda table: table.put(inp.Stalled()).deal("END"),
+        lambda table: table.put(inp.Frozen()).deal("END"),
         lambda table: table.deal("END SHOE"),
         lambda table: table.deal("END").rule("void", 1, 2),
     ],

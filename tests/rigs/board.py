@@ -32,15 +32,15 @@ def _rosters():
 
 
 @contextmanager
-def table(folder, more="", name="Baccarat 7", protocol="text", time_zone="UTC"):
+def table(folder, more="", name="Baccarat 7", protocol="text", time_zone="UTC", board=""):
     """Gives the rig, with the `board`'s process and its `url`."""
     for file, data in _rosters().items():
         (folder / file).write_bytes(data)
-    rig = Rig(folder, protocol, f"{more}\n{ANY_PORT}")
+    rig = Rig(folder, protocol, f"{more}\n{ANY_PORT}{board}")
     own = f"[table]\nname = '{name}'\ntime_zone = '{time_zone}'\n"
     rig.config.write_text(rig.config.read_text().replace("[table]\n", own))
     with running_board(rig.config) as (rig.board, rig.url), rig:
-        until(lambda: Visitor(rig.url).get("/healthz").status == 200)
+        until(lambda: Visitor(rig.url).get("/api/state").status == 200)
         yield rig
 
 

@@ -4,12 +4,15 @@ import json
 import re
 import sqlite3
 from contextlib import closing
+from itertools import islice
+from random import Random
 
 from controller.floor.messages import Status
 from controller.floor.outbox import Outbox
 from controller.floor.overview import Overview
 from controller.floor.pit import Pit
 from controller.floor.play import moment
+from controller.journal.archive import archive
 from controller.journal.records import record_of, stamped
 from controller.journal.store import Journal
 from tests.rigs.floor import bare
@@ -17,6 +20,14 @@ from tests.rigs.journal import START, Journalled
 
 NATURAL = "9S 2H KD 3C"
 CARD = re.compile(r"(?<![\w:.-])[2-9TJQKA][SHDC]\b")
+
+
+def naturals(count, seed=0):
+    """So many coups that Player wins, out of one shuffled shoe, so that they raise no alarm."""
+    shoe = [rank + suit for rank in "A23456789TJQK" for suit in "SHDC"] * 6
+    Random(seed).shuffle(shoe)
+    places = [[card for card in shoe if card[0] in ranks] for ranks in ("89", "A23", "TJ", "QK")]
+    return "".join(f"{' '.join(cards)} END " for cards in islice(zip(*places, strict=False), count))
 
 
 def journal_records(path, table):
@@ -54,8 +65,8 @@ class Desk(Journalled):
         return self
 
     def archive_before(self, shoe):
-        with closing(sqlite3.connect(self.path)) as db, db:
-            db.execute("DELETE FROM entries WHERE seq < (SELECT seq FROM entries WHERE opens = ?)", (shoe,))
+        if shoe != self.journal.shoes()[0]:
+            archive(self.path, self.path.with_name(f"{self.path.stem}-before-{shoe}.db"), shoe)
         self.from_the_start()
 
     def news(self):

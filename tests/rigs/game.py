@@ -83,6 +83,9 @@ class Felt:
     def press(self, button):
         return self.put(inp.Pressed(inp.Button(button)))
 
+    def clear(self):
+        return self.press("clear")
+
     def elapse(self, timer):
         return self.put(inp.Elapsed(inp.Timer(timer)))
 

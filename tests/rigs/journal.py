@@ -9,6 +9,7 @@ from controller.daemon.recorder import Recorder
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
 from controller.game.play.turn import Refused
+from controller.game.trust import Trust
 from controller.journal import export
 from controller.journal.entry import GENESIS, Entry, Stamp, _hash
 from controller.journal.store import Journal
@@ -30,7 +31,7 @@ class UnsyncedWriter(Writer):
 
 
 class Journalled(Felt):
-    """`with Journalled(path) as table:`. Each line that is dealt takes `pace` ms, and each input `tick`."""
+    """`with Journalled(path) as table:`. Each coup begins `pace` ms later, and each input takes `tick`."""
 
     def __init__(self, path, rules=None, protocol="text", table="B07", time=START, pace=MINUTE, tick=0):
         self.path, self.table = Path(path), table
@@ -38,6 +39,8 @@ class Journalled(Felt):
         self.recorder = Recorder(self.writer)
         self.time, self.uptime, self.synced, self.pace, self.tick = time, 0, True, pace, tick
         super().__init__(rules, protocol, table)
+        if self.state.trust is Trust.MISSED:  # a restart between coups
+            self.clear()
 
     def __enter__(self):
         return self
@@ -78,7 +81,7 @@ class Journalled(Felt):
 
     def deal(self, *lines):
         for words in lines:
-            self.wait(self.pace)
+            self.wait(1000 if self.state.coup.draws else self.pace)
             super().deal(words)
         return self
 

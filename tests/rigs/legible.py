@@ -17,6 +17,12 @@ SMALL_TVS = {"small TV": (1280, 720), "least that does not scroll": (1000, 600)}
 SMALLEST_PX = 12  # 9 pt on paper
 PX_PER_MM = 96 / 25.4
 
+# The test stands in for the timer that turns the pages, which would now and then turn one more.
+TURNED_BY_HAND = """
+const every = setInterval;
+setInterval = (act, ms) => (act.name === "turnPages" ? (window.turnPages = act) : every(act, ms));
+"""
+
 _MEASURE = Path(__file__).with_suffix(".js").read_text()
 _TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 

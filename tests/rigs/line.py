@@ -25,7 +25,7 @@ class Line:
         return self
 
     def reopen(self):
-        return self._take(self.listener.opened(self.now, b"", waiting=False))
+        return self._take(self.listener.opened(self.now, b""))
 
     def send(self, *messages, gap=0.0):
         for message in messages:

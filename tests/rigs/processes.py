@@ -9,7 +9,6 @@ import time
 from pathlib import Path
 
 from controller.daemon.client import Unreachable, ask
-from controller.game.inputs import Connected, Elapsed, Timer
 from controller.journal.store import Journal
 from controller.settings.load import load
 from drivers.simulated.cable import Pty
@@ -77,9 +76,15 @@ class Process(Running):
 
 
 class Rig(Running):
-    """`with Rig(tmp_path) as rig:` gives a connected table. `more` is TOML for sections not set here."""
+    """`with Rig(tmp_path) as rig:` gives a connected table. `more` is TOML for sections not set here.
 
-    def __init__(self, folder, protocol="text", more="", table="B07"):
+    A `text` table closes on a bare END, unless it has `defaults` or `more` says otherwise.
+    """
+
+    def __init__(self, folder, protocol="text", more="", table="B07", defaults=False):
+        if protocol == "text" and not defaults and "close =" not in more:
+            more = more if "[coup]" in more else f"{more}\n[coup]\n"
+            more = more.replace("[coup]\n", '[coup]\nclose = "reader"\n')
         self.folder = Path(folder)
         self.config = self.folder / "table.toml"
         self.journal = self.folder / "journal.db"
@@ -113,16 +118,12 @@ class Rig(Running):
         return self
 
     def start_between_coups(self):
-        """After a restart that was slow, a table rightly holds a coup that comes at once. So that is waited out."""
-
-        def may_deal():
-            heard = [entry.happened() for entry in reversed(self.entries())]
-            last = next(each for each in heard if type(each) is Connected or each == Elapsed(Timer.WARY))
-            return type(last) is Elapsed or last.recent
-
-        self.start()
-        until(may_deal)
+        """The dealer gives Table clear, as the display asks after a restart."""
+        self.start().press("clear")
         return self
+
+    def press(self, button, **fields):
+        return self.ask("press", button=button, **fields)
 
     @property
     def stderr(self):

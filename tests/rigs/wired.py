@@ -27,7 +27,7 @@ class Wired:
     def __init__(self, table, reader, tick=lambda milliseconds: None):
         self.table, self._tick = table, tick
         self.listener = Listener(reader, codec_for(reader))
-        self.listener.opened(0, b"", False)
+        self.listener.opened(0, b"")
         self._now, self._timers = 0, {}
 
     def play(self, messages):

@@ -11,7 +11,7 @@ from tests.simulation.runs import run, story_of
 from tests.simulation.script import parse
 from tests.simulation.table import play
 
-EVERYTHING = ("clean", "pairs", "combined", "teeth", "holds")
+EVERYTHING = ("clean", "pairs", "combined", "holds")
 
 
 def _numbers(asked, count):
@@ -30,12 +30,6 @@ def pairs(asked):
 
 def combined(asked):
     return not run("combined", scripts.combined, _numbers(asked, 1_000_000 // scripts.ROUNDS))["breaches"]
-
-
-def teeth(asked):
-    from tests.simulation.teeth import TEETH, pull_each
-
-    return pull_each(list(TEETH)[asked.first :][: asked.count], most=600)
 
 
 def holds(asked):

@@ -1,6 +1,6 @@
 """One life of the real daemon, less its threads: codec, listener, loop, recorder, game and SQLite journal.
 
-This is the only file of the simulation that imports the product, but for disk.py and teeth.py.
+This is the only file of the simulation that imports the product, but for disk.py.
 """
 
 import json
@@ -11,9 +11,10 @@ from functools import cache, lru_cache
 from controller.daemon.commands import parse
 from controller.daemon.inbox import Arrival
 from controller.daemon.loop import TICK_MS, Loop
+from controller.daemon.pulse import Pulse
 from controller.daemon.status import StatusBoard
 from controller.game import events as ev
-from controller.game.inputs import Button, Connected, Disconnected, Pressed, Started
+from controller.game.inputs import Button, Connected, Disconnected, Frozen, Pressed, Started
 from controller.game.view.show import staff
 from controller.journal.entry import Stamp
 from controller.journal.feed.telling import tell
@@ -25,7 +26,7 @@ from drivers.readers.keyboard import Keys
 from drivers.readers.listener import Listener
 from tests.rigs.journal import START
 
-NEWS = re.compile(r'\["(?:Opened|Staked|Settled|Voided|Held|Misdeal|Ruled|StakeRefused)"')
+NEWS = re.compile(r'"is":"(?:opened|staked|settled|voided|held|misdeal|ruled|stake_refused)"')
 NEVER = float("inf")
 
 
@@ -84,7 +85,7 @@ class Daemon:
         written, self._disk.written = self._disk.written, []
         news = []
         for entry in written:
-            if entry.input.startswith('["Typed"'):
+            if entry.input.startswith('{"is":"typed"'):
                 news.append({"type": "typed"})
             if NEWS.search(entry.events):
                 news += [record | {"seq": entry.seq} for record in map(_news_of, entry.caused()) if record]
@@ -115,9 +116,7 @@ class Daemon:
         stamp, frame = self._stamp(), self._status.snapshot.last_frame
         self._keys = Keys() if self._keyboard else None
         if self._listener:
-            self._hear(
-                stamp, self._listener.opened(stamp.uptime / 1000, frame.raw if frame else b"", waiting=False)
-            )
+            self._hear(stamp, self._listener.opened(stamp.uptime / 1000, frame.raw if frame else b""))
         else:
             self._arrivals.append(Arrival(stamp, Connected(numbered=True)))
 
@@ -126,7 +125,9 @@ class Daemon:
         self._arrivals.append(Arrival(self._stamp(), Disconnected("The port has gone.")))
 
     def was_stopped_for(self, milliseconds):
-        self._late = milliseconds / 1000
+        self._late, stamp = milliseconds / 1000, self._stamp()
+        if Pulse(stamp.uptime - milliseconds).missed(stamp.uptime):
+            self._arrivals.append(Arrival(stamp, Frozen()))
 
     def read(self, data):
         data = self._keys.feed(data) if self._keys else data
@@ -146,7 +147,8 @@ class Daemon:
         def answer(events):
             reply(events if type(events) is str else True)
 
-        for happened in parse(json.dumps(command).encode()).inputs():
+        parsed = parse(json.dumps(command).encode())
+        for happened in [parsed.ruling()] if command["command"] == "rule" else parsed.inputs():
             self._arrivals.append(Arrival(self._stamp(), happened, b"", answer))
 
     @property
@@ -170,7 +172,7 @@ class Daemon:
         booted = time - uptime
         while loop.due < until and loop.due < self._listener_due and status.snapshot is snapshot:
             if not status.snapshot.journal_problem:  # a tick before the first timer would do nothing
-                first = min(until - 1, self._listener_due - 1, *(at for _, at in loop._timers.values()))
+                first = min(until - 1, self._listener_due - 1, loop.recorder.timers.due or NEVER)
                 loop.due += max(0, first - loop.due) // TICK_MS * TICK_MS
             uptime = loop.due
             loop.turn((), Stamp(booted + uptime, True, boot, uptime))

@@ -7,9 +7,10 @@ His acts are generators: each `yield` is a wait, in milliseconds.
 import re
 from random import Random
 
+from drivers.simulated.punto_banco import winner
 from tests.simulation.faults import DEALER, HABITS
 from tests.simulation.links import Lines
-from tests.simulation.wires import Hand
+from tests.simulation.wires import ANOTHER, Hand
 
 PATIENCE = 900  # looks at the display, a second apart
 _TOLD = re.compile(r"(Keep (?:extra|that) card)|Burn extra card|Set that card aside|turn that card up")
@@ -38,6 +39,7 @@ class Dealer:
         self.habits = {fault.kind: fault.size for fault in this_round.faults if fault.kind in HABITS}
         self.hasty, self.patient, self.slips, self.coup = "hasty" in self.habits, patient, {}, None
         self.lost, self.busy, self.replugged = self.line.lost_in_outage, False, False
+        self.changes_shoe = "shoe" in self.habits or self.felt.nearly_out
         self.restart_is_near = any(fault.kind in ("kill", "new-rules") for fault in self.faults)
 
     def follow(self, by_hand):
@@ -93,7 +95,7 @@ class Dealer:
                 self.slips[fault.kind] = fault.size
 
     def may_pause(self):
-        """Around an outage, the burn and the first four cards keep their pace: see docs/simulation.md."""
+        """Around an outage, the burn and the first four cards keep their pace."""
         early = self.felt.burning or (self.coup and 0 < len(self.coup.cards) < 4)
         return not early or self.line.lost_in_outage == self.lost
 
@@ -132,14 +134,38 @@ class Dealer:
         self.table.call_supervisors()
         yield 1000
 
+    def table_clear(self):
+        """A card that he was keeping is on the felt, so he puts it away. A shoe that names it decides that itself."""
+        self.line.flush()
+        if not self.wire.numbered:
+            self.surplus = None
+        self.own_burn = self.burned_at = None
+        self.press("clear")
+
+    def call(self, wrongly=False):
+        """From the felt, as it lies."""
+        called = winner(*self.coup_or_last.hands)
+        called = ANOTHER[called] if wrongly else called
+        if self.wire.has_words:
+            yield from self.send(f"calls {called}", self.wire.call(called))
+        else:
+            self.line.flush()
+            self.press(called)
+
+    @property
+    def coup_or_last(self):
+        return self.coup or self.felt.coups[-1]
+
     def close_again(self):
-        if self.closes == "button":
+        if self.closes == "call":
+            yield from self.call()
+        elif self.closes == "button":
             self.press("result")
         elif not self.wire.numbered:
             yield from self.send("END, again", self.wire.close(None))
 
     def announce_shoe(self):
-        if self.wire.has_words and not self.wire.numbered and self.closes == "reader":
+        if self.wire.has_words and not self.wire.numbered and self.closes in ("reader", "call"):
             yield from self.send("SHOE", self.wire.new_shoe())
         else:
             self.line.flush()  # a card that this press overtook would be counted as a burn

@@ -2,7 +2,7 @@
 
 from drivers.simulated.punto_banco import BANKER, PLAYER
 from tests.simulation.dealer import PATIENCE, GivenUp
-from tests.simulation.preparing import await_table, change_shoe, prepare
+from tests.simulation.preparing import await_table, change_shoe, prepare, shoe_is_due
 from tests.simulation.script import Spot
 
 
@@ -10,7 +10,9 @@ def play(dealer, this_round, patient):
     """Returns the coup."""
     dealer.take_up(this_round, patient)
     yield 5000
-    if "stake" in dealer.habits:
+    # An unmarked burn, or a shoe's restart, could hide a coup, so it holds a stake. `late-stake` tries that.
+    could_hide_a_coup = shoe_is_due(dealer) and (dealer.wire.numbered or not dealer.marked)
+    if "stake" in dealer.habits and not could_hide_a_coup:
         dealer.table.stakes.place(named=dealer.habits["stake"])
     yield 1000
     yield from dealer.reach(Spot.bets)
@@ -187,7 +189,10 @@ def _close(dealer):
             "the shoe gives its result", dealer.wire.close(coup, dealer.slip("wrong-result"))
         )
         coup.over = True
-    if dealer.closes == "button":
+    if dealer.closes == "call":
+        coup.over = not coup.owed
+        yield from dealer.call(wrongly=dealer.slip("wrong-result"))
+    elif dealer.closes == "button":
         if dealer.wire.numbered:
             yield 800
             yield from dealer.reach(Spot.press)

@@ -34,7 +34,7 @@ def _marked(setup):
 
 
 def _dealer_closes(setup):
-    return setup.close == "button" or (setup.close == "reader" and not _shoe(setup))
+    return setup.close in ("call", "button") or (setup.close == "reader" and not _shoe(setup))
 
 
 HABITS = {"hasty", "shoe", "stake"}  # no faults: he heeds no hold; a new shoe; a stake (1: it names its coup)
@@ -51,7 +51,7 @@ DEALER = {
     "misread": Kind(CARDS, (1, 2), lambda s: s.decks == 1 and not _shoe(s)),  # so many cards
     "twin": Kind(MID_COUP, fits=lambda s: s.decks > 2),  # the same face twice running
     "double-scan": Kind(BURN + CARDS, fits=lambda s: s.scans),
-    "wrong-result": Kind((Spot.close,), fits=_shoe),
+    "wrong-result": Kind((Spot.close,), fits=lambda s: _shoe(s) or s.close == "call"),
     "miscount": Kind((Spot.burn2,), fits=lambda s: s.burn == "marked"),
     "burn": Kind((Spot.bets, *MID_COUP), fits=_marked),  # one marked burn that nobody asked for
     "pause": Kind(MID_COUP, (7000, 130_000)),

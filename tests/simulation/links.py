@@ -7,7 +7,7 @@ from types import MappingProxyType
 from drivers.simulated.wires.text import tagged
 
 _LABEL, _FACE = rb"(?:(?:BURN|[PB][123]?):)?", rb"[A2-9TJQK][SHDC]"
-_WORD = rb"%s(?:%s|\?)|END|SHOE|CUT|\[[a-z ]+\]<Card:%s>" % (_LABEL, _FACE, _FACE)
+_WORD = rb"%s(?:%s|\?)|END(?::[PBT])?|CLEAR|SHOE|CUT|\[[a-z ]+\]<Card:%s>" % (_LABEL, _FACE, _FACE)
 _TAGS = tagged(copies=8).codes
 
 

@@ -5,11 +5,14 @@ from tests.simulation.dealer import PATIENCE
 from tests.simulation.script import Spot
 
 
+def shoe_is_due(dealer):
+    view = dealer.screen.view
+    return dealer.changes_shoe or (view and "Change the shoe" in view.prompt)
+
+
 def prepare(dealer):
     yield from await_table(dealer)
-    view = dealer.screen.view
-    told = view and "Change the shoe" in view.prompt
-    if "shoe" in dealer.habits or told or dealer.felt.nearly_out:
+    if shoe_is_due(dealer):
         yield from change_shoe(dealer)
         yield dealer.some_time(2000, 8000) + 10_000 * dealer.restart_is_near
         yield from await_table(dealer)
@@ -26,7 +29,10 @@ def await_table(dealer):
         if dealer.burned_at is not None and dealer.burned_at != dealer.screen.seq:
             dealer.burned_at = None
         owns = dealer.own_burn == dealer.screen.rulings and (dealer.hasty or dealer.marked)
-        if dealer.burned_at is not None and not (dealer.hasty and owns):
+        if view and not view.following and not view.fault and _clears(dealer, view):
+            dealer.table_clear()
+            yield 1000
+        elif dealer.burned_at is not None and not (dealer.hasty and owns):
             yield 1000
         elif "Burn a card" in prompt and not owns and burns < 24:
             burns += 1
@@ -34,7 +40,12 @@ def await_table(dealer):
             yield 700
         elif dealer.hasty and not dealer.lamp_forbids(view):
             break
-        elif view and view.phase == "dealing" and "Press result" in prompt and closes < 1:
+        elif (
+            view
+            and view.phase == "dealing"
+            and ("Press result" in prompt or "Call the" in prompt)
+            and closes < 1
+        ):
             closes += 1
             yield from dealer.close_again()
             yield 12_000
@@ -45,6 +56,11 @@ def await_table(dealer):
     else:
         dealer.table.witness.gave_up(f"the dealer waits for ever at {prompt!r}")
     dealer.waiting = False
+
+
+def _clears(dealer, view):
+    """When hasty, he gives Table clear only where it is part of every shoe."""
+    return not dealer.hasty or view.phase == "burn"
 
 
 def change_shoe(dealer):

@@ -13,8 +13,9 @@ READERS = list(WIRES)
 TABLES = [
     (reader, close)
     for reader in READERS
-    for close in ("reader", "button", "timer")
+    for close in ("call", "reader", "button", "timer")
     if (reader, close) not in (("bee-tek", "reader"), ("hand", "timer"))  # it has no close; he types one
+    and not (close == "call" and WIRES[reader].numbered)  # the shoe is its own second witness
 ]
 STAFF = ("console", "cli", "key", "console+console", "console+cli", "console+key")
 STAGES = ((Spot.bets, Spot.card1), (Spot.card2, Spot.card6), (Spot.show1, Spot.paid))  # of a round

@@ -121,7 +121,9 @@ class Supervisor:
 
     def _may_settle(self, case, coup):
         free = coup.settled_as is None and coup.claimed_as in (None, case.named)
-        return free and self._table.stakes.allow(case.named, coup.number)
+        # Two supervisors who stand at one table do not settle one hold as two coups.
+        rival = any(other is not coup and other.claimed_as == case.named for other in self._felt.coups)
+        return free and not rival and self._table.stakes.allow(case.named, coup.number)
 
     def _mend(self, case, coup):
         """Accepts cards that are the felt's, or puts one card right if the screen owns up to all else that is wrong."""

@@ -2,11 +2,12 @@
 
 import pytest
 
+from controller.game.trust import MOVES, Signal, Trust
 from tests.simulation import scripts
 from tests.simulation.runs import run, story_of
 from tests.simulation.script import parse
 from tests.simulation.shrink import shrink
-from tests.simulation.teeth import TEETH, pull, undone
+from tests.simulation.table import play
 
 EVERY_TABLE = len(scripts.TABLES)
 
@@ -31,22 +32,16 @@ def test_faults_combined():
     assert totals["held"] and totals["settled"] > totals["coups"] / 2 and not totals["breaches"]
 
 
-def test_without_a_fix_it_fails_and_prints_a_short_script_that_replays():
-    tooth = "stakes are never in doubt"
-    _, script, breach = pull(tooth, most=150)
-    with undone(tooth):
-        script = shrink(script, breach.rule)
-        story, again = story_of(parse(str(script)))
-        assert story == story_of(script)[0]
+def test_on_a_table_that_misses_breaks_it_prints_a_short_script_that_replays(monkeypatch):
+    for state in (Trust.BETWEEN, Trust.DEALING, Trust.SQUEEZE):
+        monkeypatch.delitem(MOVES[state], Signal.BREAK)
+    played = ((script, play(script)[1]) for script in map(scripts.combined, range(500)))
+    script, breach = next(each for each in played if each[1])
+    script = shrink(script, breach.rule)
+    story, again = story_of(parse(str(script)))
+    assert story == story_of(script)[0]
     assert again.rule == breach.rule and len(script.rounds) <= 4
     assert f"play '{script}'" in story
-
-
-@pytest.mark.parametrize("tooth", TEETH)
-def test_each_tooth_still_names_something_in_the_product(tooth):
-    with undone(tooth):
-        _, breach = story_of(parse("seed=1 / 1: shoe stake / 2: outage=3000@card2"))
-    assert breach is None or breach.__cause__ is None
 
 
 @pytest.mark.parametrize(

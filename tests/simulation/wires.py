@@ -5,6 +5,8 @@ from operator import xor
 
 from drivers.simulated.punto_banco import BANKER, PLAYER, RANKS, TIE
 
+ANOTHER = {PLAYER: BANKER, BANKER: TIE, TIE: PLAYER}
+
 
 class Wire:
     def __init__(self, link):
@@ -40,6 +42,9 @@ class Text(Wire):
 
     def close(self, coup, wrongly=False):
         return self.message("END")
+
+    def call(self, winner):
+        return self.message(f"END:{winner[0].upper()}")
 
 
 class Labelled(Text):
@@ -104,7 +109,7 @@ class AngelEye(Wire):
 
     def close(self, coup, wrongly=False):
         player, banker = coup.hands
-        winner = {PLAYER: BANKER, BANKER: TIE, TIE: PLAYER}[coup.winner] if wrongly else coup.winner
+        winner = ANOTHER[coup.winner] if wrongly else coup.winner
         pairs = (player[0][0] == player[1][0]) | (banker[0][0] == banker[1][0]) << 1
         return self.frame("G", {PLAYER: 0x90, TIE: 0xA0, BANKER: 0xC0}[winner] | pairs)
 

@@ -25,10 +25,7 @@ from tests.rigs.journal import Journalled
 
 COUP_MS = 52_560  # 600,000 in a year
 BATCH = 20_000
-SHOE_NUMBER = re.compile(  # in an event, in a ruling, and in a coup that outlives its shoe
-    r'(\["(?:ShoeOpened|Opened|Misdeal|Escalated|Held|Settled|Voided|Edited|Ruled|StakeRefused|Ruling","[a-z-]+)",'
-    r'|\{"shoe":)(\d+)'
-)
+SHOE_NUMBER = re.compile(r'("shoe":)(\d+)')
 
 
 def build(path, coups, protocol="angel-eye", seed=1, rate=0.005, boxes=0):
@@ -38,14 +35,17 @@ def build(path, coups, protocol="angel-eye", seed=1, rate=0.005, boxes=0):
         for number in range(coups):
             if number % 45 == 0:
                 table.put(inp.Duty(f"D-{201 + number // 45 % 6}"))
-            if boxes:
+            if boxes and table.view.takes_stakes:
                 wagers = random.choices((Wager.PLAYER, Wager.BANKER, Wager.TIE), (4, 5, 1), k=boxes)
                 bets = (Bet(box, wager, 500 * random.randint(1, 20)) for box, wager in enumerate(wagers, 1))
                 table.put(inp.Stake(tuple(bets)))
             table.wait(COUP_MS // 2 + (early := random.randrange(COUP_MS // 2)))
-            table.feed(dealer.deal().data)
+            for message in dealer.deal().messages:
+                table.press(message.button) if message.button else table.feed(message.data)
             table.wait(COUP_MS // 2 - early)
             table.events.clear()
+            if not table.state.following:
+                table.clear()
             for held in table.state.waiting:
                 try:
                     table.rule("accept", held.shoe, held.number)
@@ -60,17 +60,21 @@ def lengthen(path, coups):
         openings = (journal.opening(shoe) for shoe in journal.shoes()[1:])
         # Those that carry nothing over from the shoe before can stand in for each other.
         plain = [
-            each for each in openings if type(event := each.caused()[0]) is ShoeOpened and not event.waiting
+            each
+            for each in openings
+            if any(type(event) is ShoeOpened and not event.waiting for event in each.caused())
         ]
         first, last = plain[0], plain[-1]
         with closing(sqlite3.connect(path, isolation_level=None)) as db:
             db.execute("DELETE FROM entries WHERE seq >= ?", (last.seq,))
-        ((played,),) = journal.query("""SELECT count(*) FROM entries WHERE events LIKE '%["Opened"%'""")
+            for table in ("kinds", "held"):
+                db.execute(f"DELETE FROM {table} WHERE seq >= ?", (last.seq,))
+        ((played,),) = journal.query("""SELECT count(*) FROM entries WHERE events LIKE '%"is":"opened"%'""")
         previous, batch = journal.head().hash, []
         for entry in _laps(journal, first, last):
             if played >= coups and entry[5]:
                 break
-            played += '["Opened"' in entry[-1]
+            played += '"is":"opened"' in entry[-1]
             previous = _hash(previous, *entry)
             batch.append(Entry(*entry, previous))
             if len(batch) == BATCH:

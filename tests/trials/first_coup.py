@@ -57,15 +57,14 @@ def first_coup(name, folder):
 
 
 def reader(name):
-    """Only a reader that gives cards by name has a word for the close."""
-    house = House(decks=DECKS, close="button" if name in (*OWN_CODES, "rfid", "rfid-unique") else "reader")
+    house = House(decks=DECKS, close="button" if name == "keyboard" else "call")  # a barcode is only a card
     return wire_for(
         OWN_CODES.get(name, name), Random(1), house, setup={"codes": BARCODES} if name in OWN_CODES else {}
     )
 
 
 def draw(line, wire, cards, going_on=lambda: True):
-    for message in wire.report(Dealing(cards))[0]:
+    for message in wire.report(Dealing(cards)):
         if message.data and going_on():
             line.send(message.data)
             time.sleep(min(message.pause, BETWEEN_CARDS))
@@ -120,8 +119,8 @@ def deal(config, cards):
     with Process(config.with_name("log"), *SHOECTL, "run", "-c", config):
         until(lambda: (now := status()) and now["health"]["reader"] == "connected")
         cards()
-        if 'close = "button"' in config.read_text():
-            ask(socket, {"command": "press", "button": "result"})
+        if until(status)["view"]["awaits_call"]:  # the reader has no word for it
+            ask(socket, {"command": "press", "button": "player"})
         return until(lambda: (view := status()["view"])["winner"] and view, 10)
 
 

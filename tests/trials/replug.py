@@ -2,6 +2,7 @@
 
 import random
 import sys
+import time
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -48,17 +49,19 @@ def replug(folder, reader, times, seed=1):
             counts["settled wrongly"] += sum(hands not in truths for hands in settled)
             while holds := rig.status()["staff"]["holds"]:
                 rig.rule("void", holds[0]["shoe"], holds[0]["coup"])
-        until(lambda: held_open(rig) == before)
+            if not rig.status()["view"]["following"]:
+                rig.press("clear")
+        # SQLite keeps the descriptor of the patrol's first round, to use it again.
+        until(lambda: held_open(rig) in (before, (before[0] + 1, before[1])))
         assert rig.process.poll() is None
     return counts, before
 
 
 def send(rig, messages):
-    """Returns once the daemon has journalled the last of them."""
-    for data in messages:
-        seq = rig.status()["health"]["seq"]
-        rig.send(data)
-        rig.wait(lambda status, seq=seq: status["health"]["seq"] > seq)
+    """Returns once the daemon has judged the last of them: a command waits for the reader."""
+    rig.send(b"".join(messages))
+    time.sleep(0.02)  # a pty hands bytes over on a thread of the kernel's
+    rig.press("silence")
 
 
 def held_open(rig):

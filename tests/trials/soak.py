@@ -11,7 +11,6 @@ from multiprocessing import Pool
 from tempfile import TemporaryDirectory
 
 from controller.cli.trying.likeness import house_of
-from controller.daemon.facts import RECENT_MS
 from controller.game import events as ev
 from controller.game import inputs as inp
 from controller.game.coup import Status
@@ -50,23 +49,19 @@ class Soak(Journalled):
         self.counts = Counter()
         self.kinds, self.endings = defaultdict(list), {}
         self.truths, self.dealing, self.on_felt = {}, None, None
-        self.long_silence, self.ended_by_ruling = set(), set()
         super().__init__(path, config.game_rules(), config.reader.protocol)
         self.line = Wired(self, config.reader, self.wait)
 
     def hear(self, heard):
         for reading, _ in heard:
-            if isinstance(reading, inp.Gap):
-                if self.uptime - self.recorder.last_frame.uptime > RECENT_MS and not self.state.coup.whole:
-                    self.long_silence.add((self.state.coup.shoe, self.state.coup.number))
-            elif isinstance(reading, inp.CardRead) and self.state.shoe.burn_owed:
+            if isinstance(reading, inp.CardRead) and self.state.takes_for_a_burn:
                 continue  # like a marked burn, it leaves the last result on the felt
-            elif isinstance(reading, inp.CardRead | inp.Drawn | inp.Shown | inp.StrayKept | inp.ShoeResult):
+            if isinstance(reading, inp.CardRead | inp.Drawn | inp.Shown | inp.StrayKept | inp.ShoeResult):
                 self.on_felt = self.dealing
         events, self.events = super().hear(heard).events, []
         for event in events:
             if isinstance(event, ev.Misdeal):
-                self.kinds[event.shoe, event.coup].append(event.kind)
+                self.kinds[event.shoe, event.coup].append(event.finding.kind)
             elif isinstance(event, ev.Settled | ev.Held | ev.Voided):
                 self.ended(event)
         lit = lamps(self.state)
@@ -89,18 +84,16 @@ class Soak(Journalled):
 
     def play(self, deal):
         self.dealing = self.truths[deal.truth[:2]] = deal.truth
+        if self.state.shoe.unshuffled and deal.truth.coup == 1:
+            self.rule("clear", *self.state.coup[:2])
         self.line.play(deal.messages)
         coup = self.state.coup
         # A timer closes no coup whose cards are in doubt, so the dealer waits for the ruling.
-        untimed = coup.rules.close == "timer" and coup.status is Status.OPEN and not self.codec.numbered
-        stuck = [coup] if untimed and coup.holds else []
-        for coup in (*self.state.waiting, *stuck):
-            self.supervise(coup, self.truths[coup.shoe, coup.number])
+        stuck = coup.rules.close == "timer" and coup.holds and coup.begun and not self.codec.numbered
         if stuck:
             self.endings[coup.shoe, coup.number] = Ending.HELD
-            if self.state.coup.status is not Status.OPEN:
-                self.ended_by_ruling.add((coup.shoe, coup.number))
-            self.line.pause(coup.rules.quiet_seconds)
+        for held in (*self.state.waiting, *[coup] * bool(stuck)):
+            self.supervise(held, self.truths[held.shoe, held.number])
 
     def supervise(self, coup, truth):
         def rule(action, **fields):
@@ -109,23 +102,13 @@ class Soak(Journalled):
 
         if coup.status is not Status.VOID and not truth.winner:
             rule(inp.Action.VOID)
-        elif coup.veiled and coup.status is not Status.VOID:  # its cards are not shown, so cannot be compared
-            rule(inp.Action.KEY_IN, player=truth.player, banker=truth.banker)
-        elif coup.status is Status.VOID or coup.whole:
+        elif coup.status is Status.VOID or (coup.whole and not coup.veiled):
             rule(inp.Action.ACCEPT)
-        elif truth.unread:
+        elif truth.unread and coup.closed and coup.holds == (Kind.UNREADABLE,) and not coup.veiled:
             rule(inp.Action.ENTER, card=truth.unread)
-            if Kind.LOST_FRAMES in self.state.find(coup.shoe, coup.number).holds:  # `audit` judges that hold
-                rule(inp.Action.ACCEPT)
         else:
-            rule(inp.Action.KEY_IN, player=truth.player, banker=truth.banker)
+            rule(inp.Action.KEY_IN, player=truth.player, banker=truth.banker, seq=self.seq)
         self.counts["wrong ending"] += bool(self.state.find(coup.shoe, coup.number).holds)
-
-    def may_be_a_rest(self, before, truth):
-        """From a reader that names no places, only a whole burn shows that a broken coup is not going on."""
-        unburned = self.state.rules.burn == 0 or truth.mistake is Mistake.BURN_COUNT
-        broken = before and ((unburned and not before.winner) or before[:2] in self.ended_by_ruling)
-        return broken and not self.codec.numbered
 
     def audit(self, count):
         """Compares the first `count` coups with the dealer's record."""
@@ -143,14 +126,13 @@ class Soak(Journalled):
             made = Counter({truth.mistake} - {None, Mistake.UNSHUFFLED})
             found = Counter(kind for kind in self.kinds[truth[:2]] if kind is not Kind.UNSHUFFLED)
             ending = self.endings.get(truth[:2])
-            if self.may_be_a_rest(before, truth) and found[Kind.LOST_FRAMES]:
-                self.counts["held after a broken coup with no whole burn"] += 1
-                made, found, ending = Counter(), Counter(), truth.ending
+            if truth.shoe in unshuffled or (truth.mistake and self.state.rules.close == "timer"):
+                del found[Kind.LOST_FRAMES], made[Kind.LOST_FRAMES]  # a repeat, or the wait for the ruling
+            if before and before.mistake and not found:
+                del made[Mistake.BURN_COUNT]  # after a break, some burns may have gone unheard
             self.counts["missed"] += (made - found).total()
             self.counts["false alarm"] += (found - made).total()
-            if (truth.ending, ending) == (Ending.SETTLED, Ending.HELD) and truth[:2] in self.long_silence:
-                self.counts["held after a long silence"] += 1
-            elif truth.ending:
+            if truth.ending:
                 self.counts["wrong ending"] += ending is not truth.ending
             self.counts.update(["coups", *([truth.mistake, "mistakes"] if truth.mistake else [])])
         return self.counts

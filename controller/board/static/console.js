@@ -1,12 +1,14 @@
 // The supervisor's console: a function of the staff state, behind a sign-in.
 
+import { openTableClear } from "./clear.js";
 import { hands, outcome, sentence, titleOf } from "./coup.js";
 import { $, html, redraw } from "./dom.js";
-import { openDuty, openStake } from "./forms.js";
+import { openDuty, openLimits, openStake } from "./forms.js";
 import { showHeading } from "./heading.js";
 import { showHistory } from "./history.js";
 import { learnHouse, misdealName, timeOf } from "./house.js";
 import { call } from "./live.js";
+import { withCurrency } from "./money.js";
 import { rulingButton, showDemoFelt, withdrawStale } from "./ruling.js";
 import { announce } from "./sheet.js";
 import { behindSignIn } from "./signin.js";
@@ -30,15 +32,22 @@ function show(state) {
   const { staff, health, limits, shoe, wager_names } = state;
   learnHouse(state);
   $("live").dataset.seq = health.seq;
+  const holdsBefore = $("holds").children.length;
   redraw($("holds"), staff.holds, (holds) => holds.map(held));
-  $("felt").hidden = isHeld(staff, shoe, state.coup);
+  if (staff.holds.length > holdsBefore) scrollTo(0, 0);
+  redraw($("lost-place"), [state.following, state.phase, Boolean(state.fault)], lostPlace);
+  $("felt").hidden = isHeld(staff, shoe, state.coup) || !state.following;
   const { player, banker, player_total, banker_total, winner } = state;
-  redraw($("felt"), { coup: state.coup, player, banker, player_total, banker_total, winner, free: state.free_hand }, felt);
-  redraw($("table-rulings"), [...tableRulings(state), staff.holds.length > 0], rulingsPanel);
-  redraw($("stakes"), [shoe, staff.current_coup, staff.bets, limits, wager_names, begun(state)], ([, coup, bets]) => [
+  redraw($("felt"), { shoe, coup: state.coup, player, banker, player_total, banker_total, winner, free: state.free_hand, round: state.round }, felt);
+  redraw($("table-rulings"), [...tableRulings(state), staff.holds.length > 0 || state.coup !== staff.current_coup], rulingsPanel);
+  redraw($("stakes"), [shoe, staff.current_coup, staff.bets, limits, wager_names, state.takes_stakes, state.betting], ([, coup, bets]) => [
     stakeTable(`Stakes on coup ${coup}`, bets, { ...limits, wager_names }),
-    html("button", { disabled: begun(state), onclick: () => openStake(shoe, coup, limits, wager_names) }, `Stake on coup ${coup}`),
+    html("div", { class: "buttons" },
+      html("button", { disabled: !state.takes_stakes, onclick: () => openStake(shoe, coup, limits, wager_names) }, `Stake on coup ${coup}`),
+      bettingButton(state)),
   ]);
+  $("limits").onclick = () => openLimits(limits);
+  redraw($("limits"), limits, () => `Limits: ${withCurrency(limits.minimum, limits)} to ${withCurrency(limits.maximum, limits)}`);
   redraw($("checks"), checks(state), (parts) =>
     parts.map(([name, well, text]) => [html("dt", {}, name), html("dd", { class: well ? "well" : "unwell" }, well ? "✓ " : "✗ ", text)]));
   const { dealer, pack, next_pack } = staff;
@@ -54,6 +63,22 @@ const isHeld = (staff, shoe, coup) => staff.holds.some((hold) => hold.shoe === s
 
 const begun = ({ coup, phase, staff, player }) => coup === staff.current_coup && (phase === "dealing" || player.length > 0);
 
+function lostPlace([following, phase, fault]) {
+  if (following) return false;
+  const onclick = () => openTableClear("/api/press", Number($("live").dataset.seq));
+  return [
+    html("h2", {}, phase === "burn" ? "The opening burn" : "The table has lost its place"),
+    html("p", {}, "It shows no card and no winner, and takes no stake, until somebody confirms that the felt is clear."),
+    html("div", { class: "buttons" }, html("button", { class: "primary", disabled: fault, onclick }, "Table clear")),
+  ];
+}
+
+function bettingButton({ betting, takes_stakes }) {
+  const [button, label] = betting === "open" ? ["bets-closed", "No more bets"] : ["bets-open", "Open bets"];
+  const onclick = () => call("POST", "/api/press", { button }).catch((refusal) => announce(refusal.message));
+  return html("button", { disabled: !takes_stakes && !betting, onclick }, label);
+}
+
 const held = (hold) =>
   html("section", { class: "hold" },
     html("h2", {}, `${titleOf(hold)}: ${hold.kinds.map(misdealName).join(", ")}`),
@@ -66,6 +91,10 @@ const held = (hold) =>
 const felt = (coup) => [
   html("h2", {}, `Coup ${coup.coup}`, coup.free && ", a free hand", coup.winner && `: ${outcome(coup)}`),
   hands(coup),
+  html("p", { class: "quiet" }, `Round ${coup.round}`),
+  coup.winner && html("div", { class: "buttons" },
+    rulingButton("correct", coup, { label: `Correct coup ${coup.coup}` }),
+    rulingButton("void", coup, { label: `Void coup ${coup.coup}` })),
 ];
 
 /** The coup being dealt, or the next, and the rulings that need no hold. A reader can be dead and look alive. */
@@ -83,9 +112,10 @@ function tableRulings(state) {
   return [coup, actions.flat().filter(Boolean)];
 }
 
-/** Beside a hold's own Void and Key in, these two must say that they are for another coup. */
-function rulingsPanel([coup, actions, besideHolds]) {
-  const labels = besideHolds ? { void: `Void coup ${coup.coup}`, "key-in": `Key in coup ${coup.coup}` } : {};
+/** Under the cards of another coup, Void and Key in must say which coup they are for. */
+function rulingsPanel([coup, actions, besideAnother]) {
+  const named = coup.player ? `coup ${coup.coup}` : `next coup (${coup.coup})`;
+  const labels = besideAnother ? { void: `Void ${named}`, "key-in": `Key in ${named}` } : {};
   const buttons = actions.map((action) => rulingButton(action, coup, { primary: action === "clear", label: labels[action] }));
   return [html("h2", {}, `Rulings at coup ${coup.coup}`), html("div", { class: "buttons" }, buttons)];
 }
@@ -99,6 +129,7 @@ function checks({ health, staff, by_hand }) {
     !staff.no_reader && ["Reader", connected, [sentence(health.reader), connected ? heard : health.reader_problem].filter(Boolean).join(", ")],
     ["Journal", !health.journal_problem, health.journal_problem ?? "Recording"],
     ...Object.entries(health.displays).map(([name, trouble]) => [name === "lcd" ? "LCD" : sentence(name), !trouble, trouble ?? "No fault seen"]),
+    ...Object.entries(health.warnings).map(([name, text]) => [sentence(name), false, text]),
     ["Clock", health.clock_synced, health.clock_synced ? "Synchronised" : "Not synchronised"],
     ["Shoe", !staff.unshuffled, `${staff.cards_out} cards out${staff.partial ? ", burn not seen" : ""}`],
   ].filter(Boolean);

@@ -1,8 +1,8 @@
-// The console's sheets that are no rulings: the dealer and pack, and a stake.
+// The console's sheets that are no rulings: the dealer and pack, the limits, and a stake.
 
 import { html } from "./dom.js";
 import { call } from "./live.js";
-import { minorUnits, money } from "./money.js";
+import { minorUnits, money, withCurrency } from "./money.js";
 import { openSheet } from "./sheet.js";
 
 const field = (label, input) => html("label", {}, label, input);
@@ -25,6 +25,26 @@ export function openDuty({ dealer, pack, next_pack }) {
   });
 }
 
+const LIMITS = {
+  minimum: "Least on Player or Banker",
+  maximum: "Most on Player or Banker",
+  side_minimum: "Least on Tie or a side wager",
+  side_maximum: "Most on Tie or a side wager",
+};
+
+export function openLimits(limits) {
+  const inputs = Object.keys(LIMITS).map((name) =>
+    html("input", { name, value: money(limits[name], limits), inputmode: "decimal", maxlength: 24, required: true, autocomplete: "off" }));
+  const content = [
+    inputs.map((input) => field(LIMITS[input.name], input)),
+    html("p", { class: "quiet" }, "Change them between coups. The scoreboard shows them at once."),
+  ];
+  openSheet(limits.currency ? `Limits (${limits.currency})` : "Limits", content, async () => {
+    await call("POST", "/api/limits", Object.fromEntries(inputs.map(({ name, value }) => [name, minorUnits(value, limits)])));
+    return "Recorded.";
+  });
+}
+
 export function openStake(shoe, coup, limits, wagers) {
   const menu = (label, options) =>
     html("select", { "aria-label": label }, options.map(([value, text]) => html("option", { value }, text)));
@@ -42,7 +62,7 @@ export function openStake(shoe, coup, limits, wagers) {
     const main = ["player", "banker"].includes(wager.value);
     const [least, most] = main ? [limits.minimum, limits.maximum] : [limits.side_minimum, limits.side_maximum];
     if (stake && (stake < least || stake > most)) {
-      throw new Error(`A stake on ${wagers[wager.value]} is ${money(least, limits)} to ${money(most, limits)}.`);
+      throw new Error(`A stake on ${wagers[wager.value]} is ${withCurrency(least, limits)} to ${withCurrency(most, limits)}.`);
     }
     await call("POST", "/api/stakes", { shoe, coup, bets: [{ box: Number(box.value), wager: wager.value, stake }] });
     return "Recorded.";

@@ -10,6 +10,6 @@ export function showHeading(state, remarks) {
   if (!state.live) return;
   $("name").textContent = state.name || state.table;
   $("place").textContent = `Shoe ${state.shoe} · coup ${state.coup}`;
-  $("step").className = state.fault || state.misdeal ? "alarm" : "";
+  $("step").className = state.fault || state.misdeal || (!state.following && state.phase !== "burn") ? "alarm" : "";
   redraw($("step"), [state.prompt, remarks], () => [html("h2", {}, state.prompt), remarks.map((text) => text && html("p", {}, text))]);
 }

@@ -65,7 +65,7 @@ function shoes(shoe) {
 }
 
 function entry(coup) {
-  const notes = [...new Set(coup.misdeals.map(misdealName)), coup.free_hand && "Free hand", coup.revision > 1 && "Revised"];
+  const notes = [...new Set(coup.misdeals.map(misdealName)), coup.free_hand && "Free hand", coup.revision > 1 && "Revised", coup.after !== null && "Added"];
   return html("li", {},
     html("button", { class: coup.winner, onclick: () => openStory(coup) },
       html("b", {}, coup.coup), standing(coup), html("small", {}, notes.filter(Boolean).join(", "))));

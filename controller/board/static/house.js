@@ -2,7 +2,7 @@
 
 import { sentence } from "./coup.js";
 
-let house = { time_zone: "UTC", misdeal_names: {} };
+export let house = { time_zone: "UTC", misdeal_names: {} };
 
 export const learnHouse = (state) => (house = state);
 

@@ -1,7 +1,7 @@
 // What the last ruling came to: the winner and the money. It stays until it is put away.
 
 import { standing, titleOf } from "./coup.js";
-import { $, html, redraw } from "./dom.js";
+import { $, html, redraw, shield } from "./dom.js";
 import { call } from "./live.js";
 import { payoutTable } from "./stakes.js";
 
@@ -25,7 +25,12 @@ export function showOutcome(records) {
 export async function refreshOutcome() {
   const turn = ++asked;
   const story = decided && (await call("GET", decided).catch((refusal) => ({ error: refusal.message })));
-  if (turn === asked) redraw($("outcome"), story, () => story && [told(story), html("button", { onclick: () => showOutcome([]) }, "Done")]);
+  if (turn === asked) redraw($("outcome"), story, () => story && [told(story), html("button", { onclick: putAway }, "Done")]);
+}
+
+function putAway() {
+  shield(document.body);
+  showOutcome([]);
 }
 
 function told(story) {

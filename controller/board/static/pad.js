@@ -1,71 +1,50 @@
 // The dealer's pad. A card is its rank and then its suit, and the suit uses up the rank: a double tap is one card.
 
-import { RANKS, SUIT_NAMES, rankOf, suitSign } from "./cards.js";
+import { RANKS, SUIT_NAMES, UNSEEN, rankOf, suitSign } from "./cards.js";
 import { hands } from "./coup.js";
+import { openTableClear } from "./clear.js";
 import { $, html, once, put, redraw, shield } from "./dom.js";
 import { showHeading } from "./heading.js";
 import { call } from "./live.js";
+import { queue, resume, send, sendFor, slow, understood } from "./sending.js";
 import { announce, openSheet } from "./sheet.js";
 import { behindSignIn } from "./signin.js";
 import { payoutTable } from "./stakes.js";
 
-const RESEND_MS = 1000;
-const ANSWER_MS = 3000;
-
 let state = { live: false };
-let answered = 0; // the seq of the last answer: no word is sent until the view has caught up with it
+let answered = 0; // the seq of the last answer, which the view may not have caught up with
 let rank = null;
 let burning = false;
 let burnDue = false;
 let burned = 0; // in a row; a burn shows nowhere else, and the dealer must see that each tap counted
 let paying = false;
-let sending = null; // what to say meanwhile
-let refused = "";
 
-/** Sends the same request until it is answered. The table takes one word for one `seq`, however often it comes. */
-async function send(word, seq) {
-  for (;;) {
-    try {
-      return await call("POST", "/api/pad/deal", { word, seq }, ANSWER_MS);
-    } catch (refusal) {
-      if (refusal.status && refusal.status !== 503) throw refusal;
-    }
-    sending = "No answer yet. Sending it again: do not retype it.";
-    showKeys();
-    await new Promise((resume) => setTimeout(resume, RESEND_MS));
-  }
+const seen = () => Math.max(state.seq, answered);
+const busy = () => queue.taps.length > 0 || state.seq < answered;
+
+function type(tap, seq = seen()) {
+  [rank, burning] = [null, burnDue];
+  send(tap, seq);
 }
 
-const busy = () => Boolean(sending) || state.seq < answered;
-
-async function type(word, seq = state.seq) {
-  if (busy()) return;
-  [rank, refused, sending] = [null, "", "Sending…"];
-  showKeys();
-  try {
-    answered = (await send(word, seq)).seq;
-    burned = word.startsWith("BURN:") ? burned + 1 : 0;
-    burning = burnDue;
-  } catch (refusal) {
-    refused = refusal.status === 401 ? "Your sign-in ended. See whether your last card is on the table." : refusal.message;
-  }
-  sending = null;
-  showKeys();
+function taken(word, seq) {
+  answered = seq;
+  burned = word.startsWith("BURN:") ? burned + 1 : 0;
 }
 
-let press = once(type);
+const keys = () => once((word) => type({ word }));
+let press = keys();
 
 function typeCard(suit) {
-  press = once(type); // a key that is tapped on either side of a card is no double tap
-  type(`${burning ? "BURN:" : ""}${rank}${suit}`);
+  press = keys(); // a key that is tapped on either side of a card is no double tap
+  const card = rank + suit;
+  type(burning === burnDue ? { card } : { word: burning ? `BURN:${card}` : card });
 }
 
 function confirm(title, effect, word) {
-  const { seq } = state;
-  openSheet(title, html("p", {}, effect), async () => {
-    shield($("keys"));
-    type(word, seq);
-  });
+  const before = seen();
+  const behindOthers = busy();
+  openSheet(title, html("p", {}, effect), async () => type({ word }, behindOthers ? seen() : before));
 }
 
 const toggleBurn = once(() => {
@@ -74,7 +53,7 @@ const toggleBurn = once(() => {
 });
 
 function pickRank(picked) {
-  [rank, refused] = [picked, ""];
+  rank = picked;
   showKeys();
 }
 
@@ -83,35 +62,71 @@ const unseenKey = html("button", { id: "unseen", onclick: () => (burning ? press
 const suitKeys = SUIT_NAMES.map(([suit, name]) =>
   html("button", { class: "HD".includes(suit) && "red", "aria-label": name, onclick: () => typeCard(suit) }, suitSign(suit)));
 
+const WINNERS = ["player", "tie", "banker"];
+const callKeys = WINNERS.map((winner) => $(`call-${winner}`));
+
+/** A button is never queued or sent again: late, it could belong to another coup. */
+const push = once((button) =>
+  call("POST", "/api/pad/press", { button, seq: seen() }).then(({ seq }) => (answered = seq), (refusal) => announce(refusal.message)));
+
 const confirmUnseen = () => confirm("A card not seen", "A card has left the shoe, and you cannot give its value. The coup will need a supervisor.", "?");
 
 put($("ranks"), rankKeys, unseenKey);
 put($("suits"), suitKeys);
 $("take-back").onclick = () => press("UNDO");
-$("result").onclick = () => press("END");
+callKeys.forEach((key, n) => (key.onclick = () => (state.by_hand ? press(`END:${"PTB"[n]}`) : push(WINNERS[n]))));
+$("bets").onclick = () => push(state.betting === "open" ? "bets-closed" : "bets-open");
+$("table-clear").onclick = () => openTableClear("/api/pad/press", seen());
 $("cut-card").onclick = () => confirm("Cut card", "The cut card is out, so this shoe is coming to its end.", "CUT");
-$("new-shoe").onclick = () => confirm("New shoe", "This shoe ends and the roads are cleared. A coup being dealt is void.", "SHOE");
+$("new-shoe").onclick = () => confirm("New shoe", "This shoe ends and the roads are cleared. A coup being dealt waits for a supervisor.", "SHOE");
 $("burn").onclick = () => toggleBurn();
 
 function hint() {
+  if (!state.by_hand) return "The reader gives the cards";
   if (rank) return `${burning ? "Burn: " : ""}${rankOf(rank)} of which suit?`;
+  if (busy()) return "Sending…";
   const next = burning ? "Burn: tap its rank, or Face down" : "Tap the card's rank, then its suit";
   return burned ? `${burned} burned. ${next}` : next;
 }
 
+/** The players can see the pad, so this counts the taps and names no card. */
+function showWaiting() {
+  const { length } = queue.taps;
+  const words = `No answer yet. ${length === 1 ? "1 tap is" : `${length} taps are`} waiting to be sent. Do not retype.`;
+  const stuck = length > 0 && (slow || !state.live);
+  put($("waiting"), stuck && words);
+  $("hint").textContent = stuck && !rank ? words : hint();
+  $("hint").className = stuck ? "stuck" : "";
+  redraw($("untaken"), queue.lost, (lost) => {
+    if (lost) shield($("untaken"));
+    return lost && [html("h2", {}, lost), html("button", { onclick: goOn }, "I have compared the screen with the felt")];
+  });
+}
+
+function goOn() {
+  rank = null;
+  shield($("keys"));
+  understood();
+}
+
 function showKeys() {
-  $("hint").textContent = sending ?? (refused || hint());
-  $("hint").className = refused ? "refused" : "";
-  $("keys").className = burning ? "burning" : "";
-  $("keys").hidden = !state.by_hand || paying;
-  $("paid").hidden = !state.by_hand || !paying;
+  showWaiting();
+  $("keys").className = !state.by_hand ? "by-reader" : burning ? "burning" : "";
+  $("keys").hidden = paying || Boolean(queue.lost);
+  $("paid").hidden = !paying || Boolean(queue.lost);
   rankKeys.forEach((key, n) => (key.ariaPressed = `${RANKS[n] === rank}`));
-  suitKeys.forEach((key) => (key.disabled = !rank || busy()));
+  suitKeys.forEach((key) => (key.disabled = !rank));
   unseenKey.textContent = burning ? "Face down" : "Not seen";
   $("burn").ariaPressed = `${burning}`;
-  for (const key of [unseenKey, $("result"), $("burn"), $("cut-card"), $("new-shoe")]) key.disabled = busy();
-  $("take-back").disabled = busy() || !state.can_take_back;
-  $("result").className = state.phase === "dealing" && !state.owed ? "primary" : "";
+  $("take-back").disabled = !busy() && !state.can_take_back;
+  // While a card is face down, the table does not say whether another is owed.
+  const complete = state.phase === "dealing" && !state.owed && ![...state.player, ...state.banker].includes(UNSEEN);
+  $("closing").className = complete && state.awaits_call ? "due" : "";
+  callKeys.forEach((key) => (key.disabled = !state.awaits_call && !busy()));
+  $("table-clear").disabled = state.following;
+  $("table-clear").className = state.following ? "" : "primary";
+  $("bets").textContent = state.betting === "open" ? "No more bets" : "Open bets";
+  $("bets").disabled = !state.following || state.phase === "dealing" || busy();
 }
 
 function setPaying(now) {
@@ -139,20 +154,29 @@ async function showPayouts() {
   if (stacked && $("table").scrollHeight > $("table").clientHeight) setPaying(true);
 }
 
+const remarks = () => [
+  state.winner && state.misdeal && `The misdeal lamp is on for coup ${state.misdeal_coup}.`,
+  state.next_free && `Coup ${state.next_coup} is a free hand: it settles no wager.`,
+  state.message,
+];
+
 function show(next) {
   state = next;
-  showHeading(state, [state.message]);
-  if (!state.live) return (answered = 0);
+  showHeading(state, remarks());
+  if (!state.live) {
+    answered = 0;
+    return showWaiting();
+  }
 
   if (state.burn_due !== burnDue) burning = burnDue = state.burn_due;
   const { player, banker, player_total, banker_total } = state;
   redraw($("felt"), { player, banker, player_total, banker_total }, hands);
   $("felt").dataset.lit = state.winner ?? state.owed ?? "";
-  $("following").hidden = state.by_hand;
   showKeys();
   showPayouts();
 }
 
 const lost = () => show({ live: false });
 
-behindSignIn({ page: $("pad"), door: "/api/pad/sign-in", url: "/api/pad/events", show, lost, say: announce });
+sendFor({ state: () => state, changed: showKeys, taken });
+behindSignIn({ page: $("pad"), door: "/api/pad/sign-in", url: "/api/pad/events", show, lost, say: announce, entered: resume });

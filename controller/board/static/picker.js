@@ -6,6 +6,8 @@ import { html, once, put } from "./dom.js";
 import { known, placesFor, total } from "./judge.js";
 
 const PLACES = ["P1", "B1", "P2", "B2", "P3", "B3"]; // in their order out of the shoe
+const OTHER_DRAWS = "With those cards the rules call for other draws.";
+const INSTEAD = "Key in the whole coup, or void it.";
 
 const deck = (pick, picked, disabled) =>
   html("div", { class: "deck" }, DECK.map((code) =>
@@ -66,7 +68,11 @@ export function coupPicker(action, coup, { tableau, status, face_down }) {
 
   function preview() {
     if (action === "enter" && chosen < 0) return unplaced ? `The unread card is ${labelOf(unplaced)}.` : "Pick the unread card.";
-    if (!whole()) return chosen < 0 ? "Tap a card to change it." : `Pick the card for ${places()[chosen]}.`;
+    if (!whole() && chosen < 0) return "Tap a card to change it.";
+    if (!whole() && action !== "key-in" && firstUnknown() < 0 && `${cards}` !== `${recorded}`) {
+      return { open: "The coup goes on with those cards.", held: OTHER_DRAWS }[status] ?? `${OTHER_DRAWS} ${INSTEAD}`;
+    }
+    if (!whole()) return `Pick the card for ${places()[chosen]}.`;
     const result = outcome({ player_total: total(handOf("P")), banker_total: total(handOf("B")) });
     const spare = cards.slice(places().length).filter(known);
     return spare.length ? `${result}. The rules have no place for ${spare.map(labelOf).join(" or ")}.` : result;
@@ -94,7 +100,7 @@ export function coupPicker(action, coup, { tableau, status, face_down }) {
     if (action === "enter" && recorded.filter((code) => code === UNSEEN).length === 1) return [{ card: changes[0].card }];
     if (action === "enter" || changes.length === 1 || status === "open") return changes;
     // One at a time, the first correction would show a winner that the second takes away.
-    if (!whole()) throw new Error("With those cards the rules call for other draws. Key in the whole coup, or void it.");
+    if (!whole()) throw new Error(`${OTHER_DRAWS} ${INSTEAD}`);
     return keyedIn;
   }
 

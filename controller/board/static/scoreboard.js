@@ -11,12 +11,14 @@ import { chooseLanguages, languages, say, word } from "./words.js";
 const LONG_NAME = 24; // characters; a longer one is set smaller
 
 let state = { live: false };
+let betsCloseAt = 0;
 
 const initial = (winner) => word(`${winner}_letter`, languages[0]);
 const beadLetter = (winner) => word(`${winner}_letter`, languages.includes("zh") ? "zh" : languages[0]);
 const draw = (id, data, build) => redraw($(id), [languages, data], () => build(data));
 
 function show(next) {
+  if (next !== state) betsCloseAt = performance.now() + next.bets_close_in * 1000;
   state = next;
   chooseLanguages(state.languages);
   $("board").hidden = !state.live;
@@ -26,7 +28,9 @@ function show(next) {
   document.title = $("name").textContent = state.name || state.table;
   $("name").className = document.title.length > LONG_NAME ? "long" : "";
   draw("place", [state.shoe, state.coup], ([shoe, coup]) => [say("shoe"), html("b", {}, shoe), say("coup"), html("b", {}, coup)]);
+  $("round").textContent = state.round;
   draw("notice", notices(), (keys) => keys.map(say));
+  showCountdown();
   showFelt();
   draw("counts", state.scores, counts);
   draw("ask", state.roads.ask, ask);
@@ -37,6 +41,13 @@ function show(next) {
     draw(name, [state.roads[name], box], ([marks]) => [html("figcaption", {}, say(name)), road(name, marks, letter, ...box)]);
     giveWay($(name));
   }
+}
+
+/** The table closes the bets, and this only counts towards that. The last result may stay on the felt meanwhile. */
+function showCountdown() {
+  const open = state.live && state.betting === "open" && state.takes_stakes;
+  const seconds = open && state.bets_close_in !== null && Math.max(0, Math.ceil((betsCloseAt - performance.now()) / 1000));
+  draw("countdown", [open, seconds], () => open && [say("waiting"), seconds !== false && html("b", {}, seconds)]);
 }
 
 let paged;
@@ -60,19 +71,31 @@ function giveWay(figure) {
   caption.classList.toggle("covered", boxes.some((box) => box.right > left && box.bottom > top));
 }
 
+const decided = () => state.phase === "result" || state.phase === "void";
+
 function notices() {
-  const { coup, last_coup: last, phase } = state;
-  const over = phase === "result" || phase === "void";
-  const ending = coup < last ? coup + 1 === last && "last_coup_next" : coup > last || over ? "shoe_over" : "last_coup";
-  return [state.next_free && "free_hand", last !== null && ending].filter(Boolean);
+  const { coup, last_coup: last } = state;
+  return [
+    (state.fault || !state.following) && decided() && "hold",
+    decided() && state.betting === "closed" && "dealing",
+    state.free_hand && "free_hand",
+    state.next_free && state.next_coup !== coup && "free_hand_next",
+    state.shoe_is_over ? "shoe_over" : coup === last ? "last_coup" : coup + 1 === last && "last_coup_next",
+  ].filter(Boolean);
 }
+
+/** The misdeal lamp also stays on for a surplus card of a coup that is settled, and nobody waits for that. */
+const awaitsRuling = ({ misdeal, misdeal_coup: coup, next_coup, scores }) =>
+  misdeal && !(misdeal === "overdraw" && coup === next_coup - 1 && scores.some((score) => score.coup === coup));
 
 /** What the middle of the felt says. */
 function call() {
   if (state.winner) return `${state.winner}_wins`;
   if (state.phase === "void") return "void";
-  if (state.fault || state.troubled || (state.misdeal && state.phase === "waiting")) return "hold";
-  if (state.phase === "waiting" && state.last_coup !== null && state.coup > state.last_coup) return "shoe_over";
+  if (state.phase === "burn" && !state.fault && !state.troubled && !awaitsRuling(state)) return "burn";
+  if (state.fault || !state.following || state.troubled || (awaitsRuling(state) && state.phase === "waiting")) return "hold";
+  if (state.phase === "waiting" && state.shoe_is_over) return "shoe_over";
+  if (state.phase === "waiting" && state.betting === "closed") return "dealing";
   return state.phase === "waiting" && state.burn_due ? "burn" : state.phase;
 }
 
@@ -119,4 +142,5 @@ function ask(marks) {
 }
 
 follow("/api/events", show, () => show({ live: false }));
+setInterval(showCountdown, 200);
 addEventListener("resize", () => show(state));

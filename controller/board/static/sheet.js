@@ -1,7 +1,7 @@
 // The sheet on which a change is confirmed, and the passing word that follows it.
 
-import "./dialogs.js";
-import { $, html, put, shield } from "./dom.js";
+import { closeDialog, openDialog } from "./dialogs.js";
+import { $, html, put } from "./dom.js";
 
 const NOT_LIVE = "Not live. This sheet is kept, and can be confirmed when the table is back.";
 
@@ -26,7 +26,7 @@ export function openSheet(title, content, send) {
     show();
     try {
       const done = await send();
-      if (form.isConnected) sheet.close();
+      if (form.isConnected) closeDialog(sheet);
       if (done) announce(done);
     } catch (refusal) {
       refused = refusal.message;
@@ -39,11 +39,10 @@ export function openSheet(title, content, send) {
   // The heading takes the focus, or a tablet would raise its keyboard over the sheet.
   const form = html("form", { onsubmit },
     html("h2", { tabindex: -1, autofocus: true }, title), content,
-    html("footer", {}, error, html("button", { type: "button", onclick: () => sheet.close() }, "Cancel"), confirm));
-  shield(form);
+    html("footer", {}, error, html("button", { type: "button", onclick: () => closeDialog(sheet) }, "Cancel"), confirm));
   refresh = show;
   show();
-  put(sheet, form).showModal();
+  openDialog(put(sheet, form));
 }
 
 export function setSheetLive(now) {

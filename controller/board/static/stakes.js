@@ -1,10 +1,10 @@
 // Stakes and payouts, box by box.
 
-import { sentence } from "./coup.js";
+import { outcome, sentence } from "./coup.js";
 import { html } from "./dom.js";
 import { money } from "./money.js";
 
-const SIGNED = ["net", "paid", "hand_over", "change"];
+const SIGNED = ["net", "paid", "hand_over"];
 
 /** `columns` maps headings to fields. A table that is too wide for its place stacks each row instead. */
 function moneyTable(rows, columns, terms) {
@@ -27,7 +27,10 @@ const heading = (title, { currency }) => html("h3", {}, title, currency && ` (${
 /** Nothing if there are no bets. `terms` has the `decimals`, `currency` and `wager_names`. */
 export const stakeTable = (title, bets, terms) => bets.length > 0 && [heading(title, terms), moneyTable(bets, { Stake: "stake" }, terms)];
 
-/** Nothing if the coup paid nothing. Once it has been decided again, what counts is the gap to what was paid. */
+/**
+ * Nothing if the coup paid nothing. Once it has been decided again, what counts is the gap to what was paid,
+ * and only the staff know which earlier result that was.
+ */
 export function payoutTable(coup) {
   const { payouts, revision } = coup;
   const named = `coup ${coup.coup}`;
@@ -36,11 +39,13 @@ export function payoutTable(coup) {
     if (coup.status === "void") return stakeTable(`Stakes to return on ${named}`, payouts, coup);
     return [heading(`Payouts of ${named}`, coup), moneyTable(payouts, { Stake: "stake", Commission: "commission", Net: "net" }, coup)];
   }
+  const since = (earlier) => [
+    html("p", {}, html("b", {}, earlier.winner ? `If you paid “${outcome(earlier)}”:` : "If you returned the stakes:")),
+    moneyTable(earlier.payouts, { Stake: "stake", Paid: "paid", Due: "net", "Hand over": "hand_over" }, coup),
+  ];
   return [
     heading(`Payouts of ${named}, revised`, coup),
-    moneyTable(payouts, { Stake: "stake", Paid: "paid", Due: "net", "Hand over": "hand_over" }, coup),
-    html("p", { class: "quiet" }, "Paid is what the first decision gave. Hand over a plus, and collect a minus."),
-    revision > 2 && html("details", {}, html("summary", {}, "If the correction before this was settled already"),
-      moneyTable(payouts, { "Hand over only": "change" }, coup)),
+    coup.earlier.map(since),
+    html("p", { class: "quiet" }, "Go by the last result that was paid. Hand over a plus, and collect a minus."),
   ];
 }

@@ -2,6 +2,7 @@
 
 import { UNSEEN, nameOf } from "./cards.js";
 import { hands, outcome, sentence, standing, titleOf } from "./coup.js";
+import { closeDialog, openDialog } from "./dialogs.js";
 import { $, html, redraw } from "./dom.js";
 import { dateOf, misdealName, timeOf, zoneName } from "./house.js";
 import { call } from "./live.js";
@@ -21,7 +22,7 @@ export function followStory({ staff, health }) {
 
 export function openStory({ shoe, coup }) {
   open = { shoe, coup };
-  load().then(() => $("story").showModal(), (refusal) => announce(refusal.message));
+  load().then(() => openDialog($("story")), (refusal) => announce(refusal.message));
 }
 
 /** The story is at least as new as the `seq` that is put on it. */
@@ -71,12 +72,13 @@ function told(story, hold) {
   const moments = (all) =>
     html("ol", {}, all.map(([time, text, ...small]) =>
       html("li", {}, html("time", {}, time && when(time)), html("p", {}, text, html("small", {}, small.filter(Boolean).join(" "))))));
-  const actions = { settled: ["correct", "key-in", "void"], void: ["key-in"] }[story.status] ?? [];
+  const actions = { settled: ["correct", "key-in", "void", "insert"], void: ["key-in", "insert"] }[story.status] ?? [];
   const remarks = [
     began && `${dateOf(began)}, ${zoneName()} time.`,
     !story.clock_synced && "The clock was not synchronised, so times may be wrong.",
     story.source === "hand" && "Dealt by hand.",
     !story.standard_tableau && "The third-card rules were not the standard ones.",
+    story.round && `Round ${story.round}.`,
     story.dealer && `Dealer ${story.dealer}.`,
     story.pack && `Pack ${story.pack}.`,
   ];
@@ -90,5 +92,5 @@ function told(story, hold) {
     payoutTable(story) || stakeTable("Stakes", story.bets, story),
     html("details", {}, html("summary", {}, "What the table heard"), moments(story.frames.map(({ time, what, raw }) => [time, what, raw]))),
     html("footer", {}, hold ? holdButtons(hold) : actions.map((action) => rulingButton(action, story)), rulingButton("note", story),
-      html("button", { class: !hold && "primary", onclick: () => $("story").close() }, "Close")));
+      html("button", { class: !hold && "primary", onclick: () => closeDialog($("story")) }, "Close")));
 }

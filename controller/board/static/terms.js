@@ -1,7 +1,7 @@
 // What each wager pays and when, and the limits.
 
 import { html } from "./dom.js";
-import { money } from "./money.js";
+import { ends, withCurrency } from "./money.js";
 import { condition, inEach, languages, say, word } from "./words.js";
 
 const BUILT_IN = { tie: "tie", player_pair: "pair", banker_pair: "pair", dragon_7: "dragon_7", panda_8: "panda_8" };
@@ -21,9 +21,9 @@ export function payTable(pays, limits, wins) {
     row(say("player"), toOne(1)),
     row(say("banker"), toOne(pays.variant === "standard" ? (of - kept) / of : 1)),
     pays.variant === "standard" && pays.commission_step > 1 &&
-      row(html("small", {}, say("commission_step")), money(pays.commission_step, limits, languages[0])),
+      row(html("small", {}, say("commission_step")), withCurrency(pays.commission_step, limits, languages[0])),
     pays.variant === "no-commission" && row(say("banker_on_6"), "1 : 2"),
-    pays.variant === "ez" && row(say("banker_on_7"), say("push")),
+    pays.variant === "ez" && row(say("dragon_7_when"), say("push")),
     Object.entries(sides).map(side));
 }
 
@@ -40,10 +40,10 @@ export function sideWagers(wagers, wins) {
 }
 
 export function limitTable(limits) {
-  const amount = (minor) => html("span", { class: "amount" }, money(minor, limits, languages[0]));
-  const range = (least, most) => [amount(least), " – ", amount(most)];
+  const range = (least, most) =>
+    ends(least, most, limits, languages[0]).map((text, n) => [n > 0 && " – ", html("span", { class: "amount" }, text)]);
   return [
-    html("h2", {}, say("limits"), html("span", {}, limits.currency)),
+    html("h2", {}, say("limits")),
     row(say("main_limits"), range(limits.minimum, limits.maximum)),
     row(say("side_limits"), range(limits.side_minimum, limits.side_maximum)),
   ];

@@ -21,7 +21,6 @@ const WORDS = {
   dragon_7: ["Dragon 7", "龙七", "Дракон 7", "Dragon 7"],
   panda_8: ["Panda 8", "熊猫八", "Панда 8", "Panda 8"],
   banker_on_6: ["Banker wins on 6", "庄六点赢", "Банкир с 6 очками", "Banco vince con 6"],
-  banker_on_7: ["Banker 3-card 7", "庄三张七点", "Банкир: 7 из 3 карт", "Banco: 7 in 3 carte"],
   commission_step: ["Commission rounds up to", "佣金进位至", "Комиссия округляется вверх до", "Commissione arrotondata in su a"],
   push: ["Push", "退注", "Возврат", "Rimborso"],
   pair_when: ["First two cards of one rank", "首两张牌面相同", "Первые две одного ранга", "Prime due di pari rango"],
@@ -48,6 +47,7 @@ const WORDS = {
   void: ["Coup void", "本局无效", "Раздача отменена", "Colpo nullo"],
   hold: ["One moment, please", "请稍候", "Одну минуту", "Un momento, prego"],
   free_hand: ["Free hand", "免费局", "Без ставок", "Colpo senza puntate"],
+  free_hand_next: ["Free hand next", "下局为免费局", "Следующая без ставок", "Prossimo senza puntate"],
   last_coup: ["Last coup", "最后一局", "Последняя раздача", "Ultimo colpo"],
   last_coup_next: ["One more coup", "下局为最后一局", "Ещё одна раздача", "Ancora un colpo"],
   shoe_over: ["End of the shoe", "本靴结束", "Шуз окончен", "Fine del sabot"],
@@ -80,11 +80,11 @@ const FACTS = {
 
 export let languages = ["en"];
 
-/** The address's `lang` overrides the table's languages, for this screen. */
+/** The address's `lang` overrides the table's languages, for this screen. A region, as in zh-CN, is ignored. */
 export function chooseLanguages(tables) {
-  const asked = (new URLSearchParams(location.search).get("lang") || "").toLowerCase().split(",");
-  const chosen = asked.filter((language) => LANGUAGES.includes(language)).slice(0, 2);
-  languages = [...new Set(chosen.length ? chosen : (tables || languages))];
+  const asked = (new URLSearchParams(location.search).get("lang") || "").toLowerCase().split(/[\s,;]+/);
+  const chosen = asked.map((tag) => tag.split(/[-_]/)[0]).filter((language) => LANGUAGES.includes(language));
+  languages = [...new Set(chosen.length ? chosen : (tables || languages))].slice(0, 2);
   document.documentElement.lang = languages[0];
 }
 

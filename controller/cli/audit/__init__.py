@@ -1,2 +1,2 @@
 TITLE = "Audit"
-COMMANDS = ("export", "verify", "report", "house", "events", "backup")
+COMMANDS = ("export", "verify", "report", "house", "events", "backup", "recover")

@@ -1,20 +1,28 @@
 """`shoectl backup`: a verified copy of the journal."""
 
 import signal
+import time
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from controller.cli.audit.belongings import gather
 from controller.cli.audit.verify import findings
-from controller.cli.shared.options import ConfigOption, JournalOption, config_from
+from controller.cli.shared.options import ConfigOption, JournalOption, config_from, config_path
 from controller.cli.shared.reading import progress_bar
-from controller.journal.backup import archive, back_up
+from controller.journal.archive import archive
+from controller.journal.backup import back_up
+from controller.journal.daily import Shelf, back_up_daily
+from controller.journal.entry import Damaged, listed
 from controller.journal.store import Journal
+from controller.problem import Problem
 
 
 def command(
-    target: Annotated[Path, typer.Argument(metavar="FILE", help="The copy. It must not exist yet.")],
+    target: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="The copy. It must not exist yet.")
+    ] = None,
     config: ConfigOption = None,
     journal: JournalOption = None,
     drop_before: Annotated[
@@ -23,22 +31,43 @@ def command(
             metavar="SHOE",
             min=1,
             max=10**9,
-            help="Archive: then drop the shoes before this one from the journal. Stop the table first.",
+            help="Archive: then drop the shoes before this one from the journal.",
         ),
     ] = None,
+    daily: Annotated[
+        bool, typer.Option("--daily", help="In place of FILE: into journal.backups, as the timer does.")
+    ] = False,
 ) -> None:
-    """Copy the journal, even while the table plays, and verify the copy."""
+    """Copy the journal, the config and the sign-ins into one file, even while the table plays, and verify it."""
+    if daily == bool(target) or (daily and (journal or drop_before)):
+        raise Problem("Give a FILE for the copy, or else --daily, which takes no other option but --config.")
     path = journal or config_from(config).journal.path
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a partial copy is removed
+
+    def files() -> dict[str, bytes]:
+        return {} if journal else gather(config_path(config), config_from(config))
+
+    archived = None
     with progress_bar("Copying and verifying") as progress:
-        if drop_before is None:
-            with Journal.read(path) as source:
-                verified, dropped = back_up(source, target, progress), None
+        if target is None:
+            settings, now = config_from(config), time.time_ns() // 1_000_000
+            shelf = Shelf(settings.journal.backups_folder, settings.table.id)
+            target, verified = back_up_daily(path, shelf, settings.journal.copies, now, files, progress)
+        elif drop_before is None:
+            with Journal.read(path, cut_short=True) as source:
+                verified = back_up(source, target, progress, files())
         else:
-            verified, dropped = archive(path, target, drop_before, progress)
+            archived = archive(path, target, drop_before, progress, files())
+            verified = archived.verified
     print(f"Copied to {target}.")
-    if dropped:
+    if archived:
+        last = archived.last_dropped.seq
         print(
-            f"The journal now begins at shoe {drop_before}. Keep the copy: entries to {dropped.seq} are only there."
+            f"The journal now begins at shoe {drop_before}. Keep the copy: entries to {last} are only there."
         )
+        if archived.evidence:
+            print(f"The damaged file is in {archived.evidence}. Move that to another disk, to free its room.")
+    if verified.faults:
+        advice = "The copy has every entry that is sound, and no other. Run `shoectl verify`."
+        raise Damaged(listed(verified.faults), advice=advice)
     print(findings(verified))

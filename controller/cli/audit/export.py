@@ -10,7 +10,7 @@ import typer
 
 from controller.cli.shared import reading
 from controller.cli.shared.options import ConfigOption, JournalOption, config_from
-from controller.journal.export import choose
+from controller.journal.export import choose, leaving_out
 from controller.journal.store import Journal
 from controller.problem import Problem
 from controller.reports.spreadsheet import write_csv
@@ -44,11 +44,12 @@ def command(
     calendar = reading.calendar_of(settings)
     period = reading.period_of(calendar, day, start, end)
     with (
-        Journal.read(journal or settings.journal.path) as source,
+        Journal.read(journal or settings.journal.path, cut_short=True) as source,
+        leaving_out() as left_out,
         reading.progress_bar("Exporting", wanted=not sys.stdout.isatty()) as progress,
     ):
         choice = choose(source, shoe, period)
-        chosen = (placed.record for placed in choice.records(source, progress))
+        chosen = (placed.record for placed in choice.records(source, progress, left_out))
         if form is Format.CSV:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8", newline="")

@@ -6,7 +6,11 @@ import typer
 
 from controller.cli.shared.options import ConfigOption, JournalOption, config_from
 from controller.cli.shared.reading import progress_bar
+from controller.game.inputs import Salvaged
+from controller.journal.entry import iso_time
 from controller.journal.verify import Head, Verified, verify_file
+from controller.reports.happenings import recovery
+from controller.reports.lines import printable
 
 
 def command(
@@ -28,8 +32,18 @@ def command(
 
 
 def findings(verified: Verified, kept: Head | None = None) -> str:
-    start, head, shoes, results = verified
-    lines = [f"Intact. Entries: {head.seq - start.seq:,}; shoes: {shoes:,}; results checked: {results:,}."]
+    start, head = verified.start, verified.head
+    verdict = "Sound, but not whole." if verified.missing else "Sound." if verified.recoveries else "Intact."
+    counts = (
+        f"Entries: {verified.entries:,}; shoes: {verified.shoes:,}; results checked: {verified.results:,}."
+    )
+    lines = [f"{verdict} {counts}"]
+    for entry in verified.recoveries:
+        if isinstance(salvaged := entry.happened(), Salvaged):
+            told = recovery(entry, salvaged)
+            lines += map(
+                printable, (f"{iso_time(entry.time)} {told.words}", *(f"- {line}" for line in told.details))
+            )
     if start.seq:
         lines.append(
             f"Entries 1 to {start.seq} are not here. Their archive must pass `verify --head {start}`."

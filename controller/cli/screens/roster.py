@@ -2,16 +2,16 @@
 
 import sys
 from collections.abc import Callable
-from getpass import getpass
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from controller.cli.shared.options import ConfigOption, config_from
+from controller.cli.shared.terminal import read_pin
 from controller.problem import Problem
 from controller.web.exposure import refuse_plain_board
-from controller.web.supervisors import LONGEST_PIN, Roster
+from controller.web.supervisors import Roster
 
 Name = Annotated[str, typer.Argument(help="The name or staff id that goes in the journal.")]
 FileOption = Annotated[
@@ -61,12 +61,7 @@ def roster_commands(purpose: str, roster_at: Callable[[Path], Roster]) -> typer.
 
 
 def _read_pin() -> str:
-    try:
-        if not sys.stdin.isatty():
-            return sys.stdin.buffer.readline(8 * LONGEST_PIN).decode("utf-8-sig")
-        pin = getpass("PIN or password: ")
-        if getpass("Again: ") != pin:
-            raise Problem("The two differ, so nothing was changed. Try again.")
-    except UnicodeDecodeError:
-        raise Problem("The PIN is not UTF-8 text. Type it at the prompt, or save it as UTF-8.") from None
+    pin = read_pin("PIN or password: ")
+    if sys.stdin.isatty() and read_pin("Again: ") != pin:
+        raise Problem("The two differ, so nothing was changed. Try again.")
     return pin

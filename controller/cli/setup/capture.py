@@ -43,7 +43,7 @@ def command(
         signal.signal(number, lambda *_: stop.set())
     size = messages = 0
     started, trouble, listener = time.monotonic(), "", Listener(reader, codec)
-    listener.opened(started, b"", waiting=False)
+    listener.opened(started, b"")
     with closing(port), file.open("xb") as recording:
         speed = "" if reader.is_keyboard else f" at {reader.baud or codec.baud} baud"
         print(f"Recording {name}{speed}. Ctrl-C ends it.", file=sys.stderr, flush=True)

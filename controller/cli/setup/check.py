@@ -7,9 +7,11 @@ from contextlib import suppress
 from controller.cli.shared.options import INSTALLED_CONFIG, ConfigOption, config_from, config_path
 from controller.game.baccarat.odds import edges
 from controller.game.baccarat.wagers import Wager
+from controller.game.rules import Close
 from controller.reports.lines import counted
 from controller.reports.wagers import refuse_dead_lines, wager_names
 from controller.settings.config import Config
+from controller.settings.panel import CALL_KEYS
 from controller.settings.reader import Reader
 from controller.settings.text import read_text
 from controller.web.exposure import refuse_plain_board, refuse_plain_pit
@@ -39,7 +41,8 @@ def _check_the_network(settings: Config) -> None:
     refuse_plain_board(settings.board)
     refuse_plain_pit(settings.pit)
     settings.floor.refuse_plain_password()
-    for secrets in filter(None, (settings.board.feed_tokens, settings.floor.credentials)):
+    board = settings.board
+    for secrets in filter(None, (board.feed_tokens, board.stake_tokens, settings.floor.credentials)):
         with suppress(OSError):  # it may be for the service alone to read
             read_text(secrets)
 
@@ -69,3 +72,6 @@ def warnings(config: Config) -> Iterator[str]:
         yield "payouts.commission_step takes the whole of a win at limits.minimum. Give both in minor units."
     if config.coup.close == "button" and config.buttons.result is None:
         yield 'coup.close is "button", but buttons.result is "none", so no coup can close. Give it a pin.'
+    unfitted = [key for key in CALL_KEYS if key not in config.buttons.fitted()]
+    if rules.close is Close.CALL and unfitted and not config.reader.by_hand:
+        yield f"buttons.{unfitted[0]} has no pin. Give each call key one, unless the call comes another way."

@@ -22,6 +22,7 @@ from controller.technician import access
 from controller.technician.service import DAEMON, UNITS, UNSEEN, USER, outside_sandbox, shipped, within
 
 USUAL_PROGRAM = "/opt/shoectl/bin/shoectl"  # as the shipped units have it
+TIMER = "shoectl-backup.timer"
 SYSTEM_LOG = Path("/etc/systemd/journald.conf.d/70-shoectl.conf")
 
 
@@ -45,7 +46,7 @@ def command(
         bool, typer.Option("--dry-run", help="Say what would be done, and do nothing.")
     ] = False,
 ) -> None:
-    """Add the user, the units, the udev rules, a lasting system log and a first config. Safe to run again."""
+    """Add the user, the units, the daily backup, the udev rules, a system log and a first config. Safe to run again."""
     root = root.resolve()
     live = root == Path("/")
     program = Path(sysconfig.get_path("scripts"), "shoectl")
@@ -114,7 +115,7 @@ def _steps(root: Path, program: Path, port: str, first: bool) -> Iterator[Step]:
         Path("/etc/udev/rules.d/70-shoectl.rules"): (systemd / "70-shoectl.rules").read_bytes(),
         SYSTEM_LOG: (systemd / "journald.conf").read_bytes(),
     }
-    for unit in sorted(systemd.glob("*.service")):
+    for unit in sorted([*systemd.glob("*.service"), systemd / TIMER]):
         files[UNITS / unit.name] = unit.read_bytes().replace(USUAL_PROGRAM.encode(), bytes(program))
     for example in sorted(filter(Path.is_file, examples.iterdir())):
         files[INSTALLED_CONFIG.parent / "examples" / example.name] = example.read_bytes()
@@ -129,6 +130,8 @@ def _steps(root: Path, program: Path, port: str, first: bool) -> Iterator[Step]:
     links = {Path("/usr/local/bin/shoectl"): program}
     if not within(root, UNITS / DAEMON).exists():  # once it has been disabled, as for a pit, it stays so
         links[UNITS / "multi-user.target.wants" / DAEMON] = UNITS / DAEMON
+    if new_timer := not within(root, UNITS / TIMER).exists():
+        links[UNITS / "timers.target.wants" / TIMER] = UNITS / TIMER
     for name, target in links.items():
         path = within(root, name)
         if not os.path.lexists(path) or (path.is_symlink() and name != target != path.readlink()):
@@ -152,6 +155,7 @@ def _steps(root: Path, program: Path, port: str, first: bool) -> Iterator[Step]:
             ["systemctl", "restart", "systemd-journald"],  # running units keep their streams
             ["journalctl", "--flush"],
         ]
+        commands += [["systemctl", "start", TIMER]] if new_timer else []
     for words in commands:
         yield Step(f"run    {shlex.join(words)}", partial(_run, words))
 

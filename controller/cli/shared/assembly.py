@@ -14,7 +14,11 @@ from controller.daemon import clock
 from controller.daemon.control import control_socket
 from controller.daemon.inbox import Inbox
 from controller.daemon.loop import Loop
+from controller.daemon.mint import fresh_mint
 from controller.daemon.notify import Watchdog
+from controller.daemon.patrol import Patrol
+from controller.daemon.ports import Part
+from controller.daemon.signature import Enrolled
 from controller.daemon.status import StatusBoard
 from controller.game.events import Configured, ShoeOpened
 from controller.game.inputs import Started
@@ -25,6 +29,7 @@ from controller.problem import Problem
 from controller.reports.wagers import refuse_dead_lines
 from controller.settings.config import Config
 from controller.software import checksum
+from controller.web.supervisors import Supervisors
 from drivers.readers.transport import reader_for
 
 log = logging.getLogger(__name__)
@@ -54,10 +59,12 @@ def assemble(config: Config, inbox: Inbox) -> Iterator[Daemon]:
         log.info("Table %s: %s.", config.table.id, source)
         if not rules.tableau.standard:
             log.warning("This table does not run the standard tableau.")
-        status = StatusBoard(config.table.name or config.table.id, [panel.lamps, *panel.displays])
+        patrol = Patrol(config.journal.path)
+        parts: list[Part] = [panel.lamps, *panel.displays]
+        status = StatusBoard(config.table.name or config.table.id, parts, lambda: patrol.warnings)
         table = Loop(writer, panel.lamps, panel.displays, status, reader.lock)
         table.start(started, clock.now())
-        with control_socket(config.control.socket, inbox, status):
+        with patrol, control_socket(config.control.socket, inbox, status, _enrolled(config)):
             try:
                 yield Daemon(lambda: table.run(inbox, reader.start, watchdog.beat), panel, status)
             finally:
@@ -65,8 +72,20 @@ def assemble(config: Config, inbox: Inbox) -> Iterator[Daemon]:
                 reader.stop()
 
 
+def _enrolled(config: Config) -> Enrolled:
+    supervisors = Supervisors(config.board.supervisors)
+
+    def find(name: str) -> str | None:
+        person = supervisors.find(name)
+        return person.name if person else None if supervisors.everyone() else name
+
+    return Enrolled(find, lambda name, pin: person.name if (person := supervisors.check(name, pin)) else None)
+
+
 def start_of(config: Config) -> Started:
-    return Started(config.table.id, config.game_rules(), __version__, config.reader.by_hand, checksum())
+    return Started(
+        config.table.id, config.game_rules(), __version__, config.reader.by_hand, checksum(), fresh_mint()
+    )
 
 
 @contextmanager

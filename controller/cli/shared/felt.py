@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from math import ceil
 from typing import Any
 
 from rich import box
@@ -38,7 +39,9 @@ def felt(
     hands.add_row(_hand(view, "player"), _hand(view, "banker"), beside or prompt)
     lamps = Text("  ").join(_lamp(lamp, on) for lamp, on in lit.items())
     message = Text(status["staff"]["message"], "yellow" if view["misdeal"] else "")
-    words = Panel(Group(*filter(None, (message, _side_wins(view)))), box.SIMPLE, height=6, padding=0)
+    words = Panel(
+        Group(*filter(None, (_countdown(status), message, _side_wins(view)))), box.SIMPLE, height=6, padding=0
+    )
     last = f", last coup {view['last_coup']}" if view["last_coup"] else ""
     title = Text(f"{name}: shoe {view['shoe']}, coup {view['coup']}{last}")
     table = Group(hands, Text(), lamps, Text(), _results(view), words)
@@ -57,6 +60,11 @@ def _hand(view: Status, side: str) -> Panel:
     return Panel(
         Group(*rows, Text(), score), title=side.title(), border_style=COLOURS[side], width=26, height=7
     )
+
+
+def _countdown(status: Status) -> Text:
+    left = status["health"]["bets_close_in"]
+    return Text("" if left is None else f"Place your bets: {ceil(left)} s", "bold green3")
 
 
 def _side_wins(view: Status) -> Text:

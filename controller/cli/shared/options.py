@@ -23,6 +23,12 @@ ConfigOption = Annotated[
 JournalOption = Annotated[
     Path | None, typer.Option("--journal", metavar="FILE", help="A journal, in place of the config's.")
 ]
+SeqOption = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N", min=0, help="As `shoectl status` showed it. Refused if play has moved on since."
+    ),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for a program to read.")]
 
 

@@ -70,7 +70,8 @@ def open_panel(config: Config, put: Put) -> Iterator[Panel]:
         chips: dict[str, Chip] = {}
         displays = [stack.enter_context(closing(each)) for each in _displays(config, factory, chips)]
         lamps = stack.enter_context(closing(LampBank(outputs)))
-        stack.enter_context(closing(Buttons(switches, lambda button: put([(Pressed(button), b"")]))))
+        buttons = Buttons(switches, lambda button: put([(Pressed(button), b"")]), config.buttons.when_held())
+        stack.enter_context(closing(buttons))
         yield Panel(lamps, displays, factory, chips)
 
 

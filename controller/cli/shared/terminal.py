@@ -1,9 +1,13 @@
-"""Tables on the terminal. Whatever a person typed stays text: it is never markup or an escape."""
+"""Tables and prompts on the terminal. Whatever a person typed stays text: it is never markup or an escape."""
+
+import sys
+from getpass import getpass
 
 from rich import box, table
 from rich.console import Console
 from rich.text import Text
 
+from controller.problem import Problem
 from controller.reports.grids import Grid
 from controller.reports.lines import printable
 
@@ -35,3 +39,15 @@ def _console() -> Console:
 
 def _text(words: str) -> Text:
     return Text(printable(words))
+
+
+def read_pin(prompt: str) -> str:
+    """At the prompt, or from a pipe."""
+    try:
+        return (
+            getpass(prompt)
+            if sys.stdin.isatty()
+            else sys.stdin.buffer.readline(1024).decode("utf-8-sig").strip()
+        )
+    except UnicodeDecodeError:
+        raise Problem("The PIN is not UTF-8 text. Type it at the prompt, or save it as UTF-8.") from None

@@ -1,18 +1,22 @@
 """`shoectl explain`: one coup, card by card. This is what settles a dispute."""
 
 import json
+import re
 import shutil
 import textwrap
 from collections.abc import Iterator
+from typing import Annotated
+
+import typer
 
 from controller.cli.shared import reading
 from controller.cli.shared.options import ConfigOption, JournalOption, JsonOption, config_from
-from controller.cli.table.rule import CoupArgument, ShoeArgument
 from controller.journal.period import Calendar
 from controller.journal.store import Journal
+from controller.problem import Problem
 from controller.reports.lines import hand_words, line_of, winner_words
 from controller.reports.money import Currency, money
-from controller.reports.story import story
+from controller.reports.story import story, story_of_round
 from controller.reports.story.recall import Story
 
 STANDING = {"next": "Not begun", "open": "Still being dealt", "held": "Held: no winner yet", "void": "Void"}
@@ -20,17 +24,21 @@ NOT_STANDARD = ". Its tableau was NOT the standard one: `shoectl house` tells wh
 
 
 def command(
-    shoe: ShoeArgument,
-    coup: CoupArgument,
+    named: Annotated[str, typer.Argument(metavar="SHOE|ROUND", help="The shoe's number, or a round's id.")],
+    coup: Annotated[
+        int | None, typer.Argument(metavar="COUP", min=0, max=10**9, help="The coup's number in that shoe.")
+    ] = None,
     config: ConfigOption = None,
     journal: JournalOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Tell one coup in full: each card with its time and rule, misdeals, rulings, payouts and raw frames."""
+    if bool(re.fullmatch(r"[0-9]{1,9}", named)) == (coup is None):
+        raise Problem("Give a shoe and a coup, such as `shoectl explain 3 14`, or the id of a round.")
     settings = config_from(config)
     calendar = reading.calendar_of(settings)
     with Journal.read(journal or settings.journal.path) as source:
-        told = story(source, shoe, coup)
+        told = story_of_round(source, named) if coup is None else story(source, int(named), coup)
     if as_json:
         print(json.dumps(told))
         return
@@ -58,6 +66,8 @@ def _heading(told: Story, calendar: Calendar) -> Iterator[str]:
         "Banker": hand_words(told["banker"], told["banker_total"]),
         "Waiting": told["message"],
         "Secret": "Its cards are withheld until it is closed." if told["face_down"] else "",
+        "Called": (told["called"] or "").title(),
+        "Round": told["round"],
         "Rules": told["rules"] + ("" if told["standard_tableau"] else NOT_STANDARD),
         "Dealer": told["dealer"],
         "Pack": told["pack"],

@@ -14,10 +14,10 @@ import typer
 from controller.cli.shared import reading
 from controller.cli.shared.options import ConfigOption, JournalOption, config_from
 from controller.journal import export
-from controller.journal.entry import iso_time
+from controller.journal.entry import Damaged, iso_time
 from controller.journal.period import ALWAYS, Calendar, Period
 from controller.journal.records import Record, record_of, stamped
-from controller.journal.search import span_of
+from controller.journal.search import shoes_with_holds, span_of
 from controller.journal.store import Journal
 from controller.problem import Problem
 from controller.reports.happenings import Happening, What, changes_for, happenings
@@ -90,20 +90,23 @@ def command(
     if follow and end is not None:
         raise Problem("--follow cannot go with --to. Give one or the other.")
     wanted = Filter(misdeals, held, dealer)
-    with Journal.read(journal or settings.journal.path) as source:
+    with (
+        Journal.read(journal or settings.journal.path, cut_short=True) as source,
+        export.leaving_out() as left_out,
+    ):
         until = span_of(source).stop - 1
         if shoe is None and period == ALWAYS:
             last = RECENT if last is None else last
-            coups = _recent(source, until, wanted, last)
+            coups = _recent(source, until, wanted, last, left_out)
         else:
-            chosen = (placed.record for placed in export.records(source, shoe, period))
+            chosen = (placed.record for placed in export.records(source, shoe, period, None, left_out))
             coups = _sift((r for r in chosen if r["seq"] <= until), wanted)
         span, before = span_of(source, shoe), changes_for(source, shoe, period)
         if last is not None and len(coups) > last:
             span = range(_place(coups[-last - 1]) + 1 if last else span.stop, span.stop)
             coups, before = coups[len(coups) - last :], iter(())
         during = happenings(source, range(span.start, min(span.stop, until + 1)), period)
-        others = sorted(filter(wanted.keeps, chain(before, during)), key=_place)
+        others = [] if misdeals or held else sorted(filter(wanted.keeps, chain(before, during)), key=_place)
         streams: list[Iterable[Records | Happening]] = [coups, others]
         told = list(merge(*streams, key=_place))
         if not told and not follow:
@@ -116,18 +119,28 @@ def command(
             )
             print(printable(f"Typed cards taken back, by dealer: {counts}."), flush=True)
         if follow:
+            for fault in left_out:
+                print(f"Left out, as it is damaged: {fault}.", file=sys.stderr)
             with suppress(KeyboardInterrupt):
                 _print(_appended(source, until, shoe, period, wanted), calendar)
 
 
-def _recent(journal: Journal, until: int, wanted: Filter, count: int) -> list[Records]:
+def _recent(journal: Journal, until: int, wanted: Filter, count: int, left_out: list[str]) -> list[Records]:
     """Reads back only as many shoes as it takes to have more than `count`."""
     coups: list[Records] = []
-    for shoe in reversed(journal.shoes()):
+    for shoe in _shoes_to_read(journal, wanted):
         if len(coups) > count:
             break
-        coups[:0] = _sift(export.shoe_records(journal, shoe, until), wanted)
+        coups[:0] = _sift(export.shoe_records(journal, shoe, until, left_out), wanted)
     return coups
+
+
+def _shoes_to_read(journal: Journal, wanted: Filter) -> list[int]:
+    """Newest first."""
+    if wanted.held:
+        with suppress(Damaged):
+            return sorted({journal.stretch(shoe).shoes.start for shoe in shoes_with_holds(journal)})[::-1]
+    return export.stretches(journal)[::-1]
 
 
 def _sift(records: Iterable[Record], wanted: Filter) -> list[Records]:

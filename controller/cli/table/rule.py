@@ -5,18 +5,22 @@ from typing import Annotated
 
 import typer
 
-from controller.cli.shared.options import ConfigOption, config_from
+from controller.cli.shared.options import ConfigOption, SeqOption, config_from
+from controller.cli.shared.terminal import read_pin
 from controller.cli.table.answers import print_records, print_showing
 from controller.daemon.client import ask
 from controller.game.inputs import Action
 from controller.problem import Problem
 
 TAKES_A_CARD = (Action.ENTER, Action.CORRECT, Action.BURN)
+TAKES_HANDS = (Action.KEY_IN, Action.INSERT)
 ShoeArgument = Annotated[int, typer.Argument(metavar="SHOE", min=1, max=10**9, help="The shoe's number.")]
 CoupArgument = Annotated[
-    int, typer.Argument(metavar="COUP", min=1, max=10**9, help="The coup's number in it.")
+    int, typer.Argument(metavar="COUP", min=0, max=10**9, help="The coup's number in it.")
 ]
-HandOption = Annotated[str, typer.Option(metavar="CARDS", help='For key-in: that hand, as in "9S KD".')]
+HandOption = Annotated[
+    str, typer.Option(metavar="CARDS", help='For key-in and insert: that hand, as in "9S KD".')
+]
 
 
 def command(
@@ -31,12 +35,11 @@ def command(
     ] = None,
     player: HandOption = "",
     banker: HandOption = "",
-    seq: Annotated[
-        int | None,
-        typer.Option(
-            metavar="N", min=0, help="As `shoectl status` showed it. Refused if the coup has changed since."
-        ),
-    ] = None,
+    seq: SeqOption = None,
+    table_clear: Annotated[bool, typer.Option("--table-clear", help="Also give Table clear.")] = False,
+    second: Annotated[
+        str, typer.Option(metavar="NAME", help="A second supervisor, who agrees. Asks for their PIN.")
+    ] = "",
     again: Annotated[
         bool, typer.Option("--again", help="For burn: it is a second burn, not a repeat.")
     ] = False,
@@ -50,6 +53,7 @@ def command(
     enter 3 14 7H        give an unread card; if there are several, B2 7H
     correct 3 14 B2 7H   change a misread card: P1 to P3, B1 to B3
     key-in 3 14          give the whole coup, with --player and --banker
+    insert 3 14          add a coup that came after that one and was never heard
     burn 3 15            burn the next card through the reader; or burn 3 15 7H
     free-hand 3 15       that coup settles no wager
     new-shoe 3 15        start the next shoe
@@ -58,11 +62,15 @@ def command(
     by-reader 3 16       from that coup on, they come from the reader again
     note 3 14            put the reason on that coup, and change nothing
     """
-    if (player or banker) and action is not Action.KEY_IN:
-        raise Problem(f"--player and --banker are for key-in, not for {action}. Nothing was ruled.")
+    if (player or banker) and action not in TAKES_HANDS:
+        raise Problem(
+            f"--player and --banker are for key-in and insert, not for {action}. Nothing was ruled."
+        )
     request = {"command": "rule", "action": action, "shoe": shoe, "coup": coup, "by": by, "reason": reason}
     cards = _place_and_card(action, card or []) | {"player": _words(player), "banker": _words(banker)}
-    request |= {"seq": seq, "again": again}
+    request |= {"seq": seq, "again": again, "table_clear": table_clear}
+    if second:
+        request |= {"second": second, "second_pin": read_pin(f"{second}'s PIN: ")}
     socket = config_from(config).control.socket
     records = ask(socket, request | cards)["records"]
     print_records(sorted(records, key=lambda record: record["type"] != "ruling"))
@@ -76,7 +84,7 @@ def _words(text: str) -> list[str]:
 def _place_and_card(action: Action, given: list[str]) -> dict[str, object]:
     words = _words(" ".join(given))
     if words and action not in TAKES_A_CARD:
-        hint = 'Give the hands as --player "9S KD" --banker "2H 3C"' if action is Action.KEY_IN else ""
+        hint = 'Give the hands as --player "9S KD" --banker "2H 3C"' if action in TAKES_HANDS else ""
         raise Problem(f"{action} takes no {words[0]!r}. {hint or 'Put a reason of several words in quotes'}.")
     match words:
         case []:

@@ -27,12 +27,13 @@ def command(
         int | None,
         typer.Option(metavar="N", min=1, help="Only on this coup, so they cannot slip to the next."),
     ] = None,
+    round_id: Annotated[str, typer.Option("--round", metavar="ID", help="Only on this round.")] = "",
 ) -> None:
-    """Place stakes on the next coup: all of them, or none. They lock at its first card."""
+    """Place stakes on the next coup: all of them, or none. They lock when bets close, or at its first card."""
     settings = config_from(config)
     known = [*Wager, *offered(settings.game_rules().pays)]
     request = {"command": "stake", "bets": [_bet(text, known) for text in bets], "shoe": shoe, "coup": coup}
-    ask(settings.control.socket, request)
+    ask(settings.control.socket, request | {"round": round_id})
     print("Taken.", file=sys.stderr)
 
 

@@ -31,10 +31,10 @@ def house_of(config: Config) -> House:
         burn=rules.burn if isinstance(rules.burn, int) else None,
         burn_marked=rules.burn_marked,
         burn_each_coup=rules.burn_each_coup,
-        close=coup.close,
+        close=coup.close or "",
         quiet_seconds=coup.quiet_seconds,
         stall_seconds=coup.stall_seconds,
-        overdraw=dict(config.remedies)["overdraw"],
+        overdraw=config.remedies.model_dump(exclude_unset=True).get("overdraw", ""),
     )
 
 

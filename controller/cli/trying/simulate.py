@@ -17,7 +17,7 @@ import typer
 from typer import Option
 
 from controller.cli.trying.likeness import READER_HELP, HouseOption, as_toml, house_of, reader_of, setup_of
-from controller.daemon.client import Unreachable, ask
+from controller.daemon.client import Declined, Unreachable, ask
 from controller.problem import Problem
 from controller.reports.lines import counted, winner_words
 from controller.settings.config import Config
@@ -168,7 +168,7 @@ def _buttons(table: Config | None, link: Path | None) -> Callable[[str], None] |
         return None
 
     def press(button: str) -> None:
-        with suppress(Unreachable):  # like its cards, a press is lost on a table that is down
+        with suppress(Unreachable, Declined):  # like its cards, a press is lost on a table that is down
             ask(table.control.socket, {"command": "press", "button": button.replace("_", "-")})
 
     return press
@@ -186,7 +186,7 @@ def _advice(
     wanted: dict[str, dict[str, object]] = {
         "reader": wire.settings,
         "rules": {"burn_marked": wire.house.burn_marked},
-        "coup": {"close": wire.house.close},
+        "coup": {"close": wire.house.close} if table.coup.close else {},
     }
     lacking = {
         name: {key: value for key, value in section.items() if getattr(getattr(table, name), key) != value}

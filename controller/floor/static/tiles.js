@@ -64,6 +64,8 @@ export function differingRules(tiles) {
   return `The tables' rules differ: ${listed.join("; ")}${more}. "shoectl house" at a table gives its rules in words.`;
 }
 
+const WARNINGS = { damage: "Journal damaged", backup: "Backup overdue", disk: "Disk filling" };
+
 export function tile(told, element) {
   const { table, name, live, online, trouble, held, alarmed, shoe, coup, pace, results, ruled } = told;
   const current = live && online;
@@ -75,8 +77,10 @@ export function tile(told, element) {
   const tags = [
     alarmed && "Alarm",
     told.by_hand && "Dealt by hand",
+    current && !told.following && "Place lost",
     told.odd && `Rules ${told.rules}`,
     ...(current ? told.faults.map((part) => `${words(part)} fault`) : []),
+    ...told.warnings.map((subject) => WARNINGS[subject] ?? words(subject)),
   ].filter(Boolean);
   return html("a", { href: `#table/${table}` },
     line(html("span", {}, html("b", {}, table), name && html("small", {}, ` ${name}`)), html("span", { class: "state" }, state)),

@@ -1,10 +1,13 @@
-"""Where a reader's word differs from the rules."""
+"""Where a witness's word differs from the rules."""
 
 from collections.abc import Sequence
 
 from controller.game.baccarat.judge import Layout, Result
 from controller.game.cards import Winner
 from controller.game.coup import Draw, Verdict
+from controller.game.misdeals.finding import Cause, Facts
+
+Disagreement = tuple[Cause, Facts]
 
 
 def misplaced(draws: Sequence[Draw], layout: Layout) -> int | None:
@@ -15,25 +18,26 @@ def misplaced(draws: Sequence[Draw], layout: Layout) -> int | None:
     return None
 
 
-def disagreement(verdict: Verdict | None, result: Result | None) -> str:
-    """How the shoe's own result differs from ours; empty if it does not."""
-    if verdict is None or result is None:
-        return ""
+def disagreement(result: Result, verdict: Verdict | None, called: Winner | None) -> Disagreement | None:
+    """How the dealer's call, or the shoe's own result, differs from the cards'."""
+    if called and called is not result.winner:
+        return Cause.CALL, {"said": _win(called), "found": _win(result.winner)}
+    if verdict is None:
+        return None
     if verdict.winner is not result.winner:
-        return f"The shoe gives {_outcome(verdict.winner)}, but the cards give {_outcome(result.winner)}."
-    if (verdict.player_pair, verdict.banker_pair) != (result.player_pair, result.banker_pair):
-        return f"The shoe gives {_pairs(verdict)}, but the cards give {_pairs(result)}."
+        return Cause.VERDICT, {"said": _win(verdict.winner), "found": _win(result.winner)}
+    if _pairs(verdict) != _pairs(result):
+        return Cause.VERDICT, {"said": _pairs(verdict), "found": _pairs(result)}
     if verdict.on_six and result.banker_total != 6:
-        return f"The shoe says that Banker wins on 6, but Banker has {result.banker_total}."
-    return ""
+        return Cause.ON_SIX, {"total": result.banker_total}
+    return None
 
 
-def _outcome(winner: Winner | None) -> str:
-    if winner is None:
-        return "no known result"
-    return "a tie" if winner is Winner.TIE else f"a {winner.title()} win"
+def _win(winner: Winner | None) -> str:
+    return f"{winner or 'no'}_win"
 
 
 def _pairs(of: Verdict | Result) -> str:
-    pairs = {"a Player pair": of.player_pair, "a Banker pair": of.banker_pair}
-    return " and ".join(name for name, dealt in pairs.items() if dealt) or "no pair"
+    if of.player_pair:
+        return "both_pairs" if of.banker_pair else "player_pair"
+    return "banker_pair" if of.banker_pair else "no_pair"

@@ -11,6 +11,7 @@ from itertools import pairwise, permutations
 from operator import ne
 
 from controller.game.cards import RANKS, SUITS, UNSEEN
+from controller.game.misdeals.finding import Cause
 
 RUN = 12
 SPAN = 28
@@ -42,21 +43,21 @@ def in_factory_order(run: str) -> bool:
     )
 
 
-def suspicion(out: str, recent: Sequence[str], since: int = 0) -> str:
-    """Why the cards `out` look unshuffled, leaving out the first `since`; empty if they do not."""
+def suspicion(out: str, recent: Sequence[str], since: int = 0) -> Cause | None:
+    """Why the cards `out` look unshuffled, leaving out the first `since`, if they do."""
     seen = out[2 * since :].replace(UNSEEN, "")
     run = seen[-2 * RUN :]
     if len(run) < 2 * RUN:
-        return ""
+        return None
     if in_factory_order(run):
-        return f"The last {RUN} cards came in new-deck order."
+        return Cause.NEW_DECK_ORDER
     if run in out.replace(UNSEEN, "")[: -2 * RUN]:
-        return f"The last {RUN} cards repeat a run from earlier in this shoe."
+        return Cause.RUN_IN_SHOE
     letters = len(run) // 2
     half = seen[: len(seen) // letters * letters][-letters:]  # of the run; it changes seldom, so it is cached
     if _came_in(tuple(recent), half) and _came_in(tuple(recent), run):
-        return f"The last {RUN} cards repeat a run from one of this table's recent shoes."
-    return ""
+        return Cause.RUN_IN_RECENT_SHOE
+    return None
 
 
 @lru_cache(maxsize=2)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from controller.game.baccarat.judge import SHORTEST_COUP
 from controller.game.cards import Side
 from controller.game.coup import Status
-from controller.game.doubt import Cause
 from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.play.coup import Coup
 from controller.game.play.state import State
@@ -21,8 +20,8 @@ class Alert(NamedTuple):
 def on_felt(state: State) -> Coup:
     """The coup to show: the last closed one, for as long as it is surely the one on the felt."""
     latest = state.latest
-    away = state.doubts and state.doubted(Cause.DEAF) and not state.by_hand
-    return latest if latest and state.current and not away else state.coup
+    shown = latest and state.current and (state.following or not latest.result)
+    return latest if latest and shown else state.coup
 
 
 def attention(state: State) -> tuple[Coup, ...]:
@@ -33,7 +32,7 @@ def attention(state: State) -> tuple[Coup, ...]:
 def owed(state: State) -> Side | None:
     """Past the fourth card, who is owed would give away a total that is face down."""
     coup = state.coup
-    if coup.status is not Status.OPEN or coup.holds or not state.live:
+    if coup.status is not Status.OPEN or coup.holding or not (state.live and state.following):
         return None
     if not coup.concealed and None in coup.cards:  # an antenna has yet to report
         return coup.draws[coup.cards.index(None)].side

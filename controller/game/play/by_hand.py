@@ -1,32 +1,33 @@
 """Cards that a dealer types. They go the same way as a reader's."""
 
 from controller.game import events as ev
-from controller.game.cards import Side, parse_card
-from controller.game.coup import Draw, Status
-from controller.game.doubt import Cause
+from controller.game.cards import CALLS, Side, parse_card
+from controller.game.coup import Draw
 from controller.game.inputs import Burn, CardRead
 from controller.game.misdeals.catalogue import Kind
-from controller.game.play.burns import burn
+from controller.game.misdeals.finding import Cause
+from controller.game.play.breaks import heed, lose
+from controller.game.play.burns import burn, burn_unmarked
 from controller.game.play.checking import check_cards
-from controller.game.play.closing import signal_close
-from controller.game.play.doubts import AT_ONCE, answer, close_between_coups, doubt_place
+from controller.game.play.clearing import table_clear
+from controller.game.play.closing import close
 from controller.game.play.flagging import hold
-from controller.game.play.gaps import doubt_stakes
-from controller.game.play.open_draws import card_read
-from controller.game.play.reasons import cards_and_rule
-from controller.game.play.shoe import cut, expect_burn, new_shoe
+from controller.game.play.open_draws import deal
+from controller.game.play.shoe import cut, expect_burn, make_room, new_shoe
 from controller.game.play.turn import Refused, Turn
+from controller.game.trust import Signal
 
 UNDO = "UNDO"
-WORDS = ("END", "CUT", "SHOE", UNDO)
+WORDS = ("END", "END:P", "END:B", "END:T", "CUT", "SHOE", "CLEAR", UNDO)
 _LABELS = {"P": Side.PLAYER, "B": Side.BANKER}
 
 
 def tidy_word(text: str) -> str | None:
     """The word that a person means by "10h", "p:Q♣" or "end"."""
-    label, colon, face = text.strip().upper().rpartition(":")
-    if not colon and face in WORDS:
-        return face
+    word = text.strip().upper()
+    if word in WORDS:
+        return word
+    label, colon, face = word.rpartition(":")
     card = "?" if face == "?" else parse_card(face)
     known = label in (*_LABELS, "BURN", "P1", "P2", "P3", "B1", "B2", "B3") if colon else True
     return f"{label}{colon}{card}" if card and known else None
@@ -36,72 +37,86 @@ def typed(turn: Turn, word: str) -> None:
     if not turn.state.by_hand:
         coup = turn.coup
         raise Refused(
-            "The table is following its reader, so nothing was dealt. To deal by hand, a supervisor rules "
+            "The cards come from the reader, so nothing was dealt. To deal by hand, a supervisor rules "
             f"`by-hand {coup.shoe} {coup.number}`."
         )
     label, _, face = word.rpartition(":")
     match word:
-        case "END":
-            if turn.coup.status is Status.OPEN and turn.coup.draws:
-                signal_close(turn)
-            elif turn.coup.status is Status.NEXT:
-                close_between_coups(turn)
         case "CUT":
             cut(turn)
         case "SHOE":
-            new_shoe(turn, "The shoe was changed")
+            new_shoe(turn, Cause.NEW_SHOE, turn.state.shoe.unshuffled)
+        case "CLEAR":
+            table_clear(turn)
         case "UNDO":
             _take_back(turn)
+        case _ if word.startswith("END"):
+            close(turn, CALLS.get(face))
         case _ if label == "BURN":
-            burn(turn, Burn(parse_card(face)))
+            _burn(turn, Burn(parse_card(face)))
         case _:
             _card(turn, CardRead(parse_card(face), _LABELS.get(label[:1])))
 
 
 def _card(turn: Turn, read: CardRead) -> None:
-    if turn.state.doubted(Cause.KEPT):  # the felt does not tell him that the table has dropped that card
-        hold(turn, turn.coup, Kind.LOST_FRAMES, AT_ONCE[Cause.KEPT], cause=Cause.KEPT)
-    answer(turn, *(cause for cause in Cause if cause is not Cause.DEAF))
+    make_room(turn)
+    if turn.state.takes_for_a_burn and read.side is None:
+        burn_unmarked(turn, read)
+        return
     overdrawn_before = Kind.OVERDRAW in turn.coup.flags
-    card_read(turn, read)
-    coup = turn.coup
-    if overdrawn_before and coup.surplus:
-        hold(turn, coup, Kind.OVERDRAW, "A card too many was typed a second time.", cards_and_rule(coup))
+    deal(turn, read)
+    if overdrawn_before and turn.coup.surplus:
+        hold(turn, turn.coup, Kind.OVERDRAW, Cause.SURPLUS_AGAIN)
+
+
+def _burn(turn: Turn, burned: Burn) -> None:
+    """A dealer who is told to burn the surplus card may type that. The card is counted already."""
+    state = turn.state
+    coup = state.coup if state.coup.draws else state.latest
+    if coup and coup.surplus == 1 and coup.cards[-1] == burned.card and coup.alert and not state.shoe.burned:
+        turn.emit(ev.SetAside(coup.shoe, coup.number))
+    else:
+        burn(turn, burned)
 
 
 def _take_back(turn: Turn) -> None:
-    """The coup stays open, so its stakes stay locked, and whatever the card caused stays on record."""
-    coup = turn.coup
-    if turn.state.shoe.burned and not coup.draws:
-        raise Refused("A burn cannot be taken back. If that card was no burn, call the supervisor.")
-    if not coup.just_typed:
+    """Back to the last close, one card at a time. Stakes stay locked, and what a card caused stays on record."""
+    state, coup = turn.state, turn.coup
+    if coup.typed:
+        turn.emit(ev.TakenBack(coup.shoe, coup.number, coup.dealer or state.dealer))
+    elif state.shoe.burns_typed and not coup.draws:
+        turn.emit(ev.Unburned())
+    else:
         raise Refused(
-            "Only the card that was typed last can be taken back, before the close. Call the supervisor."
+            "Only a card that was typed since the last close can be taken back. Call the supervisor."
         )
-    turn.emit(ev.TakenBack(coup.shoe, coup.number, coup.dealer or turn.state.dealer))
 
 
 def take_over(turn: Turn, no_reader: bool = False) -> None:
     """The cards that the reader has given stand, as far as their values are known. The dealer types the rest."""
-    coup = turn.coup
-    if coup.verdict:
-        check_cards(turn, coup)
-        coup = turn.coup
-    if coup.status is Status.NEXT and not turn.state.connected:
-        turn.emit(ev.Dimmed())
-        doubt_stakes(turn)
+    if not (turn.state.connected or no_reader) or (turn.coup.bets and not turn.coup.begun):
+        lose(turn, Cause.OUTAGE)  # a reader that has fallen silent may have missed the stakes' coup
+    if turn.coup.verdict:
+        check_cards(turn, turn.coup)
     if turn.state.burns_unmarked and turn.state.shoe.burn_owed:
         turn.emit(ev.BurnOwed(0))  # a typed burn says that it is one
-    if any(draw.number for draw in coup.draws):
-        known = coup.cards.index(None) if None in coup.cards else len(coup.draws)
-        turn.emit(ev.Edited(coup.shoe, coup.number, tuple(map(Draw, coup.cards[:known])), coup.holds))
-    answer(turn, Cause.REST, Cause.STALL, Cause.KEYED, Cause.BURN, Cause.MID_BURN, Cause.GAP)
-    turn.emit(ev.Handed(True, no_reader))
+    coup = turn.coup
+    draws = coup.draws
+    if any(draw.number for draw in draws):
+        known = coup.cards.index(None) if None in coup.cards else len(draws)
+        draws = tuple(map(Draw, coup.cards[:known]))
+    lifted = (
+        coup.breaks if not coup.held_for(Cause.UNPLACED) else ()
+    )  # the dealer sees what the table could not
+    if lifted or draws != coup.draws:
+        turn.emit(ev.Edited(coup.shoe, coup.number, draws, coup.holds, lifted))
+    turn.emit(ev.Handed(True, no_reader, to_type=len(coup.draws) if draws != coup.draws else 0))
+    turn.signal(Signal.BY_HAND)
 
 
 def hand_back(turn: Turn) -> None:
     turn.emit(ev.Handed(False))
-    if not turn.state.connected:
-        turn.emit(ev.Dimmed())
-    doubt_place(turn, Cause.TAIL)
+    heed(turn, Signal.BY_READER, Cause.HANDED_BACK)
+    if not turn.state.connected or turn.coup.begun:
+        lose(turn, Cause.HANDED_BACK)
     expect_burn(turn)

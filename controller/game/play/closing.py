@@ -1,193 +1,174 @@
-"""How a coup ends: settled, held or void."""
+"""How a coup ends: by its own close, or broken off."""
 
 from controller.game import events as ev
-from controller.game.baccarat.judge import SHORTEST_COUP, Result, result_of
-from controller.game.baccarat.settlement import pay, settle
-from controller.game.cards import burn_value
+from controller.game.baccarat.judge import SHORTEST_COUP
+from controller.game.cards import Winner, burn_value
 from controller.game.coup import Status
-from controller.game.doubt import Cause
 from controller.game.misdeals.catalogue import KEEP_THE_CARD, Kind, Remedy
+from controller.game.misdeals.finding import Cause
+from controller.game.play.breaks import lose, note, unplaced
 from controller.game.play.checking import check_cards
 from controller.game.play.coup import Coup
-from controller.game.play.doubts import TAIL, after_ending, answer, doubt_place, weigh
 from controller.game.play.flagging import escalate, flag, hold
-from controller.game.play.life import may_win
-from controller.game.play.reasons import cards_and_rule, cards_of
+from controller.game.play.results import decide
+from controller.game.play.state import State
 from controller.game.play.turn import Turn
-from controller.game.rules import Close
-
-# A void that cancels cards which may have been seen keeps the lamp on until a supervisor confirms it.
-CONFIRMED_VOIDS = frozenset({Kind.INTERRUPTED, Kind.UNDERDRAW})
-CONFIRM_VOID = "The coup is void. Call the supervisor to confirm that, or to key in the cards."
+from controller.game.trust import Signal, Trust
 
 
-def signal_close(turn: Turn) -> None:
-    """The close signal, on an open coup."""
-    if turn.coup.layout.owed:
-        if len(turn.coup.draws) < SHORTEST_COUP and turn.coup.may_be_a_tail:
-            hold(turn, turn.coup, Kind.LOST_FRAMES, TAIL, cards_of(turn.coup), cause=Cause.TAIL)
-        if turn.coup.concealed:
-            check_cards(turn, turn.coup)  # an earlier departure from the rules would name the misdeal
-        if not turn.coup.holds and turn.state.cards_left <= 0:
-            flag_short_shoe(turn)
-        if not turn.coup.holds:
-            underdraw(turn)
-        if not turn.coup.holds:
-            return  # it waits for that card, and a second close
-    close_and_decide(turn, signalled=True)
+def close(turn: Turn, called: Winner | None = None) -> None:
+    """The table's own kind of close, or a call."""
+    if not turn.state.live:
+        lose(turn, Cause.OUTAGE)
+    state, coup = turn.state, turn.coup
+    if not state.following:
+        if state.trust is Trust.BURNING and state.shoe.burned:
+            unplaced(turn)  # some of those burns were a coup
+        put_aside(turn)
+        turn.signal(Signal.CLOSE)
+    elif coup.status is Status.NEXT or not coup.draws:
+        close_with_no_cards(turn, repeated=called is None or _is_the_last_result(state, called))
+    elif coup.awaits_verdict:
+        turn.emit(ev.Remarked("The shoe has not given its result yet. Close the coup once it has."))
+    elif not _waits_for_a_card(turn):
+        _close_followed_coup(turn, called)
+
+
+def _is_the_last_result(state: State, called: Winner) -> bool:
+    latest = state.latest
+    return latest is not None and called in (latest.called, latest.result and latest.result.winner)
+
+
+def close_with_no_cards(turn: Turn, repeated: bool) -> None:
+    """It is the last close again, or a whole coup went unheard. With anything at stake, the table does not guess."""
+    coup, burned = turn.coup, turn.state.shoe.burned
+    if not repeated or coup.bets or coup.draws or burned:
+        lose(turn, Cause.ONLY_BURNS if burned >= SHORTEST_COUP else Cause.NO_CARDS)
+
+
+def _waits_for_a_card(turn: Turn) -> bool:
+    """A close that comes too early leaves the coup open, for the owed card and a second close."""
+    if not turn.coup.layout.owed:
+        return False
+    if turn.coup.concealed:
+        check_cards(turn, turn.coup)  # an earlier departure from the rules would name the misdeal
+    if not turn.coup.holding and turn.state.cards_left <= 0:
+        _flag_short_shoe(turn)
+    if not turn.coup.holding:
+        underdraw(turn)
+    return not turn.coup.holding
 
 
 def underdraw(turn: Turn) -> None:
     coup = turn.coup
     if coup.closed_at != len(coup.draws):
-        what = "a card" if coup.secret else f"{str(coup.layout.owed).title()}'s card"
-        flag(turn, coup, Kind.UNDERDRAW, f"The coup was closed without {what}.", cards_and_rule(coup))
+        flag(turn, coup, Kind.UNDERDRAW, Cause.CLOSED_EARLY, {"side": str(coup.layout.owed)})
     if turn.state.burns_between_coups:
         turn.emit(ev.Veiled())  # if the dealer has moved on, the next card is a burn
     turn.emit(ev.ClosedEarly())
+    if not coup.concealed:
+        turn.signal(Signal.ALL_DEALT)
 
 
-def flag_short_shoe(turn: Turn) -> None:
-    what = f"All {turn.state.rules.decks * 52} cards are out, too few to finish the coup."
-    void = turn.coup.rules.remedies[Kind.SHORT_SHOE] is Remedy.VOID
-    then = "The coup is void. Change the shoe." if void else ""
-    flag(turn, turn.coup, Kind.SHORT_SHOE, what, cards_of(turn.coup), then=then)
-
-
-def abandon(turn: Turn, why: str) -> None:
-    """Ends an open coup that will get no close."""
+def _close_followed_coup(turn: Turn, called: Winner | None) -> None:
+    if called:
+        turn.emit(ev.Called(called))
+    if _came_before(turn.state):
+        hold(turn, turn.coup, Kind.LOST_FRAMES, Cause.REPEAT)
+    if turn.coup.whole:
+        check_cards(turn, turn.coup)
     coup = turn.coup
-    if coup.status is not Status.OPEN:
+    agreed = coup.concealed or not (coup.layout.owed or coup.held_for(Cause.CALL))
+    end_coup(turn, None if agreed else Cause.CONTRADICTED)
+    _decide_latest(turn)
+
+
+def _came_before(state: State) -> bool:
+    """A reader that names places finds its own place, and would do so too in old messages that came again."""
+    coup = state.coup
+    if not (coup.whole and all(draw.number for draw in coup.draws)):
+        return False
+    if not coup.after_break:  # antennas may tell again of a coup that is still lying on them
+        return not coup.concealed and coup.number > 1 and state.coups[-1].cards == coup.cards
+    return coup.run in " ".join(state.recent) or any(earlier.cards == coup.cards for earlier in state.coups)
+
+
+def run_out(turn: Turn) -> None:
+    """The last card is out, and the coup is owed another."""
+    _flag_short_shoe(turn)
+    end_coup(turn, Cause.RAN_OUT)
+    _decide_latest(turn)
+
+
+def _flag_short_shoe(turn: Turn) -> None:
+    flag(turn, turn.coup, Kind.SHORT_SHOE, Cause.RAN_OUT, {"cards": turn.state.shoe.decks * 52})
+
+
+def break_off(turn: Turn, cause: Cause) -> None:
+    """Ends a coup that will get no close."""
+    if not turn.state.following:
+        put_aside(turn)
+    if turn.coup.status is not Status.OPEN:
         return
-    if _ends_as_it_stands(coup):
-        close_and_decide(turn)
-    elif coup.doubted(Cause.GAP):
-        hold(turn, coup, Kind.LOST_FRAMES, "Part of the coup never arrived.", cards_of(coup))
-        close_and_decide(turn)
-    elif turn.state.cards_left <= 0 and not coup.whole:
-        flag_short_shoe(turn)
-        close_and_decide(turn)
-    elif coup.closed_at and not coup.whole:
-        close_coup(turn)
-        what = f"{why} without the card that was owed."
-        escalate(turn, turn.fresh(coup), Kind.UNDERDRAW, what, then=CONFIRM_VOID)
-        void(turn, turn.fresh(coup), Kind.UNDERDRAW, confirm=Kind.UNDERDRAW)
+    if turn.state.cards_left <= 0 and not turn.coup.whole:
+        _flag_short_shoe(turn)
+    elif turn.coup.holding or turn.coup.closed_at:  # one mistake has one record
+        escalate(turn, turn.coup, Kind.INTERRUPTED, cause)
     else:
-        interrupt(turn, why)
-    closed = turn.fresh(coup)
-    broken_off = Kind.INTERRUPTED in closed.flags or not (coup.whole or Kind.SHORT_SHOE in closed.flags)
-    if broken_off and not coup.concealed:
-        doubt_place(turn, Cause.INTERRUPTED)
+        flag(turn, turn.coup, Kind.INTERRUPTED, cause)
+    end_coup(turn, cause)
+    _decide_latest(turn)
 
 
-def interrupt(turn: Turn, why: str) -> None:
+def put_aside(turn: Turn) -> None:
+    """The table has lost its place. A coup that has begun is held, so that the next can be dealt."""
     coup = turn.coup
-    then = CONFIRM_VOID if coup.rules.remedies[Kind.INTERRUPTED] is Remedy.VOID else ""
-    flag(turn, coup, Kind.INTERRUPTED, f"{why} in mid-coup.", cards_of(coup), then=then)
-    close_and_decide(turn)
-
-
-def _ends_as_it_stands(coup: Coup) -> bool:
-    """That its close never came is no new mistake."""
-    if coup.holds:
-        plainly_short = coup.layout.owed or (coup.shows_last and not any(coup.cards))
-        return not plainly_short or coup.layout_in_doubt
-    close_was_due = coup.doubted(Cause.GAP) or coup.verdict is not None or coup.rules.close is Close.TIMER
-    return coup.whole and close_was_due and not coup.veiled
-
-
-def close_and_decide(turn: Turn, signalled: bool = False) -> None:
-    """Closes the open coup, and gives it a result if it can have one."""
-    if turn.coup.doubts:
-        weigh(turn)
-    close_coup(turn, signalled)
+    if not coup.begun:
+        return
+    if not coup.holding:
+        unplaced(turn)
+    if coup.status is Status.NEXT:
+        turn.emit(ev.Opened(coup.shoe, coup.number))
+    end_coup(turn, Cause.UNPLACED)
     decide(turn, turn.state.coups[-1])
-    use_surplus(turn, turn.state.coups[-1], as_told=not turn.state.doubted(Cause.STALL))
-    closed = turn.state.coups[-1]
-    if closed.concealed and closed.result and turn.state.doubted(Cause.MID_DEAL):
-        turn.emit(ev.Dimmed())  # after a long gap, what closed it may have been a later coup's
 
 
-def close_coup(turn: Turn, signalled: bool = False) -> None:
-    """`signalled`: by its own close, and not by a ruling or by whatever came next."""
+def end_coup(turn: Turn, broken_by: Cause | None) -> None:
+    """`broken_by`: why the dealer may not have finished with it."""
     coup = turn.coup
-    if coup.secret and not (signalled or coup.concealed):
-        turn.emit(ev.Veiled())  # nobody has turned its cards up
-    if signalled and turn.state.doubts and not coup.concealed:
-        answer(turn, Cause.MID_DEAL)
+    may_be_burns = coup.face_down and bool(coup.holding)
+    not_turned_up = broken_by not in (None, Cause.CONTRADICTED) and not coup.concealed
+    if coup.secret and not coup.veiled and (may_be_burns or not_turned_up):
+        turn.emit(ev.Veiled())
     turn.emit(ev.Closed())
-    after_ending(turn, coup, signalled)
+    if broken_by:
+        note(turn, Signal.BROKEN_OFF, broken_by)
+    else:
+        turn.signal(Signal.CLOSE)
     if turn.state.burns_between_coups:
         turn.emit(ev.BurnOwed(turn.state.rules.burn_each_coup))
 
 
-def decide(turn: Turn, coup: Coup) -> None:
-    """Settles a closed coup, unless something holds it."""
-    result = result_of(coup.rules.tableau, coup.cards)
-    if result is None and not coup.holds:
-        lost = Kind.LOST_FRAMES in coup.flags
-        kind, what = (Kind.LOST_FRAMES, "never arrived") if lost else (Kind.UNREADABLE, "was never shown")
-        cause = Cause.MISDEAL if lost else Cause.UNREAD
-        hold(turn, coup, kind, f"The value of a card {what}.", cards_of(coup), cause=cause)
-    elif result:
-        check_cards(turn, coup)
-    coup = turn.fresh(coup)
-    if result and may_win(coup):
-        give_result(turn, coup, result)
-    elif grounds := next((k for k in coup.holds if coup.rules.remedies[k] is Remedy.VOID), None):
-        void(turn, coup, grounds, confirm=grounds if grounds in CONFIRMED_VOIDS else None)
-    else:
-        named = (coup.shoe, coup.number)
-        turn.emit(ev.Held(*named, coup.holds, *coup.hands(), coup.dealer, coup.pack, coup.message))
+def _decide_latest(turn: Turn) -> None:
+    decide(turn, turn.state.coups[-1])
+    _use_surplus(turn, turn.state.coups[-1])
 
 
-def give_result(turn: Turn, coup: Coup, result: Result) -> None:
-    assert may_win(coup)
-    if turn.state.doubts and coup is turn.state.latest:
-        answer(turn, Cause.SHORT)
-    returns = settle(coup.rules.pays, result, coup.free)
-    payouts = pay(coup.rules.pays, coup.bets, returns, coup.payouts)
-    turn.emit(
-        ev.Settled(
-            coup.shoe,
-            coup.number,
-            revision=coup.revision + 1,
-            result=result,
-            returns=returns,
-            payouts=payouts,
-            dealer=coup.dealer,
-            pack=coup.pack,
-            free=coup.free,
-            source=coup.source,
-            rules=coup.rules.fingerprint,
-        )
-    )
+def give_up_surplus(turn: Turn, coup: Coup) -> None:
+    """If the dealer was told to use the surplus card of that coup, he must now be told not to."""
+    if not coup.concealed and coup.surplus_remedy in (Remedy.BURN_VALUE, *KEEP_THE_CARD):
+        note(turn, Signal.BROKEN_OFF, Cause.KEPT_CARD)
+        turn.emit(ev.Remarked("The extra card is not used after all. Set that card aside."))
 
 
-def void(turn: Turn, coup: Coup, reason: str, confirm: Kind | None = None) -> None:
-    payouts = pay(coup.rules.pays, coup.bets, {}, coup.payouts)
-    turn.emit(
-        ev.Voided(
-            coup.shoe,
-            coup.number,
-            revision=coup.revision + 1,
-            reason=reason,
-            confirm=confirm,
-            payouts=payouts,
-            dealer=coup.dealer,
-            pack=coup.pack,
-        )
-    )
-
-
-def use_surplus(turn: Turn, coup: Coup, as_told: bool) -> None:
-    """Does with the surplus card what the dealer was told. After a hold or a stall, that is not known."""
+def _use_surplus(turn: Turn, coup: Coup) -> None:
+    """Does with the surplus card what the dealer was told. After a hold, what he does is not known."""
     remedy = coup.surplus_remedy
     if coup.concealed or remedy not in (Remedy.BURN_VALUE, *KEEP_THE_CARD):
         return
     card = coup.draws[-1].card if coup.surplus == 1 else None
-    if not (as_told and card and coup.result):
-        doubt_place(turn, Cause.BURN if remedy is Remedy.BURN_VALUE else Cause.KEPT)
+    if not (card and coup.result):
+        give_up_surplus(turn, coup)
     elif remedy is Remedy.BURN_VALUE:
         turn.emit(ev.BurnOwed(turn.state.shoe.burn_owed + burn_value(card)))
     else:

@@ -5,17 +5,18 @@ from typing import NamedTuple, Self
 
 from controller.game.baccarat.judge import LONGEST_COUP, Layout, Result, hands, judge, result_of
 from controller.game.baccarat.settlement import Bet, Payout
-from controller.game.cards import Card, Run, faces
-from controller.game.coup import Draw, Place, Source, Status, Summary, Verdict
-from controller.game.doubt import Cause, Doubt
-from controller.game.kept import Kept
+from controller.game.cards import Card, Run, Winner, faces
+from controller.game.coup import Betting, Draw, Place, Source, Status, Summary, Verdict
 from controller.game.misdeals.catalogue import Kind, Remedy
-from controller.game.misdeals.checks import disagreement
+from controller.game.misdeals.checks import Disagreement, disagreement
+from controller.game.misdeals.finding import Cause, Finding, Lie
+from controller.game.misdeals.words import messages
+from controller.game.past import PastCoup
 from controller.game.play.wide import wide
 from controller.game.rules import Rules
 
 _LAYOUT_KINDS = frozenset({Kind.LOST_FRAMES, Kind.WRONG_SIDE, Kind.RESULT_MISMATCH})
-_KEPT = [field.name for field in fields(Kept)]
+_LASTING = [field.name for field in fields(PastCoup)]
 
 
 @wide
@@ -23,6 +24,7 @@ class Coup(NamedTuple):
     shoe: int
     number: int
     rules: Rules
+    round: str = ""  # an id that no other coup of any table has
     status: Status = Status.NEXT
     draws: tuple[Draw, ...] = ()
     strays: tuple[Card | None, ...] = ()  # cards that a shoe says were drawn outside the coup
@@ -31,44 +33,70 @@ class Coup(NamedTuple):
     carried: bool = False  # its first card was the last coup's surplus
     free: bool = False
     bets: tuple[Bet, ...] = ()
+    betting: Betting | None = None  # where the house opens and closes bets
     dealer: str = ""
     pack: str = ""
     flags: tuple[Kind, ...] = ()  # every misdeal recorded
-    doubts: tuple[Doubt, ...] = ()
-    veiled: bool = False
+    holding: tuple[Finding, ...] = ()  # what waits for a supervisor
+    notice: Finding | None = None  # what the staff are told, while nothing holds it
+    veiled: bool = False  # secret until it has a result
+    face_down: bool = False  # secret until it is closed, whatever the rules say
     source: Source = Source.READER
     alert: bool = False  # something lit the misdeal lamp
-    message: str = ""
     remark: str = ""  # the latest word that is no misdeal, such as a shoe's error
     overdrawn: bool = False  # the shoe has reported an overdraw
     closed_at: int = 0  # how many cards it had when it was closed too early
-    after_silence: bool = False  # a whole coup may have gone unheard just before it
-    just_typed: bool = False  # its last card was typed, and nothing has happened since
+    after_break: bool = False  # a whole coup may have gone unheard just before it
+    after: int | None = None  # it was inserted, and was dealt after that coup
+    typed: int = 0  # how many of its last cards were typed, with nothing else since
+    to_type: int = 0  # the felt had this many cards when the dealer took over
     verdict: Verdict | None = None
+    called: Winner | None = None
     result: Result | None = None
     payouts: tuple[Payout, ...] = ()
     revision: int = 0
     surplus_remedy: Remedy | None = None  # what the dealer was last told to do with a surplus card
 
-    def doubted(self, cause: Cause) -> bool:
-        return bool(self.doubts) and cause in [doubt.cause for doubt in self.doubts]
+    def __str__(self) -> str:
+        return f"Shoe {self.shoe} coup {self.number}"
+
+    def held_for(self, cause: Cause) -> bool:
+        return any(finding.cause is cause for finding in self.holding)
 
     @property
     def holds(self) -> tuple[Kind, ...]:
         """The kinds of misdeal that wait for a supervisor."""
-        return tuple({doubt.kind: None for doubt in self.doubts if doubt.kind}) if self.doubts else ()
+        return tuple({finding.kind: None for finding in self.holding}) if self.holding else ()
+
+    @property
+    def breaks(self) -> tuple[int, ...]:
+        """Which of `holding` say that it was not followed."""
+        return tuple(
+            at
+            for at, each in enumerate(self.holding)
+            if each.kind is Kind.LOST_FRAMES and each.cause is not Cause.STAKES
+        )
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        """What the staff are told of it now."""
+        return self.holding or ((self.notice,) if self.notice else ())
+
+    @property
+    def message(self) -> str:
+        return messages(self.findings)
 
     @property
     def layout_in_doubt(self) -> bool:
         """Its cards may not lie as their order says, so the drawing rules cannot be checked."""
-        if not self.doubts:
-            return False
-        return any(doubt.kind in _LAYOUT_KINDS and doubt.cause is not Cause.STAKES for doubt in self.doubts)
+        return any(each.kind in _LAYOUT_KINDS and each.cause is not Cause.STAKES for each in self.holding)
 
     @property
-    def may_be_a_tail(self) -> bool:
-        """Until four have come at a dealer's pace, its cards may be the last of another coup."""
-        return not self.concealed and (self.doubted(Cause.TAIL) or self.doubted(Cause.SHORT))
+    def begun(self) -> bool:
+        """It is not closed, and the dealer has drawn a card for it, which the table may not have recorded."""
+        if self.status is Status.NEXT:
+            return self.held_for(Cause.UNPLACED)
+        return self.status is Status.OPEN and bool(self.draws or self.held_for(Cause.UNPLACED))
 
     @property
     def shows_last(self) -> bool:
@@ -113,8 +141,9 @@ class Coup(NamedTuple):
         return self.status is not Status.OPEN and self.status is not Status.NEXT
 
     @property
-    def disagreement(self) -> str:
-        return disagreement(self.verdict, result_of(self.rules.tableau, self.cards))
+    def disagreement(self) -> Disagreement | None:
+        result = result_of(self.rules.tableau, self.cards) if self.verdict or self.called else None
+        return disagreement(result, self.verdict, self.called) if result else None
 
     @property
     def awaits_verdict(self) -> bool:
@@ -124,8 +153,7 @@ class Coup(NamedTuple):
     @property
     def secret(self) -> bool:
         """No output may give away a card or a total."""
-        kept = self.carried or (self.concealed and self.doubted(Cause.KEPT))
-        return self.veiled or ((self.rules.face_down or kept) and not self.closed)
+        return self.veiled or ((self.rules.face_down or self.carried or self.face_down) and not self.closed)
 
     @property
     def run(self) -> Run:
@@ -144,12 +172,16 @@ class Coup(NamedTuple):
             sides = (*sides[:4], *[draw.side for draw in self.draws[4:6] if draw.side])
         return hands(sides, faces([None] * len(cards) if secret else cards))
 
-    def kept(self) -> Kept:
-        return Kept(**{name: getattr(self, name) for name in _KEPT})
+    def lie(self) -> Lie | None:
+        """None if there is nothing to tell."""
+        return Lie(*self.hands(), self.layout.owed) if any(self.cards) and not self.secret else None
+
+    def as_past(self) -> PastCoup:
+        return PastCoup(**{name: getattr(self, name) for name in _LASTING})
 
     @classmethod
-    def restored(cls, kept: Kept) -> Self:
-        coup = cls(**{name: getattr(kept, name) for name in _KEPT}, alert=bool(kept.doubts))
+    def restored(cls, past: PastCoup) -> Self:
+        coup = cls(**{name: getattr(past, name) for name in _LASTING}, alert=bool(past.holding))
         settled = coup.status is Status.SETTLED
         return coup._replace(result=result_of(coup.rules.tableau, coup.cards) if settled else None)
 

@@ -1,84 +1,51 @@
-"""Recording a misdeal: what happened, the cards, the rule, and the next step."""
+"""Recording a misdeal."""
 
 from controller.game import events as ev
-from controller.game.doubt import Cause
 from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.misdeals.finding import Cause, Facts, Finding
 from controller.game.play.coup import Coup
-from controller.game.play.reasons import Aside
 from controller.game.play.turn import Turn
 
-NEXT_STEP = {
-    Remedy.NOTICE: "Play goes on.",
-    Remedy.HOLD: "Leave the cards as they lie and call the supervisor.",
-    Remedy.VOID: "The coup is void. Call the supervisor.",
-    Remedy.WAIT: "Deal the card that is owed, then close the coup again.",
-    Remedy.BY_ORDER: "Move it there and go on.",
-    Remedy.ALARM: "Later coups are held. Call the supervisor to change the shoe.",
-    Remedy.BURN: "The result stands. Set that card aside.",
-    Remedy.BURN_VALUE: "The result stands. Close the coup, turn that card up, and burn as many as it counts.",
-    Remedy.NEXT_COUP: "The result stands. Keep that card face down: it opens the next coup.",
-    Remedy.FREE_HAND: "The result stands. Keep that card face down: it opens a free hand.",
-}
+_NO_SECRET = frozenset({"cards", "seconds", "last", "burned", "due", "place"})  # facts that tell no card
 
 
 def flag(
-    turn: Turn, coup: Coup, kind: Kind, *what: str, remedy: Remedy | None = None, then: str = "",
-    cause: Cause = Cause.MISDEAL, card: int | None = None,
-) -> None:  # fmt: skip
+    turn: Turn,
+    coup: Coup,
+    kind: Kind,
+    cause: Cause,
+    facts: Facts | None = None,
+    remedy: Remedy | None = None,
+    draw: int | None = None,
+) -> None:
     """Records a new misdeal, with the house's remedy unless the case demands another."""
-    remedy = remedy or coup.rules.remedies[kind]
-    message, dealer = _message(coup, remedy, what, then), coup.dealer or turn.state.dealer
-    turn.emit(
-        ev.Misdeal(
-            coup.shoe,
-            coup.number,
-            kind,
-            remedy,
-            message,
-            coup.closed,
-            dealer,
-            cause=cause,
-            card=card,
-            what=_gist(what),
-        )
-    )
+    record(turn, coup, _finding(coup, kind, cause, facts, remedy or coup.rules.remedies[kind], draw))
 
 
-def hold(
-    turn: Turn, coup: Coup, kind: Kind, *what: str, cause: Cause = Cause.MISDEAL, card: int | None = None
-) -> None:
-    """Holds the coup for a doubt, unless that very doubt holds it already."""
-    if not any((doubt.kind, doubt.cause, doubt.card) == (kind, cause, card) for doubt in coup.doubts):
-        hold_anew(turn, coup, kind, *what, cause=cause, card=card)
-
-
-def hold_anew(
-    turn: Turn, coup: Coup, kind: Kind, *what: str, cause: Cause = Cause.MISDEAL, card: int | None = None
-) -> None:
-    """For something that has just happened. A kind that the coup has on record is not recorded again."""
+def hold(turn: Turn, coup: Coup, kind: Kind, cause: Cause, facts: Facts | None = None) -> None:
+    """Holds the coup, unless this holds it already. A kind that the coup has on record is not recorded again."""
+    if any(each.kind is kind and each.cause is cause for each in coup.holding):
+        return
     if kind in coup.flags:
-        escalate(turn, coup, kind, *what, cause=cause, card=card)
+        escalate(turn, coup, kind, cause, facts)
     else:
         void = coup.rules.remedies[kind] is Remedy.VOID
-        flag(turn, coup, kind, *what, remedy=Remedy.VOID if void else Remedy.HOLD, cause=cause, card=card)
+        flag(turn, coup, kind, cause, facts, Remedy.VOID if void else Remedy.HOLD)
 
 
-def escalate(
-    turn: Turn, coup: Coup, kind: Kind, *what: str, then: str = "",
-    cause: Cause = Cause.MISDEAL, card: int | None = None,
-) -> None:  # fmt: skip
+def escalate(turn: Turn, coup: Coup, kind: Kind, cause: Cause, facts: Facts | None = None) -> None:
     """Holds the coup for a mistake that is already on record."""
-    turn.emit(
-        ev.Escalated(
-            coup.shoe, coup.number, kind, _message(coup, Remedy.HOLD, what, then), cause, card, _gist(what)
-        )
-    )
+    turn.emit(ev.Escalated(coup.shoe, coup.number, _finding(coup, kind, cause, facts, Remedy.HOLD, None)))
 
 
-def _message(coup: Coup, remedy: Remedy, what: tuple[str, ...], then: str) -> str:
-    title = {Remedy.NOTICE: "Notice", Remedy.ALARM: "Alarm"}.get(remedy, "Misdeal")
-    return " ".join(filter(None, (f"{title}, coup {coup.number}:", *what, then or NEXT_STEP[remedy])))
+def record(turn: Turn, coup: Coup, finding: Finding) -> None:
+    turn.emit(ev.Misdeal(coup.shoe, coup.number, finding, coup.dealer or turn.state.dealer, coup.round))
 
 
-def _gist(what: tuple[str, ...]) -> str:
-    return " ".join(part for part in what if part and not isinstance(part, Aside))
+def _finding(
+    coup: Coup, kind: Kind, cause: Cause, facts: Facts | None, remedy: Remedy, draw: int | None
+) -> Finding:
+    told = {name: fact for name, fact in (facts or {}).items() if name in _NO_SECRET or not coup.secret}
+    laid = coup._replace(draws=coup.draws[:draw]) if cause is Cause.MISPLACED else coup
+    private = coup.secret or kind is Kind.BURN_COUNT  # the burn's length tells its first card
+    return Finding(coup.number, kind, cause, remedy, draw, told, laid.lie(), private, bool(coup.holding))

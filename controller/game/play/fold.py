@@ -6,12 +6,12 @@ from typing import Any, assert_never, get_args
 from controller.game import events as ev
 from controller.game.cards import UNSEEN, Card, Run, Side
 from controller.game.coup import Draw, Status
-from controller.game.doubt import Cause, Doubt
 from controller.game.inputs import Action
-from controller.game.misdeals.catalogue import Remedy
+from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.misdeals.finding import Finding
 from controller.game.play.coup import Coup
 from controller.game.play.life import moved
-from controller.game.play.progress import advance, advance_current, with_doubt
+from controller.game.play.progress import advance, advance_current
 from controller.game.play.state import RECENT_SHOES, Shoe, State
 
 
@@ -36,13 +36,15 @@ def _apply_to_numbered(state: State, event: ev.NumberedCoupEvent) -> State:
         state = _with_latest(state, after)
     else:
         state = _with_closed(state, tuple([after if coup is before else coup for coup in state.coups]))
+    if type(event) is ev.Misdeal and event.dealer == state.dealer:
+        state = state._replace(shift=ev.Shift(state.shift.coups, state.shift.misdeals + 1))
 
     match event:
         case ev.Settled() | ev.Voided() if after is state.latest and after.revision == 1:
-            return state._replace(current=True, doubts=_without(state, Cause.DEAF))
-        case ev.Misdeal(remedy=Remedy.ALARM):
-            return state._replace(shoe=state.shoe._replace(unshuffled=event.message), buzzing=True)
-        case ev.Misdeal(remedy=Remedy.NOTICE):
+            return state._replace(current=True)
+        case ev.Misdeal(finding=Finding(remedy=Remedy.ALARM)):
+            return state._replace(shoe=state.shoe._replace(unshuffled=event.finding), buzzing=True)
+        case ev.Misdeal(finding=Finding(remedy=Remedy.NOTICE)):
             return state
         case ev.Misdeal() | ev.Escalated():
             return state._replace(buzzing=True)
@@ -51,61 +53,80 @@ def _apply_to_numbered(state: State, event: ev.NumberedCoupEvent) -> State:
     return state
 
 
-def _without(state: State, *causes: Cause) -> tuple[Doubt, ...]:
-    return tuple([doubt for doubt in state.doubts if doubt.cause not in causes])
-
-
 def _opened(state: State, event: ev.Opened) -> State:
-    shoe, coup, doubts = state.shoe, state.coup, state.doubts
+    shoe, coup = state.shoe, state.coup
     if coup.number == 1:
         shoe = shoe._replace(partial=not (shoe.out or (shoe.announced and state.rules.burn == 0)))
-    if doubts and event.by_reader:
-        after_silence = state.doubted(Cause.UNHEARD) or state.doubted(Cause.TAIL)
-        coup = coup._replace(doubts=coup.doubts + doubts, after_silence=after_silence)
-        doubts = tuple(doubt for doubt in doubts if doubt.cause is Cause.STALL)  # that lasts for a time
     coup = coup._replace(
-        status=moved(coup, event), concealed=event.concealed, dealer=state.dealer, pack=state.pack, remark=""
+        status=moved(coup, event),
+        concealed=event.concealed,
+        dealer=state.dealer,
+        pack=state.pack,
+        remark="",
+        after_break=state.lost_by is not None,
     )
-    return state._replace(
-        shoe=shoe._replace(burn_owed=0, restarted=False), coup=coup, doubts=doubts, pack_used=True
-    )
+    shift = ev.Shift(state.shift.coups + 1, state.shift.misdeals)
+    shoe = shoe._replace(burn_owed=0, restarted=False)
+    return state._replace(shoe=shoe, coup=coup, shift=shift, pack_used=True)
 
 
 def _closed(state: State, event: ev.Closed) -> State:
-    """Its quiet doubts have been weighed by now: each is answered, or has become a hold."""
-    coup = state.coup
-    closed = coup._replace(status=moved(coup, event), doubts=tuple([d for d in coup.doubts if d.kind]))
+    coup, following = state.coup, state.coup.number + 1
     return state._replace(
-        shoe=state.shoe._replace(out=state.all_out, burned=0),
-        coup=Coup(coup.shoe, coup.number + 1, state.rules),
-        coups=(*state.coups, closed),
+        shoe=state.shoe._replace(out=state.all_out, burned=0, burns_typed=0),
+        coup=Coup(coup.shoe, following, state.rules, state.round_of(coup.shoe, following)),
+        coups=(*state.coups, coup._replace(status=moved(coup, event))),
         current=True,
+        lost_by=state.lost_by if coup.holding else None,
     )
 
 
 def _shoe_opened(state: State, event: ev.ShoeOpened) -> State:
     waiting = tuple(map(Coup.restored, event.waiting))
-    return State(
+    state = State(
         table=event.table,
         rules=event.rules,
-        shoe=Shoe(event.shoe, event.rules.decks),
-        coup=Coup(event.shoe, 1, event.rules, bets=event.bets),
+        shoe=Shoe(event.shoe, event.rules.decks, unshuffled=event.alarm),
         coups=waiting,
         waiting=waiting,
         recent=(*state.recent, event.previous)[-RECENT_SHOES:],
         dealer=event.dealer,
+        shift=event.shift,
         pack=event.pack,
         connected=event.connected,
+        numbered=event.numbered,
+        no_reader=event.no_reader,
         buzzing=event.buzzing,
+        trust=event.trust,
+        lost_by=event.lost_by,
+        mint=event.mint,
     )
+    first_round = event.round or state.round_of(event.shoe, 1)
+    return state._replace(coup=Coup(event.shoe, 1, event.rules, first_round, bets=event.bets))
+
+
+def _trusted(state: State) -> State:
+    """Once the place is found, nobody need be told to find it."""
+    notice = state.coup.notice
+    if state.following and notice and notice.kind is Kind.LOST_FRAMES:
+        return state._replace(coup=state.coup._replace(notice=None))
+    return state
+
+
+def _minted(state: State, mint: str) -> State:
+    """A coup that nothing has happened to gets a new id. If this is a backup, the old id may have been played."""
+    state, coup = state._replace(mint=mint), state.coup
+    if coup.status is Status.NEXT and not (coup.bets or coup.flags):
+        return state._replace(coup=coup._replace(round=state.round_of(coup.shoe, coup.number)))
+    return state
 
 
 def _with_closed(state: State, coups: tuple[Coup, ...]) -> State:
-    return state._replace(coups=coups, waiting=tuple([coup for coup in coups if coup.doubts and coup.holds]))
+    return state._replace(coups=coups, waiting=tuple([coup for coup in coups if coup.holding]))
 
 
 def _swap_out(state: State, old: str, new: str) -> State:
-    return state._replace(shoe=state.shoe._replace(out=state.shoe.out.with_last(old, new)))
+    return state._replace(shoe=state.shoe._replace(out=state.shoe.out.with_last(old, new), burns_typed=0))
 
 
 def _with_latest(state: State, latest: Coup) -> State:
@@ -153,34 +174,41 @@ def _apply_to_table(state: State, event: ev.TableEvent) -> State:
             return _closed(state, event)
         case ev.Burned():
             out, owed = shoe.out.then(event.card or UNSEEN), max(0, shoe.burn_owed - 1)
-            shoe = shoe._replace(out=out, burn_owed=owed, burned=shoe.burned + 1)
-            return state._replace(shoe=shoe, coup=coup._replace(just_typed=False))
+            typed = shoe.burns_typed + 1 if state.by_hand and not shoe.burn_owed else 0
+            shoe = shoe._replace(out=out, burn_owed=owed, burned=shoe.burned + 1, burns_typed=typed)
+            return state._replace(shoe=shoe, coup=coup._replace(typed=0))
+        case ev.Unburned():
+            shoe = shoe._replace(
+                out=Run(shoe.out[:-2]), burned=shoe.burned - 1, burns_typed=shoe.burns_typed - 1
+            )
+            return state._replace(shoe=shoe)
         case ev.ShoeOpened():
             return _shoe_opened(state, event)
         case ev.ShoeAnnounced():
-            shoe = shoe._replace(announced=True, last_coup=None)
-            return state._replace(shoe=shoe, doubts=_without(state, Cause.REST, Cause.BURN))
+            return state._replace(shoe=shoe._replace(announced=True, last_coup=None))
         case ev.Configured():
             coup = coup._replace(rules=event.rules) if coup.status is Status.NEXT else coup
             shoe = shoe._replace(decks=max(event.rules.decks, shoe.decks if state.cards_out else 0))
             return state._replace(table=event.table, rules=event.rules, shoe=shoe, coup=coup)
         case ev.DutySet():
             used = state.pack_used and event.pack == state.pack
+            shift = state.shift if event.dealer == state.dealer else ev.Shift()
             return state._replace(
-                dealer=event.dealer, pack=event.pack, next_pack=event.next_pack, pack_used=used
+                dealer=event.dealer, shift=shift, pack=event.pack, next_pack=event.next_pack, pack_used=used
             )
         case ev.Linked():
-            doubts = _without(state, Cause.DEAF) + (() if event.connected else (Doubt(Cause.DEAF),))
-            return state._replace(connected=event.connected, doubts=doubts)
-        case ev.Doubted():
-            return state._replace(doubts=with_doubt(state.doubts, Doubt(event.cause, heard=event.heard)))
-        case ev.Answered():
-            return state._replace(doubts=_without(state, *event.causes))
+            return state._replace(connected=event.connected, numbered=event.numbered)
+        case ev.Trusted():
+            return _trusted(state._replace(trust=event.trust))
+        case ev.PlaceLost():
+            return state._replace(lost_by=event.cause)
+        case ev.Minted():
+            return _minted(state, event.mint)
         case ev.Handed():
-            coup = coup._replace(concealed=False, open_draws=False, verdict=None)
-            return state._replace(by_hand=event.on, no_reader=event.no_reader, coup=coup)
+            coup = coup._replace(concealed=False, open_draws=False, verdict=None, to_type=event.to_type)
+            return state._replace(no_reader=event.no_reader, coup=coup)
         case ev.Restarted():
-            return state._replace(shoe=shoe._replace(restarted=True), doubts=_without(state, Cause.REST))
+            return state._replace(shoe=shoe._replace(restarted=True))
         case ev.Tagged():
             return state._replace(shoe=shoe._replace(tags=shoe.tags | {event.tag}))
         case ev.Ruled(action=Action.NOTE):
@@ -188,7 +216,7 @@ def _apply_to_table(state: State, event: ev.TableEvent) -> State:
         case ev.Dimmed():
             return state._replace(current=False)
         case ev.Ruled(action=Action.BURN):
-            return state._replace(shoe=shoe._replace(burn_ruled=event.coup), buzzing=False)
+            return state._replace(shoe=shoe._replace(burn_ruled=event.coup, burns_typed=0), buzzing=False)
         case ev.Silenced() | ev.Ruled():
             return state._replace(buzzing=False)
         case ev.BurnOwed():
@@ -200,14 +228,14 @@ def _apply_to_table(state: State, event: ev.TableEvent) -> State:
         case ev.CutShown():
             return state._replace(shoe=shoe._replace(last_coup=event.last_coup, cut_at=state.cards_out))
         case ev.AlarmCleared():
-            return state._replace(shoe=shoe._replace(unshuffled="", cleared_at=state.cards_out))
+            return state._replace(shoe=shoe._replace(unshuffled=None, cleared_at=state.cards_out))
         case ev.Reopened():
             last = state.coups[-1]
             state = _with_closed(_swap_out(state, last.run, ""), state.coups[:-1])
             return state._replace(coup=last._replace(status=moved(last, event)))
-        case ev.Recalled():
+        case ev.Recalled() | ev.Inserted():
             return _with_closed(state, (Coup.restored(event.past), *state.coups))
-        case ev.StakeRefused() | ev.Commissioned():
+        case ev.StakeRefused() | ev.Commissioned() | ev.LimitsSet():
             return state
         case _:
             assert_never(event)

@@ -8,10 +8,10 @@ from controller.game.play.coup import Coup
 # any other fails at once, in play and in `verify` alike.
 #
 # The first card opens a coup, and locks its stakes. The close always leads to HELD, which means no more than "closed,
-# with no winner". If no doubt remains the same commit settles it, so nobody sees that state. Otherwise it waits there
-# for a ruling, while later coups are dealt. So there is one way to a winner, and `may_win` guards it.
+# with no winner". If nothing holds it, the same commit settles it, so nobody sees that state. Otherwise it waits there
+# for a ruling, while later coups are dealt.
 #
-# Doubts are no states: they come and go in NEXT, OPEN and HELD, and each one blocks that way. A close that comes a
+# Holds are no states: they come and go in NEXT, OPEN and HELD, and each one blocks a result. A close that comes a
 # card early moves nothing. After its first result a coup moves only by a ruling, and each move is a new revision.
 
 LIFE: dict[Status, dict[type, Status]] = {
@@ -25,7 +25,3 @@ LIFE: dict[Status, dict[type, Status]] = {
 
 def moved(coup: Coup, event: ev.Event) -> Status:
     return LIFE[coup.status][type(event)]
-
-
-def may_win(coup: Coup) -> bool:
-    return not coup.doubts

@@ -3,107 +3,114 @@
 from controller.game import events as ev
 from controller.game.baccarat.judge import SHORTEST_COUP
 from controller.game.coup import PLACES, TURN, Status
-from controller.game.doubt import Cause
 from controller.game.inputs import CardRead
 from controller.game.misdeals.catalogue import Kind
+from controller.game.misdeals.finding import Cause
+from controller.game.play.breaks import follows_a_card, heed, lose
 from controller.game.play.burns import burn_unmarked
-from controller.game.play.checking import ORDINALS, check_cards
-from controller.game.play.closing import close_and_decide, flag_short_shoe, signal_close
+from controller.game.play.checking import check_cards
+from controller.game.play.clearing import find_place
+from controller.game.play.closing import close, run_out
 from controller.game.play.coup import Coup
-from controller.game.play.doubts import AT_ONCE, hold_for_place, suspect
 from controller.game.play.flagging import flag, hold
 from controller.game.play.opening import open_coup
-from controller.game.play.reasons import cards_of
 from controller.game.play.shoe import count_in, make_room, note_tag
 from controller.game.play.turn import Turn
 from controller.game.rules import Close
+from controller.game.trust import Signal
 
 
 def card_read(turn: Turn, read: CardRead) -> None:
-    if turn.state.shoe.burn_owed and read.side is None:
+    if read.garbled or read.twin:
+        lose(turn, Cause.NOISE if read.garbled else Cause.TWIN)
+        return
+    if (read.side, read.number) == PLACES[0]:
+        find_place(turn, Signal.FIRST_ANTENNA)
+    if turn.state.following:
+        make_room(turn)
+    if turn.state.takes_for_a_burn and read.side is None:
         burn_unmarked(turn, read)
-        return
-    make_room(turn)
-    if turn.coup.status is Status.NEXT:
-        _open(turn, read)
-    elif turn.state.burns_unmarked and not turn.coup.whole:
-        _mind_burns(turn, read)
-    elif turn.coup.doubted(Cause.NOISE) and turn.state.doubted(Cause.MID_DEAL) and not any(turn.coup.cards):
-        turn.emit(ev.Veiled())  # that noise may have been `SHOE`, and this a burn that has lost its mark
-    if read.garbled:
-        suspect(turn, Cause.NOISE)
-    if turn.coup.doubts and not (read.number or turn.state.by_hand):
-        hold_for_place(turn)
-    index = _lay(turn, read)
-    if index is None:
-        return
+    elif _told_again(turn.coup, read):
+        heed(turn, Signal.SAME_CARD, Cause.LATE_CARD)
+    elif follows_a_card(turn):
+        deal(turn, read)
 
+
+def _told_again(coup: Coup, read: CardRead) -> bool:
+    """An antenna tells of the card that is lying on it."""
+    index = coup.index_of((read.side, read.number)) if read.side and read.number else None
+    there = coup.draws[index].card if index is not None else None
+    return there is not None and read.card in (there, None)
+
+
+def deal(turn: Turn, read: CardRead) -> None:
+    """The card is the current coup's."""
+    if turn.coup.status is Status.NEXT:
+        if _may_be_a_burn(turn, read):
+            turn.emit(ev.Veiled(until_close=True))
+        open_coup(turn)
+    index = _lay(turn, read)
     if read.card is None and index in turn.coup.unread:
-        what = f"The {ORDINALS[index]} card could not be read."
-        flag(turn, turn.coup, Kind.UNREADABLE, what, cards_of(turn.coup), cause=Cause.UNREAD, card=index)
-    if read.twin:
-        what = "Two equal cards came so that their times cannot be told. They may be one card, scanned twice."
-        hold(turn, turn.coup, Kind.LOST_FRAMES, what, cards_of(turn.coup), cause=Cause.TWIN, card=index)
+        flag(turn, turn.coup, Kind.UNREADABLE, Cause.UNREAD, draw=index)
     check_cards(turn, turn.coup)
     if read.card:
         count_in(turn, read.card, index)
     if read.tag:
         note_tag(turn, read.tag, index)
+    set_pace(turn)
 
-    if turn.state.cards_left <= 0 and turn.coup.layout.owed and not awaits_an_antenna(turn.coup):
-        flag_short_shoe(turn)
-        close_and_decide(turn)
+    if turn.state.cards_left <= 0 and turn.coup.layout.owed and not _awaits_an_antenna(turn.coup):
+        run_out(turn)
     elif turn.coup.rules.close is Close.RULES and in_order(turn.coup):
-        signal_close(turn)
+        close(turn)
 
 
-def _open(turn: Turn, read: CardRead) -> None:
-    """The card may be a burn: scanned again, with its mark lost, or after a `SHOE` that was garbled or is late."""
+def _may_be_a_burn(turn: Turn, read: CardRead) -> bool:
     state = turn.state
-    mark_lost = state.awaits_burn and state.doubted(Cause.MID_DEAL)
-    shoe_missed = state.burns_unmarked and (read.card is None or state.doubted(Cause.STALL))
-    if (state.may_be_scanned_again(read) and state.shoe.burned) or mark_lost or shoe_missed:
-        turn.emit(ev.Veiled())
-    open_coup(turn)
+    if read.side or state.by_hand:
+        return False
+    return state.awaits_burn or state.shoe_is_over or read.tag in state.shoe.tags
 
 
-def _mind_burns(turn: Turn, read: CardRead) -> None:
-    """In mid-coup. Noise may have been `SHOE`, and a reader that names hands names none for a burn."""
-    if read.garbled:
-        turn.emit(ev.Veiled())
-    elif read.card and not read.side and any(draw.side for draw in turn.coup.draws):
-        turn.emit(ev.Veiled())
-        hold(turn, turn.coup, Kind.LOST_FRAMES, AT_ONCE[Cause.BURN], cause=Cause.BURN)
-
-
-def _lay(turn: Turn, read: CardRead) -> int | None:
-    """Which draw the card is; None if an antenna has only told of it again."""
+def _lay(turn: Turn, read: CardRead) -> int:
+    """Says which draw the card is."""
     coup = turn.coup
     if read.side and read.number:
         place = (read.side, read.number)
         index = coup.index_of(place)
-        taken = index is not None or TURN[place] < min(len(coup.draws), SHORTEST_COUP)
-        there = coup.draws[index].card if index is not None else None
-        if not taken:  # the antennas for the first four may report in any order
-            for awaited in PLACES[len(coup.draws) : min(TURN[place], SHORTEST_COUP)]:
-                turn.emit(ev.Dealt(None, *awaited))
-        elif there and read.card in (there, None):
-            return None
-        elif index is not None and not there:
+        if index is not None and not coup.draws[index].card:
             if read.card:
                 turn.emit(ev.Revealed(index, read.card))
             return index
-        else:
-            what = f"A second card was put in the place of {read.side.title()}'s {ORDINALS[read.number - 1]}."
-            hold(turn, coup, Kind.WRONG_SIDE, what, cards_of(coup))
+        if index is not None or TURN[place] < min(len(coup.draws), SHORTEST_COUP):
+            hold(
+                turn,
+                coup,
+                Kind.WRONG_SIDE,
+                Cause.PLACE_TAKEN,
+                {"place": f"{read.side[0].upper()}{read.number}"},
+            )
+        for awaited in PLACES[len(coup.draws) : min(TURN[place], SHORTEST_COUP)]:
+            turn.emit(ev.Dealt(None, *awaited))  # the antennas for the first four may report in any order
     turn.emit(ev.Dealt(read.card, read.side, read.number, turn.state.by_hand))
     return len(turn.coup.draws) - 1
 
 
-def awaits_an_antenna(coup: Coup) -> bool:
+def set_pace(turn: Turn) -> None:
+    """Tells the trust module what a pause would now mean. Where a timer closes, only a pause parts two coups."""
+    coup = turn.coup
+    if len(coup.draws) < SHORTEST_COUP or _awaits_an_antenna(coup):
+        return
+    if coup.layout.complete:
+        turn.signal(Signal.ALL_DEALT)
+    elif coup.rules.close is not Close.TIMER:
+        turn.signal(Signal.MAY_WAIT)
+
+
+def _awaits_an_antenna(coup: Coup) -> bool:
     """Its card is counted as out already."""
-    unread = {doubt.card for doubt in coup.doubts if doubt.cause is Cause.UNREAD}
-    return any(draw.card is None and index not in unread for index, draw in enumerate(coup.draws))
+    unread = {finding.draw for finding in coup.holding if finding.cause is Cause.UNREAD}
+    return any(draw.number and not draw.card and at not in unread for at, draw in enumerate(coup.draws))
 
 
 def in_order(coup: Coup) -> bool:

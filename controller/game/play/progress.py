@@ -3,9 +3,9 @@
 from typing import assert_never
 
 from controller.game import events as ev
-from controller.game.coup import Draw, Source, Status
-from controller.game.doubt import Cause, Doubt
+from controller.game.coup import Betting, Draw, Source, Status
 from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.misdeals.finding import Cause, Finding
 from controller.game.play.coup import Coup
 from controller.game.play.life import moved
 
@@ -15,7 +15,7 @@ def advance_current(coup: Coup, event: ev.CurrentCoupEvent) -> Coup:
         case ev.Dealt():
             draws = (*coup.draws, Draw(event.card, event.side, event.number))
             if event.by_hand:
-                return coup._replace(draws=draws, source=Source.HAND, just_typed=True)
+                return coup._replace(draws=draws, source=Source.HAND, typed=coup.typed + 1)
             if event.card and coup.concealed:
                 return coup._replace(draws=draws, open_draws=True)
             return coup._replace(draws=draws)
@@ -32,16 +32,20 @@ def advance_current(coup: Coup, event: ev.CurrentCoupEvent) -> Coup:
         case ev.Strayed():
             return coup._replace(strays=(*coup.strays, None))
         case ev.Overdrawn():
-            message = coup.message if coup.holds else event.message
-            return coup._replace(overdrawn=True, alert=True, message=message)
-        case ev.Suspected():
-            return coup._replace(doubts=with_doubt(coup.doubts, Doubt(event.cause)))
+            reported = Finding(coup.number, Kind.OVERDRAW, Cause.SURPLUS_REPORTED, Remedy.WAIT)
+            return coup._replace(overdrawn=True, alert=True, notice=reported)
+        case ev.Called():
+            return coup._replace(called=event.winner)
+        case ev.BetsOpened():
+            return coup._replace(betting=Betting.OPEN)
+        case ev.BetsClosed():
+            return coup._replace(betting=Betting.CLOSED)
         case ev.Veiled():
-            return coup._replace(veiled=True)
+            return coup._replace(face_down=True) if event.until_close else coup._replace(veiled=True)
         case ev.Remarked():
             return coup._replace(remark=event.remark)
         case ev.ClosedEarly():
-            return coup._replace(closed_at=len(coup.draws), verdict=None, just_typed=False)
+            return coup._replace(closed_at=len(coup.draws), verdict=None, typed=0)
         case _:
             assert_never(event)
 
@@ -53,62 +57,63 @@ def advance(coup: Coup, event: ev.NumberedCoupEvent) -> Coup:
             done = coup.alert and Kind.OVERDRAW not in coup.flags  # a surplus card still needs the dealer
             return coup._replace(
                 status=moved(coup, event), revision=event.revision, payouts=event.payouts, result=event.result,
-                doubts=(), veiled=False, message="" if done else coup.message,
+                holding=(), veiled=False, notice=None if done else coup.notice,
             )  # fmt: skip
         case ev.Voided():
-            what = " ".join(doubt.what for doubt in coup.doubts)
-            doubts = (Doubt(Cause.MISDEAL, event.confirm, None, coup.message, what),) if event.confirm else ()
             return coup._replace(
                 status=moved(coup, event),
                 revision=event.revision,
                 payouts=event.payouts,
                 result=None,
-                doubts=doubts,
+                holding=tuple([each for each in coup.holding if each.kind is event.confirm]),
+                notice=coup.holding[-1] if coup.holding else coup.notice,
             )
         case ev.Misdeal():
-            coup = coup._replace(flags=(*coup.flags, event.kind))
-            if event.kind is Kind.OVERDRAW:
-                coup = coup._replace(surplus_remedy=event.remedy)
-            if event.remedy in (Remedy.HOLD, Remedy.VOID):
-                return _held(coup, event)
-            notice = event.remedy in (Remedy.NOTICE, Remedy.ALARM)
-            if coup.holds or (notice and coup.alert):
-                return coup  # the graver message stays
-            return coup._replace(message=event.message, alert=not notice)
+            return _flagged(coup, event.finding)
         case ev.Escalated():
-            return _held(coup, event)
+            return _held(coup, event.finding)
         case ev.Edited():
             return _edited(coup, event)
         case ev.TakenBack():
             if coup.surplus == 1 and not coup.holds:  # no card is left to burn or keep
-                coup = coup._replace(surplus_remedy=None, message="")
-            return coup._replace(draws=coup.draws[:-1], just_typed=False)
+                coup = coup._replace(surplus_remedy=None, notice=None)
+            return coup._replace(draws=coup.draws[:-1], typed=coup.typed - 1)
+        case ev.SetAside():
+            return coup if coup.holding else coup._replace(alert=False, notice=None)
         case ev.Held():
             return coup
         case _:
             assert_never(event)
 
 
-def with_doubt(doubts: tuple[Doubt, ...], new: Doubt) -> tuple[Doubt, ...]:
-    """It takes the place of one with the same cause and subject, so that a flapping line cannot pile them up."""
-    return tuple({(d.cause, d.kind, d.card): d for d in (*doubts, new)}.values())
+def _flagged(coup: Coup, finding: Finding) -> Coup:
+    coup = coup._replace(flags=(*coup.flags, finding.kind))
+    if finding.kind is Kind.OVERDRAW:
+        coup = coup._replace(surplus_remedy=finding.remedy)
+    if finding.remedy in (Remedy.HOLD, Remedy.VOID):
+        return _held(coup, finding)
+    mild = finding.remedy in (Remedy.NOTICE, Remedy.ALARM)
+    if coup.holding or (mild and coup.alert):
+        return coup  # the graver message stays
+    return coup._replace(notice=finding, alert=not mild)
 
 
-def _held(coup: Coup, event: ev.Misdeal | ev.Escalated) -> Coup:
-    return _with(
-        coup, with_doubt(coup.doubts, Doubt(event.cause, event.kind, event.card, event.message, event.what))
-    )
+def _held(coup: Coup, finding: Finding) -> Coup:
+    by_subject = {each.subject: each for each in (*coup.holding, finding)}
+    return coup._replace(holding=tuple(by_subject.values()), alert=True)
 
 
 def _edited(coup: Coup, event: ev.Edited) -> Coup:
-    left = (d for at, d in enumerate(coup.doubts) if d.kind in (None, *event.holds) and at not in event.cured)
-    veiled = coup.veiled and coup.status is not Status.NEXT  # before its first card there is nothing to hide
-    source = Source.KEY_IN if event.keyed else coup.source
-    return _with(
-        coup._replace(draws=event.draws, veiled=veiled, source=source, just_typed=False), tuple(left)
+    holding = [
+        each for at, each in enumerate(coup.holding) if each.kind in event.holds and at not in event.cured
+    ]
+    if coup.status is Status.NEXT:  # before its first card there is nothing to hide
+        coup = coup._replace(veiled=False, carried=coup.carried and bool(event.draws))
+    return coup._replace(
+        draws=event.draws,
+        source=Source.KEY_IN if event.keyed else coup.source,
+        typed=0,
+        holding=tuple(holding),
+        alert=bool(holding),
+        notice=None,
     )
-
-
-def _with(coup: Coup, doubts: tuple[Doubt, ...]) -> Coup:
-    message = " ".join(doubt.message for doubt in doubts if doubt.message)
-    return coup._replace(doubts=doubts, alert=any(doubt.kind for doubt in doubts), message=message)

@@ -1,76 +1,60 @@
 """The life of a shoe: its start, the count of cards out, the cut card and its end."""
 
+from dataclasses import replace
+
 from controller.game import events as ev
 from controller.game.cards import UNSEEN, Card
-from controller.game.coup import Status
-from controller.game.doubt import Cause
+from controller.game.coup import Betting, Status
 from controller.game.inputs import Salvaged
 from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.misdeals.finding import Cause, Facts, Finding
 from controller.game.misdeals.unshuffled import suspicion
-from controller.game.play.closing import abandon
-from controller.game.play.doubts import doubt_place
-from controller.game.play.flagging import flag, hold
-from controller.game.play.reasons import cards_of
+from controller.game.play.breaks import heed, lose
+from controller.game.play.closing import break_off
+from controller.game.play.flagging import flag, record
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
+from controller.game.trust import Signal
 
 CARRIED_HOLDS = 32  # older holds stay in the journal and can be ruled on, but leave the lamp
 MOST_COUPS = 250  # twice what eight decks can deal: only a faulty reader gets there
-STAKES_IN_DOUBT = "The stakes may belong to a coup that was never heard."
 
 
-def new_shoe(turn: Turn, why: str = "The shoe restarted", restart: bool = False) -> None:
-    """A shoe is announced, by the reader or by a person."""
-    abandon(turn, why)
-    state = turn.state
-    if restart and state.coup.bets and state.doubted(Cause.UNHEARD):
-        what = "The shoe restarted after an outage."
-        hold(turn, state.coup, Kind.LOST_FRAMES, what, STAKES_IN_DOUBT, cause=Cause.STAKES)
+def new_shoe(turn: Turn, cause: Cause, alarm: Finding | None = None) -> None:
+    """A shoe is announced, by the reader or by a person. `alarm` is the last shoe's, if it is to stay up."""
+    break_off(turn, cause)
+    state, restart = turn.state, cause is Cause.SHOE_RESTART
+    may_hide_a_coup = restart or state.coup.betting is Betting.CLOSED  # a restart begins the numbers again
+    if state.coup.carried or (may_hide_a_coup and state.coup.bets):
+        lose(turn, cause)
     used = state.cards_out > 0 or state.coup.number > 1
     if restart and used and not state.rules.restart_opens_shoe and state.shoe.last_coup is None:
         turn.emit(ev.Restarted())
         return
-    if state.coup.carried:  # it may be no more than the reader starting again
-        doubt_place(turn, Cause.KEPT)
     if used:
-        _open_shoe(turn)
+        _open_shoe(turn, alarm)
     turn.emit(ev.ShoeAnnounced())
-    burn_broken_off = state.shoe.burn_owed and state.shoe.burned
-    if burn_broken_off or (state.burns_between_coups and state.doubted(Cause.INTERRUPTED)):
-        doubt_place(turn, Cause.BURN)
-    expect_burn(turn)
+    _expect_opening_burn(turn)
+
+
+def _expect_opening_burn(turn: Turn) -> None:
+    """One false press of the new-shoe button would put a count of its cards out, so a person says when it ends."""
+    if turn.state.burns_unmarked and turn.state.rules.burn != 0:
+        heed(turn, Signal.UNMARKED_BURN, Cause.OPENING_BURN)
+    else:
+        expect_burn(turn)
 
 
 def expect_burn(turn: Turn) -> None:
     """By the rules and the source now in force: how many of the next cards are burns that will not say so."""
     state = turn.state
-    if state.coup.status is Status.NEXT and (owed := _burns_owed(state)) != state.shoe.burn_owed:
-        turn.emit(ev.BurnOwed(owed))
+    if state.burns_between_coups and state.coup.status is Status.NEXT and not state.coup.carried:
+        owed = state.rules.burn_each_coup - state.shoe.burned
+        if owed > state.shoe.burn_owed:
+            turn.emit(ev.BurnOwed(owed))
 
 
-def _burns_owed(state: State) -> int:
-    shoe, first_coup = state.shoe, state.coup.number == 1
-    due = state.rules.burn_each_coup if first_coup and not shoe.announced else state.burn_due
-    if first_coup and not state.cards_out:
-        if not state.burns_unmarked:
-            return 0
-        return 1 if due is None else due  # the first card will say how many more
-    if not state.burns_unmarked:
-        return shoe.burn_owed  # a ruling or a remedy asked for these
-    return max(shoe.burn_owed, (due or 0) - shoe.burned)
-
-
-def change_shoe(turn: Turn, why: str) -> None:
-    """A person announces a shoe, and the reader does not know."""
-    unfinished = turn.coup.awaits_verdict or turn.state.doubted(Cause.REST)
-    new_shoe(turn, why)
-    if unfinished:
-        doubt_place(turn, Cause.REST)
-    if turn.state.doubted(Cause.STALL) and turn.state.burns_unmarked:  # its burn may have been read first
-        doubt_place(turn, Cause.BURN)
-
-
-def _open_shoe(turn: Turn) -> None:
+def _open_shoe(turn: Turn, alarm: Finding | None) -> None:
     """Recovery starts at this entry, so whatever outlives a shoe is in it."""
     state = turn.state
     turn.emit(
@@ -80,40 +64,32 @@ def _open_shoe(turn: Turn) -> None:
             rules=state.rules,
             connected=state.connected,
             dealer=state.dealer,
+            shift=state.shift,
             pack=state.next_pack or ("" if state.pack_used else state.pack),
             bets=state.coup.bets,
-            waiting=tuple(coup.kept() for coup in state.waiting[-CARRIED_HOLDS:]),
+            waiting=tuple(coup.as_past() for coup in state.waiting[-CARRIED_HOLDS:]),
             previous=state.shoe.out.replace(UNSEEN, ""),
             buzzing=state.buzzing,
+            trust=state.trust,
+            numbered=state.numbered,
+            no_reader=state.no_reader,
+            lost_by=state.lost_by,
+            alarm=alarm,
+            mint=state.mint,
+            round=state.coup.round if state.coup.bets else "",
         )
     )
-    if state.by_hand:
-        turn.emit(ev.Handed(True, state.no_reader))
-    for doubt in state.doubts:
-        if doubt.cause is not Cause.GAP:  # its notice stays behind, and TAIL does the rest
-            turn.emit(ev.Doubted(doubt.cause, doubt.heard))
-    may_have_been_dealt = state.coup.carried or (state.shoe.burned and state.doubted(Cause.BURN))
-    if may_have_been_dealt and state.coup.bets:
-        what = "The stakes were placed on a coup that may have begun in the last shoe."
-        hold(turn, turn.coup, Kind.LOST_FRAMES, what, cause=Cause.STAKES)
-    for doubt in state.coup.doubts:
-        if doubt.kind:
-            what = STAKES_IN_DOUBT if doubt.cause is Cause.STAKES else "Nobody has ruled on that yet."
-            hold(
-                turn,
-                turn.coup,
-                doubt.kind,
-                "The table was held before the shoe was changed.",
-                what,
-                cause=doubt.cause,
-            )
+    for finding in state.coup.holding:
+        record(turn, turn.coup, replace(finding, coup=1))
 
 
 def open_after_salvage(turn: Turn, salvaged: Salvaged) -> None:
     """A coup that was open is not voided: its result may have been shown, and lost with the journal's end."""
-    waiting = tuple(coup.kept() for coup in turn.state.waiting[-CARRIED_HOLDS:])
-    turn.emit(ev.ShoeOpened(salvaged.shoe, salvaged.table, salvaged.rules, waiting=waiting))
-    expect_burn(turn)
+    waiting = tuple(coup.as_past() for coup in turn.state.waiting[-CARRIED_HOLDS:])
+    turn.emit(
+        ev.ShoeOpened(salvaged.shoe, salvaged.table, salvaged.rules, waiting=waiting, mint=salvaged.mint)
+    )
+    lose(turn, Cause.RESTART)
 
 
 def make_room(turn: Turn) -> None:
@@ -121,22 +97,20 @@ def make_room(turn: Turn) -> None:
     if turn.coup.status is Status.OPEN:
         if turn.state.cards_left > -2:  # let a surplus card be judged first
             return
-        abandon(turn, "The cards ran out")
+        break_off(turn, Cause.NEW_SHOE)
     elif turn.state.cards_left > 0 and turn.coup.number <= MOST_COUPS:
         return
     if turn.coup.carried:
-        doubt_place(turn, Cause.KEPT)
-    elif turn.state.shoe.burn_owed or turn.state.burns_unmarked:
-        doubt_place(turn, Cause.BURN)
-    _open_shoe(turn)
+        lose(turn, Cause.KEPT_CARD)
+    _open_shoe(turn, alarm=None)
+    _expect_opening_burn(turn)
 
 
 def note_tag(turn: Turn, tag: str, index: int | None = None) -> None:
     if tag in turn.state.shoe.tags:
-        if any((doubt.cause, doubt.card) == (Cause.COPY, index) for doubt in turn.coup.doubts):
-            return  # one card has one record
-        what = "That very card has been out of this shoe already."
-        flag(turn, turn.coup, Kind.IMPOSSIBLE_CARD, what, cards_of(turn.coup), cause=Cause.TAG, card=index)
+        counted = any((each.cause, each.draw) == (Cause.COPY, index) for each in turn.coup.holding)
+        if not counted:  # one card has one record
+            flag(turn, turn.coup, Kind.IMPOSSIBLE_CARD, Cause.TAG, draw=index)
     elif tag:
         turn.emit(ev.Tagged(tag))
 
@@ -144,25 +118,16 @@ def note_tag(turn: Turn, tag: str, index: int | None = None) -> None:
 def count_in(turn: Turn, card: Card, index: int | None = None) -> None:
     """Checks a card just seen against the others out of this shoe. `index` is its draw, if it is one."""
     state = turn.state
-    coup, shoe = state.coup, state.shoe
-    out, decks = state.all_out, shoe.decks
-    if out.count(card) > decks:
-        counts = index is not None and index < len(coup.layout.sides)
-        named = card if counts and not coup.secret else "copy of a card"
-        holds = "one deck holds" if decks == 1 else f"{decks} decks hold"
-        flag(
-            turn,
-            coup,
-            Kind.IMPOSSIBLE_CARD,
-            f"One more {named} is out than {holds}.",
-            cards_of(coup),
-            cause=Cause.COPY,
-            card=index,
-        )
-    if not shoe.unshuffled and (what := suspicion(out, state.recent, shoe.cleared_at)):
+    coup, shoe, out = state.coup, state.shoe, state.all_out
+    if out.count(card) > shoe.decks:
+        facts: Facts = {"cards": shoe.decks * 52}
+        if index is not None and index < len(coup.layout.sides):  # or it is a burn, or surplus
+            facts["card"] = card
+        flag(turn, coup, Kind.IMPOSSIBLE_CARD, Cause.COPY, facts, draw=index)
+    if not shoe.unshuffled and (cause := suspicion(out, state.recent, shoe.cleared_at)):
         only_noted = coup.rules.remedies[Kind.UNSHUFFLED] is Remedy.NOTICE
         if not (only_noted and _flagged_in_this_shoe(state, Kind.UNSHUFFLED)):
-            flag(turn, turn.coup, Kind.UNSHUFFLED, what)
+            flag(turn, turn.coup, Kind.UNSHUFFLED, cause)
 
 
 def _flagged_in_this_shoe(state: State, kind: Kind) -> bool:
@@ -173,4 +138,4 @@ def cut(turn: Turn) -> None:
     """The coup is finished and one more is dealt; but before its first card, it is itself the last."""
     coup = turn.coup
     if turn.state.shoe.last_coup is None:
-        turn.emit(ev.CutShown(coup.number + 1 if coup.draws else coup.number))
+        turn.emit(ev.CutShown(coup.number + 1 if coup.draws or coup.begun else coup.number))

@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
+from controller.game import trust
 from controller.game.cards import Run, burn_value
-from controller.game.coup import Status
-from controller.game.doubt import Cause, Doubt
-from controller.game.inputs import CardRead
+from controller.game.coup import Status, round_id
+from controller.game.events import Shift
+from controller.game.misdeals.finding import Cause, Finding
 from controller.game.play.coup import Coup
 from controller.game.play.wide import wide
-from controller.game.rules import Rules
+from controller.game.rules import Close, Rules
+from controller.game.trust import Trust
 
 RECENT_SHOES = 20  # how far back a repeated run of cards is looked for
 
@@ -22,12 +24,13 @@ class Shoe(NamedTuple):
     partial: bool = True  # its burn was not seen
     burn_owed: int = 0  # the next cards are burned, though the reader will not say so
     burned: int = 0  # cards burned since the last close
+    burns_typed: int = 0  # the last cards out are this many typed burns
     burn_ruled: int = 0  # the coup before which a supervisor last ruled a burn
     last_coup: int | None = None
     cut_at: int = 0  # how many cards were out when the cut card showed
     restarted: bool = False  # the reader has restarted since the last coup
     tags: frozenset[str] = frozenset()  # of the cards out, from a reader whose codes are unique
-    unshuffled: str = ""  # the alarm's message, while it is up
+    unshuffled: Finding | None = None  # the alarm, while it is up
     cleared_at: int = 0  # how many cards were out when that alarm was cleared
 
 
@@ -41,26 +44,40 @@ class State(NamedTuple):
     waiting: tuple[Coup, ...] = ()  # those of them that need a supervisor
     recent: tuple[str, ...] = ()  # the cards seen from earlier shoes
     dealer: str = ""
+    shift: Shift = Shift()
     pack: str = ""
     next_pack: str = ""
     pack_used: bool = False  # a coup has been dealt since the pack was recorded
     connected: bool = False
+    numbered: bool = False  # the reader numbers its frames
     current: bool = False  # the last closed coup is still the one on the felt
     buzzing: bool = False
-    doubts: tuple[Doubt, ...] = ()  # about the table's place in the shoe
-    by_hand: bool = False
+    trust: Trust = Trust.BETWEEN
+    lost_by: Cause | None = None  # the last break, until a coup has been dealt in order since
     no_reader: bool = False
+    mint: str = ""
 
-    def doubted(self, cause: Cause) -> bool:
-        return bool(self.doubts) and cause in [doubt.cause for doubt in self.doubts]
+    @property
+    def by_hand(self) -> bool:
+        return trust.by_hand(self.trust)
 
-    def may_be_scanned_again(self, read: CardRead) -> bool:
-        return read.twin or read.tag in self.shoe.tags
+    @property
+    def following(self) -> bool:
+        return trust.following(self.trust)
 
     @property
     def live(self) -> bool:
         """Cards can reach the table."""
         return self.connected or self.by_hand
+
+    @property
+    def awaits_call(self) -> bool:
+        return self.coup.status is Status.OPEN and (self.by_hand or self.coup.rules.close is Close.CALL)
+
+    @property
+    def shoe_is_over(self) -> bool:
+        last = self.shoe.last_coup
+        return self.cards_left <= 0 or (last is not None and self.coup.number > last)
 
     @property
     def burns_unmarked(self) -> bool:
@@ -72,6 +89,11 @@ class State(NamedTuple):
     def burns_between_coups(self) -> bool:
         """Such a burn comes before every coup."""
         return self.rules.burn_each_coup > 0 and self.burns_unmarked
+
+    @property
+    def takes_for_a_burn(self) -> bool:
+        """The next card is one, if it names no hand."""
+        return self.trust is Trust.BURNING or (self.following and self.shoe.burn_owed > 0)
 
     @property
     def burn_due(self) -> int | None:
@@ -91,7 +113,7 @@ class State(NamedTuple):
         if self.coup.status is not Status.NEXT:
             return False
         begun = (self.coup.number > 1 or shoe.burned > 0) and not self.burns_unmarked
-        return shoe.burn_owed > 0 or (begun and shoe.burned < (self.burn_due or 0))
+        return self.takes_for_a_burn or (begun and shoe.burned < (self.burn_due or 0))
 
     @property
     def awaits_burn(self) -> bool:
@@ -123,6 +145,10 @@ class State(NamedTuple):
         """The last card out of the shoe belongs to no closed coup."""
         latest = self.latest
         return latest is None or not self.shoe.out.endswith(latest.run)
+
+    def round_of(self, shoe: int, number: int) -> str:
+        """The id for a coup that comes into being now."""
+        return round_id(self.mint or self.table, shoe, number)
 
     def find(self, shoe: int, number: int) -> Coup | None:
         if self.coup.number == number and self.coup.shoe == shoe:

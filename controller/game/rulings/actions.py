@@ -5,32 +5,43 @@ from typing import assert_never
 from controller.game import events as ev
 from controller.game.cards import Card
 from controller.game.coup import Draw, Status
-from controller.game.doubt import Cause
 from controller.game.inputs import Action, Ruling
+from controller.game.misdeals.finding import Cause
 from controller.game.play.attention import attention
 from controller.game.play.burns import burn_card
 from controller.game.play.by_hand import hand_back, take_over
-from controller.game.play.closing import close_and_decide, void
+from controller.game.play.clearing import table_clear
 from controller.game.play.coup import Coup
-from controller.game.play.doubts import doubt_place
-from controller.game.play.reasons import name_of, standing
-from controller.game.play.shoe import change_shoe
+from controller.game.play.results import void
+from controller.game.play.shoe import new_shoe
 from controller.game.play.state import State
 from controller.game.play.turn import Refused, Turn
 from controller.game.rulings.amendments import (
     CANNOT_BE_COMPARED,
     can_reopen,
     close_by_ruling,
+    insert,
     key_in,
+    reopen,
     set_card,
     settle_as,
 )
+from controller.game.trust import Signal
 
+_STANDING = {
+    Status.NEXT: "not begun",
+    Status.OPEN: "being dealt",
+    Status.HELD: "held",
+    Status.SETTLED: "settled",
+    Status.VOID: "void",
+}
+_CHANGE_A_RESULT = (Action.VOID, Action.CORRECT, Action.KEY_IN)
 KEY_SWITCH = "key switch"
 
 
 def rule(turn: Turn, ruling: Ruling, key_switch: bool = False) -> None:
-    coup = _named(turn, ruling)
+    coup = insert(turn, ruling) if ruling.action is Action.INSERT else _named(turn, ruling)
+    _check_second_supervisor(turn.state, coup, ruling)
     before, earlier = coup.summary(), turn.state
     match ruling.action:
         case Action.ACCEPT:
@@ -39,7 +50,7 @@ def rule(turn: Turn, ruling: Ruling, key_switch: bool = False) -> None:
             _void(turn, coup, seen=ruling.seq is not None)
         case Action.ENTER | Action.CORRECT:
             set_card(turn, coup, ruling)
-        case Action.KEY_IN:
+        case Action.KEY_IN | Action.INSERT:
             key_in(turn, coup, ruling)
         case Action.BURN:
             _burn(turn, coup, ruling.card, again=ruling.again or ruling.seq is not None)
@@ -58,8 +69,22 @@ def rule(turn: Turn, ruling: Ruling, key_switch: bool = False) -> None:
     _check_copies(earlier, turn.state, coup, ruling)
     after = _as_left(turn, coup).summary()
     turn.emit(
-        ev.Ruled(coup.shoe, coup.number, ruling.action, ruling.by, ruling.reason, before, after, key_switch)
+        ev.Ruled(
+            coup.shoe,
+            coup.number,
+            ruling.action,
+            ruling.by,
+            ruling.reason,
+            before,
+            after,
+            key_switch,
+            round=coup.round,
+            proof=ruling.proof,
+            second=ruling.second,
+        )
     )
+    if ruling.table_clear:
+        table_clear(turn)
 
 
 def turn_key(turn: Turn, action: Action, unseen: bool) -> None:
@@ -77,11 +102,16 @@ def turn_key(turn: Turn, action: Action, unseen: bool) -> None:
             raise Refused("No coup waits for a ruling.")
         if state.coup.remark:
             trial.emit(ev.Remarked(""))
-        rule(trial, Ruling(action, coup.shoe, coup.number, KEY_SWITCH, KEY_SWITCH), key_switch=True)
+        rule(
+            trial,
+            Ruling(action, coup.shoe, coup.number, KEY_SWITCH, KEY_SWITCH, proof="key"),
+            key_switch=True,
+        )
     except Refused as refusal:
         turn.emit(ev.Remarked(f"Key switch: {refusal}"))
     else:
-        turn.state, turn.events = trial.state, trial.events
+        for event in trial.finish()[1]:
+            turn.emit(event)
 
 
 def _named(turn: Turn, ruling: Ruling) -> Coup:
@@ -90,11 +120,19 @@ def _named(turn: Turn, ruling: Ruling) -> Coup:
         turn.emit(ev.Recalled(ruling.past))
         coup = turn.state.find(ruling.shoe, ruling.coup)
     if coup is None:
-        now = name_of(turn.coup).lower()
+        now = str(turn.coup).lower()
         raise Refused(f"There is no shoe {ruling.shoe} coup {ruling.coup}. The table is at {now}.")
     if ruling.revision is not None and ruling.revision != coup.revision:
-        raise Refused(f"{name_of(coup)} has been decided since you looked. Look at it again.")
+        raise Refused(f"{coup} has been decided since you looked. Look at it again.")
     return coup
+
+
+def _check_second_supervisor(state: State, coup: Coup, ruling: Ruling) -> None:
+    if ruling.second and ruling.second == ruling.by:
+        raise Refused("The second supervisor must be another person.")
+    decided = coup.status is Status.SETTLED or (coup.status is Status.VOID and not coup.holding)
+    if state.rules.second_supervisor and decided and ruling.action in _CHANGE_A_RESULT and not ruling.second:
+        raise Refused(f"{coup} is decided. In this house, a second supervisor must agree to change it.")
 
 
 def _check_copies(earlier: State, later: State, coup: Coup, ruling: Ruling) -> None:
@@ -121,37 +159,32 @@ def _as_left(turn: Turn, coup: Coup) -> Coup:
 
 def _accept(turn: Turn, coup: Coup) -> None:
     """The cards stand as recorded, in their order out of the shoe."""
-    nothing_shown = coup.status is Status.NEXT or (coup.concealed and not coup.closed and not any(coup.cards))
-    if not coup.holds:
-        _close_for_the_dealer(turn, coup)
-    elif coup.status is Status.VOID or nothing_shown:
+    face_down = coup.concealed and not any(coup.cards) and turn.state.following
+    nothing_shown = coup.status is Status.NEXT or (not coup.closed and (face_down or not coup.draws))
+    if not coup.holding and not (coup.status is Status.OPEN and coup.whole):
+        raise Refused(f"{coup} is {_STANDING[coup.status]}: there is nothing to accept.")
+    if coup.status is Status.VOID or nothing_shown:
         turn.emit(ev.Edited(coup.shoe, coup.number, coup.draws, ()))
-        if coup.status is Status.NEXT and coup.doubted(Cause.BURN):
-            doubt_place(turn, Cause.MID_BURN)
-    elif coup.veiled:
-        raise Refused(f"{name_of(coup)} {CANNOT_BE_COMPARED}")
+    elif coup.veiled or (coup.face_down and coup.holding and not coup.closed):
+        raise Refused(f"{coup} {CANNOT_BE_COMPARED}")
     elif coup.whole:
         settle_as(turn, coup, coup.draws)
+    elif not coup.closed and not turn.state.following:
+        raise Refused(
+            f"{coup} cannot be dealt on, because the table has lost its place. Key it in, or void it."
+        )
     elif coup.unread:
-        raise Refused(f"{name_of(coup)} has a card of unknown value. Enter it, key in the coup, or void it.")
+        raise Refused(f"{coup} has a card of unknown value. Enter it, key in the coup, or void it.")
     elif coup.status is Status.OPEN and not coup.concealed:
         _deal_on(turn, coup)
     elif coup.status is Status.OPEN and coup.open_draws and coup.awaits_verdict:
         turn.emit(ev.Edited(coup.shoe, coup.number, coup.draws, ()))
     elif can_reopen(turn.state, coup):
         _deal_on(turn, coup)
-        turn.emit(ev.Reopened())
+        reopen(turn)
         turn.emit(ev.ClosedEarly())
     else:
-        raise Refused(f"{name_of(coup)} is a card short, and play has moved on. Key in the coup, or void it.")
-
-
-def _close_for_the_dealer(turn: Turn, coup: Coup) -> None:
-    if coup.status is not Status.OPEN or not coup.whole:
-        raise Refused(f"{name_of(coup)} is {standing(coup)}: there is nothing to accept.")
-    close_and_decide(turn, signalled=True)
-    if coup.awaits_verdict:
-        doubt_place(turn, Cause.REST)
+        raise Refused(f"{coup} is short of cards, and play has moved on. Key in the coup, or void it.")
 
 
 def _deal_on(turn: Turn, coup: Coup) -> None:
@@ -161,11 +194,14 @@ def _deal_on(turn: Turn, coup: Coup) -> None:
 
 def _void(turn: Turn, coup: Coup, seen: bool) -> None:
     if coup.status is Status.VOID and not coup.holds:
-        raise Refused(f"{name_of(coup)} is already void.")
-    if coup.status is Status.NEXT and turn.state.live and not (coup.holds or coup.draws or seen):
-        raise Refused(
-            f"{name_of(coup)} has not begun. If the reader has missed it, rule with the --seq of `status`."
-        )
+        raise Refused(f"{coup} is already void.")
+    if (
+        coup.status is Status.NEXT
+        and turn.state.following
+        and turn.state.live
+        and not (coup.holds or coup.draws or seen)
+    ):
+        raise Refused(f"{coup} has not begun. If the reader has missed it, rule with the --seq of `status`.")
     close_by_ruling(turn, coup, coup.draws)
     if coup.status is not Status.VOID:
         void(turn, turn.fresh(coup), "ruling")
@@ -173,6 +209,9 @@ def _void(turn: Turn, coup: Coup, seen: bool) -> None:
 
 def _burn(turn: Turn, coup: Coup, card: Card | None, again: bool) -> None:
     """A card that is given has bypassed the reader; otherwise the next card through the reader is the burn."""
+    if card and coup is turn.coup and coup.begun and coup.cards == [card] and not coup.concealed:
+        _burn_a_lone_card(turn, coup, card)
+        return
     _require_next(turn, coup, "A card is burned")
     shoe = turn.state.shoe
     if not again and shoe.burn_ruled == coup.number and (card is None or shoe.out.endswith(card)):
@@ -193,26 +232,35 @@ def _burn(turn: Turn, coup: Coup, card: Card | None, again: bool) -> None:
         turn.emit(ev.Dimmed())  # or the display would go on telling of that coup, and not of the burn
 
 
+def _burn_a_lone_card(turn: Turn, coup: Coup, card: Card) -> None:
+    """It was drawn by mistake, and began no coup. The stakes stay locked."""
+    lifted = () if coup.held_for(Cause.UNPLACED) else coup.breaks
+    turn.emit(ev.Edited(coup.shoe, coup.number, (), coup.holds, lifted))
+    turn.emit(ev.Burned(card))
+    turn.signal(Signal.CLOSE)
+
+
 def _free_hand(turn: Turn, coup: Coup) -> None:
     _require_next(turn, coup, "A free hand is declared")
     if coup.free:
-        raise Refused(f"{name_of(coup)} is already a free hand.")
+        raise Refused(f"{coup} is already a free hand.")
     turn.emit(ev.Freed())
 
 
 def _new_shoe(turn: Turn, coup: Coup) -> None:
     state = turn.state
     if coup is not state.coup and coup is not state.latest:
-        raise Refused(f"Play has moved on to {name_of(state.coup).lower()}. Name that coup.")
+        raise Refused(f"Play has moved on to {str(state.coup).lower()}. Name that coup.")
     if state.shoe.announced and not state.cards_out and state.coup.number == 1:
-        raise Refused(f"Shoe {coup.shoe} is new already.")
-    change_shoe(turn, "The shoe was changed")
+        hint = " To lift the alarm, rule `clear`." if state.shoe.unshuffled else ""
+        raise Refused(f"Shoe {coup.shoe} is new already.{hint}")
+    new_shoe(turn, Cause.NEW_SHOE)
 
 
 def _switch(turn: Turn, coup: Coup, by_hand: bool) -> None:
     state = turn.state
     if coup is not state.coup:
-        raise Refused(f"The table is at {name_of(state.coup).lower()}. Name that coup.")
+        raise Refused(f"The table is at {str(state.coup).lower()}. Name that coup.")
     if state.no_reader:
         raise Refused(
             "This table has no reader, so it is always dealt by hand. To give it one, set reader.protocol."
@@ -236,4 +284,4 @@ def _require_next(turn: Turn, coup: Coup, what: str) -> None:
     if coup.status is not Status.NEXT:
         now = turn.coup
         hint = f"Name coup {now.number}." if now.status is Status.NEXT else f"Finish coup {now.number} first."
-        raise Refused(f"{what} before a coup's first card, and {name_of(coup).lower()} has begun. {hint}")
+        raise Refused(f"{what} before a coup's first card, and {str(coup).lower()} has begun. {hint}")

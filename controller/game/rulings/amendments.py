@@ -1,11 +1,10 @@
 """Rulings that change a coup's cards: enter an unread one, correct a misread one, key in all of them."""
 
-from collections import Counter
-
 from controller.game import events as ev
 from controller.game.baccarat.judge import (
     LONGEST_COUP,
     SHORTEST_COUP,
+    hands,
     in_deal_order,
     judge,
     place_names,
@@ -13,18 +12,21 @@ from controller.game.baccarat.judge import (
 )
 from controller.game.baccarat.tableau import Tableau
 from controller.game.cards import Card, Side
-from controller.game.coup import Draw, Source, Status
-from controller.game.doubt import Cause, Doubt
+from controller.game.coup import FIRST_INSERTED, Draw, Source, Status
 from controller.game.inputs import Action, Ruling
 from controller.game.misdeals.catalogue import Kind
+from controller.game.misdeals.finding import Cause, Finding, Lie
+from controller.game.misdeals.words import reason
+from controller.game.past import PastCoup
 from controller.game.play.checking import check_cards
-from controller.game.play.closing import close_coup, decide, give_result, underdraw, use_surplus
+from controller.game.play.closing import end_coup, give_up_surplus, underdraw
 from controller.game.play.coup import Coup
-from controller.game.play.doubts import doubt_place
 from controller.game.play.flagging import hold
-from controller.game.play.reasons import cards_and_rule, name_of, reason, standing
+from controller.game.play.open_draws import set_pace
+from controller.game.play.results import decide, give_result
 from controller.game.play.state import State
 from controller.game.play.turn import Refused, Turn
+from controller.game.trust import Signal
 
 CANNOT_BE_COMPARED = "may hold burned cards, so they cannot be compared. Key it in, or void it."
 
@@ -40,42 +42,62 @@ def key_in(turn: Turn, coup: Coup, ruling: Ruling) -> None:
             f"Those hands break the drawing rules. {_rule_broken(coup.rules.tableau, player, cards)}"
         )
     if result == coup.result:
-        raise Refused(f"{name_of(coup)} is already settled with those cards.")
-    if ruling.seq is None and not ruling.revision and _may_be_another_coup(coup, cards):
+        raise Refused(f"{coup} is already settled with those cards.")
+    if ruling.seq is None and not ruling.revision and _may_be_another_coup(coup):
         raise Refused(
-            f"What the table has for {name_of(coup).lower()} may be another coup than the one you mean. Nothing "
-            "was ruled. Look at `shoectl status`; if it is that coup, rule again with the --seq that it shows."
+            f"{coup} came just after a break, so it may be a later coup than the one you mean. Nothing was ruled. "
+            "Look at `shoectl status`. If it is that coup, rule again with the --seq that it shows. "
+            "To add a coup that was missed, rule `insert`."
         )
     settle_as(turn, coup, tuple(map(Draw, cards)), keyed=True)
-    if not (coup.closed or turn.state.by_hand):
-        turn.emit(ev.Doubted(Cause.KEYED, cards))
 
 
-def _may_be_another_coup(coup: Coup, keyed: tuple[Card, ...]) -> bool:
+def _may_be_another_coup(coup: Coup) -> bool:
     """A coup that went unheard has no number, so the next one takes it while the supervisor is still typing."""
-    heard, in_play = Counter(filter(None, coup.cards)), coup.status is Status.OPEN
-    unheard = (coup.after_silence or Kind.LOST_FRAMES in coup.flags) and coup.revision <= 1
-    if coup.source is Source.HAND or not (in_play or unheard or coup.source is Source.KEY_IN):
-        return False
-    if not heard:
-        return in_play and coup.after_silence and Kind.STALLED not in coup.flags
-    shared, most = (heard & Counter(keyed)).total(), min(heard.total(), len(keyed))
-    return shared < most if in_play and not coup.holds else 2 * shared < most
+    followed = coup.source is Source.READER and bool(coup.draws) and not coup.layout_in_doubt
+    return coup.after_break and followed and coup.revision <= 1
 
 
 def _rule_broken(tableau: Tableau, player: tuple[Card, ...], cards: tuple[Card, ...]) -> str:
-    first_four = cards[:SHORTEST_COUP]
-    player_drew, player_was_owed = len(player) == 3, judge(tableau, first_four).owed is Side.PLAYER
-    return reason(tableau, cards[:5] if player_drew and player_was_owed else first_four)
+    player_was_owed = judge(tableau, cards[:SHORTEST_COUP]).owed is Side.PLAYER
+    lawful = cards[: SHORTEST_COUP + (len(player) == 3 and player_was_owed)]
+    layout = judge(tableau, lawful)
+    return reason(Lie(*hands(layout.sides, lawful), layout.owed))
+
+
+def insert(turn: Turn, ruling: Ruling) -> Coup:
+    """Makes a coup with no cards, after the one that the ruling names. It takes no other coup's number."""
+    state = turn.state
+    before = state.find(ruling.shoe, ruling.coup) or (ruling.past and Coup.restored(ruling.past))
+    at_the_start = ruling.coup == 0 and 0 < ruling.shoe <= state.shoe.number
+    if not (at_the_start or (before and before.closed)):
+        raise Refused(
+            f"Shoe {ruling.shoe} has no closed coup {ruling.coup}. Name the coup that came before the missed one, "
+            "or 0 if it was the shoe's first."
+        )
+    in_this_shoe = sum(coup.shoe == ruling.shoe and coup.after is not None for coup in state.coups)
+    number = FIRST_INSERTED + max(in_this_shoe, ruling.inserted)
+    added = PastCoup(
+        ruling.shoe,
+        number,
+        before.rules if before else state.rules,
+        Status.HELD,
+        state.round_of(ruling.shoe, number),
+        dealer=before.dealer if before else "",
+        pack=before.pack if before else "",
+        after=before.after if before and before.after is not None else ruling.coup,
+    )
+    turn.emit(ev.Inserted(added))
+    return turn.fresh(Coup.restored(added))
 
 
 def set_card(turn: Turn, coup: Coup, ruling: Ruling) -> None:
     if coup.status in (Status.NEXT, Status.VOID):
-        raise Refused(f"{name_of(coup)} is {standing(coup)}. To give it cards, key in the whole coup.")
+        raise Refused(f"{coup} has no cards that stand. To give it cards, key in the whole coup.")
     if ruling.card is None:
         raise Refused("Give the card, such as 7H.")
     if coup.veiled and len(coup.draws) > 1:
-        raise Refused(f"{name_of(coup)} {CANNOT_BE_COMPARED}")
+        raise Refused(f"{coup} {CANNOT_BE_COMPARED}")
     index = _unread_at(coup, ruling.place) if ruling.action is Action.ENTER else _at(coup, ruling.place)
     old = coup.draws[index]
     known_to_all = not coup.secret and index < len(coup.layout.sides)  # or a refusal would tell its value
@@ -88,42 +110,30 @@ def set_card(turn: Turn, coup: Coup, ruling: Ruling) -> None:
             raise Refused("With that card the rules call for other draws. Key in the whole coup, or void it.")
         settle_as(turn, coup, draws)
     else:
-        cured = tuple(at for at, d in enumerate(coup.doubts) if _cures(turn.state, d, coup, edited, index))
+        cured = tuple(
+            at for at, each in enumerate(coup.holding) if _cures(turn.state, each, coup, edited, index)
+        )
         turn.emit(ev.Edited(coup.shoe, coup.number, draws, coup.holds, cured))
-        if _may_be_no_card(coup, edited, index):
-            what = "The reader may have given a card too many. Compare every card with the felt."
-            hold(turn, turn.fresh(coup), Kind.LOST_FRAMES, what, cause=Cause.TWIN, card=index + 1)
         _judge_again(turn, turn.fresh(coup))
 
 
-def _may_be_no_card(coup: Coup, edited: Coup, index: int) -> bool:
-    """It may have been noise, or a failed first scan of the next card. Only the cards on a screen were compared."""
-    shown = 0 if coup.secret else len(coup.layout.sides)
-    if coup.concealed or shown == len(coup.draws):
-        return False
-    same_as_the_next = edited.cards[index + 1 : index + 2] == [edited.cards[index]]
-    return coup.doubted(Cause.NOISE) or (same_as_the_next and index + 1 >= shown)
-
-
-def _cures(state: State, doubt: Doubt, coup: Coup, edited: Coup, index: int) -> bool:
-    """A card that is given answers only the doubts that were about it."""
+def _cures(state: State, finding: Finding, coup: Coup, edited: Coup, index: int) -> bool:
+    """A card that is given lifts only the holds that were about it."""
     old, new = coup.draws[index].card, edited.draws[index].card
-    match doubt.kind:
-        case Kind.UNREADABLE if doubt.card is not None:
-            return doubt.card not in edited.unread and index in coup.unread
-        case Kind.UNREADABLE if doubt.cause is not Cause.BURN and old is None:
+    match finding.cause:
+        case Cause.UNREAD if finding.draw is not None:
+            return finding.draw not in edited.unread and index in coup.unread
+        case Cause.UNREAD if old is None:
             return not edited.unread or (coup.shows_last and not coup.closed)
-        case Kind.IMPOSSIBLE_CARD if old and old != new:
-            if doubt.card == index:
-                return True
-            about = coup.cards[doubt.card] if doubt.card is not None and doubt.card < len(coup.draws) else old
-            one_too_many = coup.shoe == state.shoe.number and state.all_out.count(old) == state.shoe.decks + 1
-            others = (card for card in edited.cards if card and card != old and doubt.card is None)
-            still = any(
-                state.all_out.count(card) > state.shoe.decks for card in others
-            )  # format 1 names no card
-            return doubt.cause is not Cause.TAG and about == old and one_too_many and not still
-        case Kind.RESULT_MISMATCH if doubt.cause is Cause.VERDICT:
+        case Cause.COPY | Cause.TAG if old and old != new and finding.draw == index:
+            return True
+        case Cause.COPY if (
+            old and old != new and coup.shoe == state.shoe.number
+        ):  # its other copy was misread
+            too_many = {card for card in coup.cards if card and state.all_out.count(card) > state.shoe.decks}
+            about = too_many if finding.draw is None else set(coup.cards[finding.draw : finding.draw + 1])
+            return about == {old} and state.all_out.count(old) == state.shoe.decks + 1
+        case Cause.VERDICT | Cause.ON_SIX | Cause.CALL if finding.kind is Kind.RESULT_MISMATCH:
             return not edited.disagreement
     return False
 
@@ -132,19 +142,21 @@ def _judge_again(turn: Turn, coup: Coup) -> None:
     if not coup.closed:
         if not coup.shows_last:
             check_cards(turn, coup)
+        if not coup.concealed:
+            set_pace(turn)
         return
     if coup.layout.owed:
         check_cards(turn, coup)
         coup = turn.fresh(coup)
     if coup.layout.owed and not coup.holds:
         if can_reopen(turn.state, coup):
-            turn.emit(ev.Reopened())
+            reopen(turn)
             underdraw(turn)
             if not turn.coup.holds:
                 return
-            close_coup(turn, signalled=True)
+            end_coup(turn, Cause.CONTRADICTED)
         else:
-            hold(turn, coup, Kind.UNDERDRAW, "With that card, another was owed.", cards_and_rule(coup))
+            hold(turn, coup, Kind.UNDERDRAW, Cause.OWED_AFTER_ALL)
     decide(turn, turn.fresh(coup))
 
 
@@ -163,7 +175,7 @@ def _at(coup: Coup, place: str) -> int:
 
 def _unread_at(coup: Coup, place: str) -> int:
     if not (coup.unread and coup.holds):
-        raise Refused(f"{name_of(coup)} has no unread card. To change a card, correct it.")
+        raise Refused(f"{coup} has no unread card. To change a card, correct it.")
     if not place and len(coup.unread) > 1:
         raise Refused("Several cards are not known. Say which place this one has, such as P2.")
     index = _at(coup, place) if place else coup.unread[0]
@@ -181,17 +193,21 @@ def settle_as(turn: Turn, coup: Coup, draws: tuple[Draw, ...], keyed: bool = Fal
 
 
 def close_by_ruling(turn: Turn, coup: Coup, draws: tuple[Draw, ...], keyed: bool = False) -> None:
-    """Leaves the coup closed, with these cards and no doubt. What the reader may yet send of it is the table's."""
+    """Leaves the coup closed, with these cards and no hold. The dealer may be dealing on, so that is a break."""
     if coup.status is Status.NEXT:
-        if turn.state.shoe.burn_owed or turn.state.burns_between_coups:
-            doubt_place(turn, Cause.BURN)  # whether a burn is still to come is not known
-        turn.emit(ev.Opened(coup.shoe, coup.number, by_reader=False))
+        turn.emit(ev.Opened(coup.shoe, coup.number))
     if not coup.closed:
-        close_coup(turn)
-        use_surplus(turn, coup, as_told=False)
-        if coup.awaits_verdict:
-            doubt_place(turn, Cause.REST)
+        end_coup(turn, Cause.RULING)
+        give_up_surplus(turn, coup)
     turn.emit(ev.Edited(coup.shoe, coup.number, draws, (), keyed=keyed))
+
+
+def reopen(turn: Turn) -> None:
+    """It is as if the coup had just been closed too early."""
+    turn.emit(ev.Reopened())
+    if not turn.state.by_hand:
+        turn.signal(Signal.CARD)
+        turn.signal(Signal.ALL_DEALT)
 
 
 def can_reopen(state: State, coup: Coup) -> bool:
@@ -201,4 +217,4 @@ def can_reopen(state: State, coup: Coup) -> bool:
         following.bets or following.draws or following.flags or following.free or state.shoe.burn_owed
     )
     next_card_is_its_own = coup is state.latest and not state.drawn_since_close and state.cards_left > 0
-    return untouched and next_card_is_its_own and not coup.concealed
+    return untouched and next_card_is_its_own and state.following and not coup.concealed

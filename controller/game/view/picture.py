@@ -13,7 +13,7 @@ from controller.game.baccarat.roads import Score
 from controller.game.baccarat.settlement import Bet, Payout, SideWin
 from controller.game.baccarat.wagers import Limits, PayTable
 from controller.game.cards import Side, Winner
-from controller.game.coup import Status
+from controller.game.coup import Betting, Status
 from controller.game.inputs import Action
 from controller.game.misdeals.catalogue import Kind, Remedy
 
@@ -30,7 +30,7 @@ class Lamps(NamedTuple):
     tie: Light = Light.OFF
     card_to_player: Light = Light.OFF
     card_to_banker: Light = Light.OFF
-    misdeal: Light = Light.OFF  # on for a misdeal; blinking for a fault
+    misdeal: Light = Light.OFF  # on for a misdeal; blinking for a fault, or for a lost place
     buzzer: Light = Light.OFF
 
 
@@ -76,6 +76,19 @@ class View:
     by_hand: bool = False
     troubled: bool = False  # the coup on the felt is itself held or misdealt, and has no result
     side_wins: tuple[SideWin, ...] = ()
+    following: bool = True  # False: the table has lost its place, and shows no card and no winner
+    awaits_call: bool = False  # the dealer has yet to call, so his own displays give no total
+    round: str = ""  # of `coup`
+    next_round: str = ""  # of `next_coup`
+    takes_stakes: bool = False
+    betting: Betting | None = None  # where the house opens and closes bets
+    betting_seconds: float = 0.0  # how long they stay open, if a countdown closes them
+    shoe_is_over: bool = False
+
+    @property
+    def dealers_totals(self) -> tuple[int | None, int | None]:
+        """His call must come from the felt."""
+        return (None, None) if self.awaits_call else (self.player_total, self.banker_total)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +104,7 @@ class Hold:
     message: str
     player: tuple[str, ...]
     banker: tuple[str, ...]
-    messages: tuple[str, ...]  # what went wrong, one for each doubt
+    messages: tuple[str, ...]  # what went wrong, one for each finding
     accepting: str  # what accepting it would do; empty if it cannot be accepted
     advice: str  # what a supervisor does about the first of them
     accepted: Result | None  # what accepting it would settle
@@ -114,3 +127,4 @@ class Staff:
     next_pack: str
     no_reader: bool
     can_take_back: bool
+    second_supervisor: bool  # one alone cannot change a settled result

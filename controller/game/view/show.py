@@ -7,12 +7,14 @@ from controller.game.baccarat.judge import Result, result_of
 from controller.game.baccarat.roads import Score
 from controller.game.baccarat.settlement import side_wins
 from controller.game.cards import UNSEEN, Card, Side, Winner, total
-from controller.game.coup import Status
-from controller.game.doubt import Cause
+from controller.game.coup import Status, order_of_play
 from controller.game.inputs import Action, Ruling
 from controller.game.misdeals.catalogue import CATALOGUE, Kind, Remedy
+from controller.game.misdeals.finding import Cause
+from controller.game.misdeals.words import message, what
 from controller.game.play.attention import alert, attention, on_felt, owed
 from controller.game.play.coup import Coup
+from controller.game.play.stakes import locked
 from controller.game.play.state import State
 from controller.game.play.turn import Refused, Turn
 from controller.game.rulings.actions import rule
@@ -29,25 +31,26 @@ def lamps(state: State, journal_fault: bool = False) -> Lamps:
         return _JOURNAL_FAULT
     result = on_felt(state).result
     alarm = alert(state) is not None
-    return _lamps(result.winner if result else None, owed(state), alarm, state.buzzing, state.live)
+    blinks = not state.live or not (state.following or alarm)
+    return _lamps(result.winner if result else None, owed(state), alarm, state.buzzing, blinks)
 
 
 @cache
-def _lamps(winner: Winner | None, side: Side | None, alarm: bool, buzzing: bool, live: bool) -> Lamps:
+def _lamps(winner: Winner | None, side: Side | None, alarm: bool, buzzing: bool, blinks: bool) -> Lamps:
     return Lamps(
         _LIGHT[winner is Winner.PLAYER],
         _LIGHT[winner is Winner.BANKER],
         _LIGHT[winner is Winner.TIE],
         _LIGHT[side is Side.PLAYER],
         _LIGHT[side is Side.BANKER],
-        _LIGHT[alarm] if live else Light.BLINK,
+        Light.BLINK if blinks else _LIGHT[alarm],
         _LIGHT[alarm and buzzing],
     )
 
 
 def view(state: State, journal_fault: bool = False) -> View:
     coup = state.coup if journal_fault else on_felt(state)
-    player, banker = coup.hands()
+    player, banker = coup.hands() if state.following else ((), ())
     reader_fault = None if state.live else Fault.READER
     fault = Fault.JOURNAL if journal_fault else reader_fault
     misdeal = alert(state)
@@ -72,10 +75,8 @@ def view(state: State, journal_fault: bool = False) -> View:
         misdeal_coup=misdeal.coup.number if misdeal else None,
         fault=fault,
         prompt=prompt(state, coup, phase, fault),
-        lamps=_JOURNAL_FAULT
-        if journal_fault
-        else _lamps(winner, side, misdeal is not None, state.buzzing, state.live),
-        scores=tuple([_score(c.number, c.result) for c in state.coups if c.result and c.shoe == coup.shoe]),
+        lamps=lamps(state, journal_fault),
+        scores=_scores(state),
         pays=pays,
         limits=state.rules.limits,
         next_coup=state.coup.number,
@@ -84,7 +85,22 @@ def view(state: State, journal_fault: bool = False) -> View:
         by_hand=state.by_hand,
         troubled=coup.alert and coup.result is None,
         side_wins=side_wins(pays, coup.result, coup.free) if coup.result and coup.rules.pays == pays else (),
+        following=state.following,
+        awaits_call=state.awaits_call,
+        round=coup.round,
+        next_round=state.coup.round,
+        takes_stakes=not (journal_fault or state.coup.free or locked(state)),
+        betting=state.coup.betting if state.coup.status is Status.NEXT else None,
+        betting_seconds=state.coup.rules.betting_seconds,
+        shoe_is_over=state.shoe_is_over,
     )
+
+
+def _scores(state: State) -> tuple[Score, ...]:
+    coups = [coup for coup in state.coups if coup.shoe == state.shoe.number]
+    if coups and coups[0].after is not None:  # inserted coups are kept in front
+        coups.sort(key=lambda coup: order_of_play(coup.number, coup.after))
+    return tuple([_score(coup.number, coup.result) for coup in coups if coup.result])
 
 
 @lru_cache(maxsize=256)  # every view has the whole shoe's
@@ -108,7 +124,8 @@ def _phase(state: State, coup: Coup) -> Phase:
 def staff(state: State) -> Staff:
     coup, held = state.coup, attention(state)
     first_hold = held[0].message if held else ""
-    messages = (first_hold, state.shoe.unshuffled, (state.latest or coup).message, coup.message, coup.remark)
+    alarm = message(state.shoe.unshuffled) if state.shoe.unshuffled else ""
+    messages = (first_hold, alarm, (state.latest or coup).message, coup.message, coup.remark)
     play_has_begun = coup.number > 1 or coup.status is Status.OPEN
     return Staff(
         message=" ".join(dict.fromkeys(filter(None, messages))),
@@ -124,7 +141,8 @@ def staff(state: State) -> Staff:
         remarks=tuple(dict.fromkeys(m for m in messages if m and all(m != each.message for each in held))),
         no_reader=state.no_reader,
         next_pack=state.next_pack,
-        can_take_back=state.by_hand and coup.just_typed,
+        can_take_back=state.by_hand and bool(coup.typed or (state.shoe.burns_typed and not coup.draws)),
+        second_supervisor=state.rules.second_supervisor,
     )
 
 
@@ -141,7 +159,7 @@ def _hold(state: State, coup: Coup) -> Hold:
         Remedy.VOID if voids else Remedy.HOLD,
         coup.message,
         *coup.hands(),
-        messages=tuple(doubt.what or doubt.message for doubt in coup.doubts if doubt.message),
+        messages=tuple(filter(None, map(what, coup.holding))),
         accepting=accepting,
         advice=_advice(coup, voids),
         accepted=result_of(coup.rules.tableau, coup.cards) if settles else None,
@@ -152,7 +170,7 @@ def _hold(state: State, coup: Coup) -> Hold:
 def _advice(coup: Coup, voids: bool) -> str:
     if coup.status is Status.NEXT and coup.holds[0] is Kind.LOST_FRAMES:
         return "If no coup was dealt meanwhile, accept. If one was, key it in or void it."
-    if coup.doubted(Cause.BURN) and coup.draws and not voids:
+    if coup.secret and coup.draws and not (voids or coup.concealed):
         return "Key in the cards that are on the table, or void the coup."
     return CATALOGUE[coup.holds[0]].supervisor
 
@@ -181,8 +199,10 @@ def _accepting(state: State, coup: Coup) -> str:
         return f"The cards stand: {'a tie' if winner is Winner.TIE else f'{winner.title()} wins'}."
     if after.status is Status.VOID:
         return "The coup stays void."
-    if coup.doubted(Cause.STAKES) and not after.closed:
+    if coup.held_for(Cause.STAKES) and not after.closed:
         return f"The stakes stand on coup {coup.number}, and play goes on."
+    if coup.held_for(Cause.UNPLACED) and not after.closed:
+        return "Those cards were no coup. The hold is lifted."
     return (
         "The cards stand, and the coup is settled."
         if after.closed

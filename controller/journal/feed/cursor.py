@@ -8,7 +8,7 @@ from controller.journal.chain import checked, following
 from controller.journal.entry import Damaged, Entry, entries_named, making_sense
 from controller.journal.feed.kinds import FeedEvent
 from controller.journal.feed.telling import tell
-from controller.journal.feed.veils import with_veils
+from controller.journal.gaps import gap_among, on_record
 from controller.journal.store import BATCH, Journal
 from controller.journal.tail import check_tail
 from controller.journal.walk import Walk
@@ -33,6 +33,7 @@ class Cursor:
         self.behind = True  # `read` may have more at once
         self._path, self._walk = path, Walk()
         self._last: Entry | None = None
+        self._passed = 0  # while `_last` is None, it goes on at the first shoe that opens after this entry
         self._unread: list[FeedEvent] = []
         self._tail_checked = False
         with Journal.read(path) as journal:
@@ -63,9 +64,10 @@ class Cursor:
     def _read_into(self, events: list[FeedEvent], journal: Journal) -> int:
         """Gives the number of entries read."""
         if self._last is None:
-            if not (first := journal.select("ORDER BY seq LIMIT 1")):
+            due = max(self._passed + 1, journal.first_seq())
+            if not (first := journal.select("WHERE seq >= ? ORDER BY seq LIMIT 1", due)):
                 return 0
-            if first[0].seq > (due := (journal.archived() or (0,))[0] + 1):
+            if first[0].seq > due and not on_record(journal, due, first[0].seq - 1):
                 raise Damaged(f"{entries_named(due, first[0].seq - 1)} removed")
             events += self._begin(journal, first[0])
         assert self._last
@@ -75,12 +77,25 @@ class Cursor:
             fresh = len(entries) - 1
         except Damaged:  # somewhere among them: go up to it one by one
             entries, fresh = journal.select(where, self._last.seq, 2), BATCH
+        seq = self._last.seq
         if entries[:1] != [self._last]:
+            if on_record(journal, seq, seq):
+                return self._pass(seq)
             raise _gone(journal, self._last.seq, "The last event read")
-        for entry in following(journal, self._last, entries[1:]):
-            events += tell(self._walk, entry)
-            self._last = entry
+        try:
+            for entry in following(journal, self._last, entries[1:]):
+                events += tell(self._walk, entry)
+                self._last, seq = entry, entry.seq
+        except Damaged:
+            if not on_record(journal, seq + 1, seq + 1):
+                raise
+            return self._pass(seq)
         return fresh
+
+    def _pass(self, seq: int) -> int:
+        """A recovery has left a gap, and the rest of that shoe cannot be told."""
+        self._last, self._passed, self._walk = None, seq, Walk()
+        return BATCH
 
     def _begin(self, journal: Journal, opening: Entry) -> list[FeedEvent]:
         events = tell(self._walk, checked(journal, opening))
@@ -91,6 +106,10 @@ class Cursor:
         if not (parts := re.fullmatch(r"([0-9]{1,18})-[0-9a-f]{16}", wanted)):
             raise NotAPlace("That is not an event's id. Give the `id` of the last event handled, in full.")
         seq = int(parts[1])
+        opened = journal.query("SELECT max(seq) FROM entries WHERE opens IS NOT NULL AND +seq <= ?", seq)
+        if gap_among(journal, opened[0][0] or journal.first_seq(), seq):
+            self._pass(seq)
+            return
         # The entry that opens a shoe may first have ended the last one's coup, which takes that shoe to tell.
         for upto in (seq, seq - 1) if journal.select("WHERE seq = ?", seq) else ():
             where = "WHERE opens IS NOT NULL AND +seq <= ? ORDER BY opens DESC LIMIT 1"
@@ -109,7 +128,7 @@ class Cursor:
             if entry.seq == seq:
                 return tell(self._walk, entry)
             with making_sense(entry):
-                self._walk.past(with_veils(self._walk, entry))
+                self._walk.past(self._walk.read(entry))
         return []
 
 

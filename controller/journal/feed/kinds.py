@@ -6,7 +6,7 @@
 import json
 import sys
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NotRequired, get_args
 
 from typing_extensions import TypedDict
 
@@ -32,6 +32,7 @@ class Envelope(TypedDict):
 class _OfCoup(TypedDict):
     shoe: int
     coup: int
+    round: NotRequired[str]  # every event has it once it is told
 
 
 class ShoeEvent(TypedDict):
@@ -70,9 +71,30 @@ class TakenBackEvent(_OfCoup):
 
 
 class MarkEvent(_OfCoup):
-    """A burned card, or a change in where cards come from. `coup` is the one being dealt, or the next."""
+    """A burned card, or a change in the table's state. `coup` is the one being dealt, or the next."""
 
-    type: Literal["burn", "reader_lost", "reader_back", "by_hand", "by_reader"]
+    type: Literal[
+        "burn",
+        "reader_lost",
+        "reader_back",
+        "by_hand",
+        "by_reader",
+        "bets_open",
+        "bets_closed",
+        "place_lost",
+        "place_found",
+    ]
+
+
+class DealerEvent(_OfCoup):
+    """Another dealer is on duty, from the next coup to open. The counts are the outgoing dealer's."""
+
+    type: Literal["dealer"]
+    dealer: str
+    outgoing: str
+    coups: int
+    misdeals: int
+    holds: list[dict[str, int]]
 
 
 class CutCardEvent(TypedDict):
@@ -109,6 +131,8 @@ class RulingEvent(_OfCoup):
     action: str
     by: str
     key_switch: bool
+    proof: str
+    second: str
     before: SummaryRecord
     after: SummaryRecord
     holds: list[str]
@@ -124,7 +148,7 @@ class RulesEvent(TypedDict):
 
 Body = (
     ShoeEvent | CardEvent | RevealEvent | TakenBackEvent | MarkEvent | CutCardEvent | CoupRecord | VoidRecord
-    | HoldEvent | MisdealRecord | RulingEvent | CorrectionEvent | RulesEvent
+    | HoldEvent | MisdealRecord | RulingEvent | CorrectionEvent | RulesEvent | DealerEvent
 )  # fmt: skip
 
 

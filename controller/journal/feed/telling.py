@@ -4,34 +4,31 @@ The table shows a state only once a whole entry is applied, so only such states 
 its own `hands()` gives then, and never what a stored event holds. Nothing looks at a later entry.
 """
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from hashlib import sha256
 from itertools import zip_longest
 from typing import NamedTuple
 
 from controller.game import events as ev
-from controller.game.cards import RANKS, SUITS, UNSEEN
-from controller.game.misdeals.catalogue import CATALOGUE, Kind
+from controller.game.cards import UNSEEN
+from controller.game.misdeals.words import messages
 from controller.game.play.coup import Coup
 from controller.game.play.state import State
 from controller.journal.entry import Entry, iso_time, making_sense
 from controller.journal.feed import kinds
 from controller.journal.feed.kinds import Body, FeedEvent
-from controller.journal.feed.veils import with_veils
-from controller.journal.records import SummaryRecord, record_of
+from controller.journal.records import record_of, summary_record
 from controller.journal.walk import Walk
 
-_A_CARD = re.compile(rf"\b[{RANKS}][{SUITS}]\b")
 _IN_AN_ID = ("type", "shoe", "coup", "card", "player", "banker")
 
 
 def tell(walk: Walk, entry: Entry) -> list[FeedEvent]:
     """Takes the walk through the entry."""
     with making_sense(entry):
-        steps = [Step(before, event, walk.state) for before, event in walk.through(with_veils(walk, entry))]
-        bodies = [body for part in _by_shoe(steps) if part for body in Telling(part).bodies()]
+        steps = [Step(before, event, walk.state) for before, event in walk.through(walk.read(entry))]
+        bodies = [body for part in _by_shoe(steps) if part for body in Telling(part).with_rounds()]
     table, time = walk.state.table, iso_time(entry.time)
     events, alike = [], Counter[str]()
     for body in bodies:
@@ -99,7 +96,14 @@ class Telling:
         self._states = [steps[0].before, *(step.after for step in steps)]
         self._touched: list[tuple[int, int]] = []
 
-    def bodies(self) -> Iterator[Body]:
+    def with_rounds(self) -> Iterator[FeedEvent]:
+        for body in self._bodies():
+            told: FeedEvent = {**body}
+            if "coup" in told and not told.get("round"):
+                told["round"] = self._ends(told["shoe"], told["coup"])[1].round
+            yield told
+
+    def _bodies(self) -> Iterator[Body]:
         for step in self._steps:
             for coup in _changed(step):
                 if (named := (coup.shoe, coup.number)) not in self._touched:
@@ -131,7 +135,9 @@ class Telling:
             each.agrees_with(later) for each, later in zip(was, now + [Shown()] * len(was), strict=False)
         ]
         if not all(stands) or 0 < old.revision < new.revision:
-            yield kinds.CorrectionEvent(type="correction", shoe=shoe, coup=coup, **_summary(new))
+            yield kinds.CorrectionEvent(
+                type="correction", shoe=shoe, coup=coup, round=new.round, **summary_record(new.summary())
+            )
         # A kept card has had its event if it was drawn in the last coup, and not if it was taken for a burn.
         moved = any(
             type(e) is ev.Carried and after.coups is not before.coups for before, e, after in self._steps
@@ -169,15 +175,25 @@ class Telling:
                 yield kinds.MarkEvent(type="by_hand" if event.on else "by_reader", shoe=shoe, coup=coup)
             case ev.Configured() if before.rules != after.rules:
                 yield kinds.RulesEvent(type="rules", shoe=shoe, rules=after.rules.fingerprint)
+            case ev.BetsOpened():
+                yield kinds.MarkEvent(type="bets_open", shoe=shoe, coup=coup)
+            case ev.BetsClosed():
+                yield kinds.MarkEvent(type="bets_closed", shoe=shoe, coup=coup)
+            case ev.PlaceLost():
+                yield kinds.MarkEvent(type="place_lost", shoe=shoe, coup=coup)
+            case ev.Trusted() if after.following and not self._states[0].following:
+                yield kinds.MarkEvent(type="place_found", shoe=shoe, coup=coup)
+            case ev.DutySet(handover=ev.Handover(outgoing, shift, holds)):
+                yield kinds.DealerEvent(
+                    type="dealer", shoe=shoe, coup=coup, dealer=after.dealer, outgoing=outgoing,
+                    coups=shift.coups, misdeals=shift.misdeals, holds=[held._asdict() for held in holds],
+                )  # fmt: skip
             case ev.Held():
                 yield _hold(self._ends(event.shoe, event.coup)[1])
             case ev.Ruled():
                 yield _ruling(event, *self._ends(event.shoe, event.coup))
-            case ev.Misdeal() if (record := record_of(event)) and record["type"] == "misdeal":
-                record["message"] = _said(event.message, self._ends(event.shoe, event.coup)[1], [event.kind])
-                yield record
-            case ev.Settled() | ev.Voided() if record := record_of(event):
-                assert record["type"] == "coup" or record["type"] == "void"
+            case ev.Misdeal() | ev.Settled() | ev.Voided() if record := record_of(event, public=True):
+                assert record["type"] == "coup" or record["type"] == "void" or record["type"] == "misdeal"
                 yield record
 
 
@@ -191,35 +207,21 @@ def _changed(step: Step) -> list[Coup]:
     return changed
 
 
-def _summary(coup: Coup) -> SummaryRecord:
-    status, player, banker, winner = coup.summary()
-    return SummaryRecord(status=status, player=list(player), banker=list(banker), winner=winner)
-
-
 def _hold(coup: Coup) -> kinds.HoldEvent:
     player, banker = map(list, coup.hands())
     return kinds.HoldEvent(
         type="hold", shoe=coup.shoe, coup=coup.number, status=coup.status, kinds=list(coup.holds),
-        message=_said(coup.message, coup, coup.holds), player=player, banker=banker,
+        message=messages(coup.holding, public=True), player=player, banker=banker,
     )  # fmt: skip
 
 
 def _ruling(event: ev.Ruled, old: Coup, new: Coup) -> kinds.RulingEvent:
     """A reason is left out: in some words or other it may name any card, a burned one too."""
-    after = _summary(new)
-    before = _summary(old)
+    before, after = summary_record(old.summary()), summary_record(new.summary())
     if new.secret:
         before["player"], before["banker"] = after["player"], after["banker"]
     return kinds.RulingEvent(
         type="ruling", shoe=event.shoe, coup=event.coup, action=event.action, by=event.by,
         key_switch=event.key_switch, before=before, after=after, holds=list(new.holds),
+        proof="key" if event.key_switch else event.proof, second=event.second,
     )  # fmt: skip
-
-
-def _said(message: str, coup: Coup, about: Sequence[Kind]) -> str:
-    """A message is worded for staff, and may give a winner or a total without naming a card."""
-    player, banker = coup.hands()
-    telling = coup.secret or Kind.BURN_COUNT in about  # the number due is the first burned card's value
-    if not telling and {*_A_CARD.findall(message)} <= {*player, *banker}:
-        return message
-    return " ".join((f"Coup {coup.number}:", *(CATALOGUE[kind].happened for kind in about)))

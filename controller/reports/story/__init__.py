@@ -1,17 +1,24 @@
 """One coup, told in full from its stored entries. Whatever is still secret is left out, in the frames too."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from controller.game import inputs as inp
-from controller.game.baccarat.judge import place_names
-from controller.game.cards import UNSEEN
-from controller.game.play.reasons import reason
+from controller.game.baccarat.judge import hands, judge, place_names
+from controller.game.cards import UNSEEN, faces
+from controller.game.coup import Status
+from controller.game.misdeals.finding import Lie
+from controller.game.misdeals.words import reason
+from controller.game.play.coup import Coup
 from controller.journal.entry import Entry
 from controller.journal.records import record_of, stamped
 from controller.journal.store import Journal
 from controller.reports.story.frames import frame
-from controller.reports.story.recall import Past, Story, first_secret, recall, when
+from controller.reports.story.recall import NoSuchCoup, Past, Story, first_secret, recall, when
 from controller.reports.wagers import wager_names
+
+SHOES_CARRIED = 5
 
 
 def story(journal: Journal, shoe: int, coup: int) -> Story:
@@ -29,6 +36,9 @@ def story(journal: Journal, shoe: int, coup: int) -> Story:
         "table": past.table,
         "shoe": shoe,
         "coup": coup,
+        "round": told.round,
+        "after": told.after,
+        "called": told.called,
         **told.summary()._asdict(),
         "player_total": result.player_total if result else None,
         "banker_total": result.banker_total if result else None,
@@ -45,7 +55,7 @@ def story(journal: Journal, shoe: int, coup: int) -> Story:
         "message": told.message if told.holds else "",
         "clock_synced": all(moment.entry.synced for moment in past.moments),
         "cards": list(_cards(past, secret_from)),
-        "last_rule": "" if told.secret or not told.draws else reason(told.rules.tableau, told.cards),
+        "last_rule": "" if told.secret or not told.draws else _rule_after(told, len(told.draws)),
         "records": records,
         "bets": [bet._asdict() for bet in told.bets],
         "payouts": [payout._asdict() for payout in told.payouts],
@@ -53,6 +63,18 @@ def story(journal: Journal, shoe: int, coup: int) -> Story:
         "currency": told.rules.limits.currency,
         "frames": [frame(moment, past, secret_from) for moment in past.moments],
     }
+
+
+def story_of_round(journal: Journal, round_id: str) -> Story:
+    """An id ends with its shoe and coup. But stakes that stood through a change of shoe take theirs to a first coup."""
+    if named := re.fullmatch(r".+-(\d{1,9})-(\d{1,9})", round_id := round_id.strip()):
+        shoe, coup = map(int, named.groups())
+        for place in ((shoe, coup), *((later, 1) for later in range(shoe + 1, shoe + 1 + SHOES_CARRIED))):
+            with suppress(NoSuchCoup):
+                told = story(journal, *place)
+                if told["round"].casefold() == round_id.casefold() and told["status"] != Status.NEXT:
+                    return told
+    raise NoSuchCoup(f"{journal.path} has no round {round_id}. Give its whole id, or a shoe and a coup.")
 
 
 def _cards(past: Past, secret_from: int | None) -> Iterator[Story]:
@@ -77,10 +99,15 @@ def _cards(past: Past, secret_from: int | None) -> Iterator[Story]:
             "withheld": hidden,
             "place": place_names(sides)[index] if side else None,
             "surplus": surplus,
-            "rule": reason(coup.rules.tableau, coup.cards[:index]) if why else "",
+            "rule": _rule_after(coup, index) if why else "",
             "note": " ".join(notes),
             **when(_drawn_at(past, index)),
         }
+
+
+def _rule_after(coup: Coup, count: int) -> str:
+    layout = judge(coup.rules.tableau, coup.cards[:count])
+    return reason(Lie(*hands(layout.sides, faces(coup.cards[:count])), layout.owed))
 
 
 def _drawn_at(past: Past, index: int) -> Entry | None:

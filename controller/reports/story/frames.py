@@ -1,8 +1,9 @@
-"""What the table heard during a coup, entry by entry. One that could give away a card is withheld."""
+"""What the table heard during a coup, entry by entry. While its shoe is in play, no entry may give away a card."""
 
 from controller.game import events as ev
 from controller.game import inputs as inp
 from controller.game.cards import Card
+from controller.game.misdeals.words import what
 from controller.game.play.by_hand import WORDS
 from controller.game.play.coup import Coup
 from controller.reports.story.recall import Moment, Past, Story, names, when
@@ -10,13 +11,16 @@ from controller.reports.story.recall import Moment, Past, Story, names, when
 
 def frame(moment: Moment, past: Past, secret_from: int | None) -> Story:
     coup, happened, raw = past.coup, moment.happened, moment.entry.raw
-    hidden = moment.unplayed or _may_be_a_burn(moment, past) or _is_secret(moment, coup, secret_from)
-    what = "Burned card" if _burns(moment) else _describe(happened, hidden)
-    graver = [e.what or e.message for e in moment.events if isinstance(e, ev.Escalated) and names(e, coup)]
+    secret = moment.unplayed or _may_be_a_burn(moment, past) or _is_secret(moment, coup, secret_from)
+    hidden = secret and not past.played_on
+    told = "Burned card" if _burns(moment) and hidden else _describe(happened, hidden)
+    graver = [what(e.finding) for e in moment.events if isinstance(e, ev.Escalated) and names(e, coup)]
     return {
         "seq": moment.entry.seq,
         **when(moment.entry),
-        "what": ". ".join([what, *graver, "Not played"] if moment.unplayed else [what, *graver]),
+        "what": ". ".join(
+            each.removesuffix(".") for each in [told, *graver, *["Not played"] * moment.unplayed]
+        ),
         "withheld": hidden and bool(raw),
         "raw": "" if hidden else raw.hex(" ").upper(),
     }
@@ -71,6 +75,10 @@ def _describe(happened: inp.Input, hidden: bool) -> str:
             typed = "(withheld)" if hidden and word not in WORDS else word
             typed = "the last card taken back" if word == "UNDO" else typed
             return f"Typed by {by}: {typed}" if by else f"Typed: {typed}"
+        case inp.End(called):
+            return f"Close, calling {called.title()}" if called else "Close"
+        case inp.Burn(card):
+            return f"Burned card: {face(card)}"
         case inp.Remark(text):
             return text
         case inp.Shown(side, number, card):
@@ -93,12 +101,13 @@ def _describe(happened: inp.Input, hidden: bool) -> str:
 
 
 _PLAIN: dict[type, str] = {
-    inp.End: "Close",
+    inp.Clear: "Table clear",
+    inp.SetLimits: "Limits changed",
     inp.Standby: "Standby",
     inp.StrayDrawn: "Extra card drawn",
     inp.StrayKept: "Extra card kept as the first card",
     inp.Quit: "Coup abandoned by the shoe",
-    inp.Stalled: "Controller stalled",
+    inp.Frozen: "Controller frozen",
     inp.NewShoe: "New shoe",
     inp.Cut: "Cut card",
     inp.Gap: "Frames missing",

@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 
 from controller.daemon import clock
 from controller.daemon.inbox import Arrival
-from controller.daemon.loop import STALL_MS
 from controller.daemon.recorder import Recorder
 from controller.game.cards import POINTS
 from controller.game.inputs import CardRead, Connected, Started
@@ -22,6 +21,7 @@ from controller.problem import Problem
 from controller.technician.finding import Finding, fail, ok
 from drivers.panel.lamps import LampBank
 
+SLOWEST_MS = 1000
 USUAL_MS = 100  # a dealer notices a lamp that is later than this
 
 
@@ -59,6 +59,6 @@ def _cards_to_lamps(path: Path, bank: LampBank) -> Iterator[float]:
 def _judged(subject: str, what: str, seconds: list[float]) -> Finding:
     usual, slowest = 1000 * median(seconds), 1000 * max(seconds)
     words = f"{what} takes {usual:.1f} ms (median of {len(seconds)}). The slowest took {slowest:.1f} ms."
-    if usual <= USUAL_MS and slowest <= STALL_MS:
+    if usual <= USUAL_MS and slowest <= SLOWEST_MS:
         return ok(subject, words)
-    return fail(subject, f"{words} The limits are {USUAL_MS} ms and {STALL_MS} ms. Use a faster SD card.")
+    return fail(subject, f"{words} The limits are {USUAL_MS} ms and {SLOWEST_MS} ms. Use a faster SD card.")

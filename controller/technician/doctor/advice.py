@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from controller.settings.config import Config
+from controller.settings.config import NO_RESULT_OF_THEIR_OWN, Config
 from controller.settings.reader import Reader
 from controller.technician.doctor.deduce import Deduced
 from controller.technician.doctor.listening import Hearing, has_speed
@@ -13,7 +13,7 @@ from drivers.readers.codec import codec_for
 from drivers.readers.line import PARITIES
 
 CODES_FILE = "cards.csv"
-CLOSE = '# Add this, or change the key if the config has a [coup] section.\n[coup]\nclose = "button"\n'
+CLOSE = '# Change this key in the config.\n[coup]\nclose = "call"\n'
 SECTION = "Put this in place of the config's [reader] section. Keep any [reader.codes]."
 
 
@@ -95,12 +95,14 @@ def _wanted(reader: Reader, folder: Path, found: Deduced, baud: int) -> Reader:
 
 def _house(config: Config, reader: Reader, found: Deduced) -> Iterator[Finding]:
     """What the table must do for itself, with such a reader."""
-    if not found.closes and config.coup.close == "reader":
-        fix = 'the result button must. Set coup.close = "button", or "timer" for a table with no button.'
-        if reader.protocol == "bee-tek":
-            yield Finding("FAIL", "close", f"This shoe never closes a coup, so {fix}", CLOSE)
-        else:
-            yield Finding("warn", "close", f"No END was heard. Unless it sends one, {fix}", CLOSE)
+    if config.coup.close == "reader" and reader.protocol == "bee-tek":
+        yield Finding("FAIL", "close", "This shoe never closes a coup, so the dealer must call it.", CLOSE)
+    elif config.coup.close == "reader" and not found.closes:
+        yield Finding("warn", "close", "No END was heard. Unless it sends one, the dealer must call.", CLOSE)
+    elif config.coup.close is None and reader.protocol in NO_RESULT_OF_THEIR_OWN:
+        yield ok(
+            "close", "The dealer closes each coup by calling it: fit the Player, Banker and Tie buttons."
+        )
     if (found.unknown or reader.burn_mode_deals) and not found.marks_burns and config.rules.burn_marked:
         yield warn(
             "burn",

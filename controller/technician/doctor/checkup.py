@@ -5,12 +5,14 @@ import os
 import pwd
 import re
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
 from controller.daemon.clock import synchronised
 from controller.game.cards import POINTS
+from controller.journal import upkeep
 from controller.problem import Problem
 from controller.settings.config import Config
 from controller.technician import access, service
@@ -143,6 +145,10 @@ class Machine:
             yield (fail if free < LEAST_FREE else warn)("disk", f"Only {room} Free some space.")
         else:
             yield ok("disk", room)
+        if nearest == journal and journal.is_file():
+            for subject, words in upkeep.warnings(journal, time.time_ns() // 1_000_000).items():
+                if subject != "disk" or free >= LOW_FREE:
+                    yield warn(subject, words)
 
     def memory(self) -> Iterator[Finding]:
         limits = ", ".join(

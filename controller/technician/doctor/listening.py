@@ -39,7 +39,7 @@ def identify(reader: Reader, seconds: float) -> Hearing:
     with closing(open_port(reader)) as port:
         for baud in cycle(dict.fromkeys([configured, *(BAUDS if has_speed(reader) else ())])):
             port.set_baud(baud)
-            listener.opened(time.monotonic(), b"", waiting=False)
+            listener.opened(time.monotonic(), b"")
             chunks: list[Chunk] = []
             found, until = None, deadline
             while burst := _burst(port, listener, until):

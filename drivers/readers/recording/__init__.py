@@ -91,7 +91,7 @@ class Recording:
         recent: deque[Input] = deque(maxlen=TAGS_IN_RANGE)
         for piece, heard in self._typed() if self._is_typed else self._decoded():
             if piece.after_break and begun and not self.numbered:  # numbered frames show their own gaps
-                yield Connected(numbered=False)
+                yield Connected(numbered=False, recent=False)
             begun |= bool(heard)
             if window and piece.seconds is not None:
                 repeats.silent(piece.seconds)

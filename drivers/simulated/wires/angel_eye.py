@@ -11,7 +11,7 @@ from functools import reduce
 from operator import xor
 from random import Random
 
-from drivers.simulated.deal import Ending, Message, Mistake
+from drivers.simulated.deal import Message, Mistake
 from drivers.simulated.house import House
 from drivers.simulated.punto_banco import BANKER, PLAYER, RANKS, TIE, hands, winner
 from drivers.simulated.wires.wire import BETS, BURN, CARD, RESULT, SHOW, Dealing, Place, Setup, Wire, longer
@@ -31,7 +31,7 @@ class AngelEye(Wire):
     """Cards are drawn face down, and shown together before the result."""
 
     protocol = "angel-eye"
-    referees = conceals = True
+    referees = conceals = names_hands = True
     unsaid: Collection[str] = ("cut_card",)
     busy = False  # set it, and commands are refused
 
@@ -45,6 +45,9 @@ class AngelEye(Wire):
 
     def new_shoe(self) -> list[Message]:
         return self.restart()
+
+    def clear(self) -> list[Message]:
+        return []  # it finds its own place
 
     def restart(self) -> list[Message]:
         self._face_down, self._kept = [], False
@@ -113,7 +116,7 @@ class AngelEye(Wire):
         changed, self._told_locked = self.locked != self._told_locked, self.locked
         return [self._frame("L", 0x80 + self.locked, pause=0)] if changed else []
 
-    def report(self, coup: Dealing) -> tuple[list[Message], Ending | None]:
+    def report(self, coup: Dealing) -> list[Message]:
         before, messages = self._last, list[Message]()
         for index, place in enumerate(self._places(coup)):
             if index == coup.cut_at:
@@ -126,20 +129,18 @@ class AngelEye(Wire):
                 messages += self.cut()
             messages += self.surplus(coup.surplus, Place(PLAYER, 1), coup.kept)
         if not coup.finished:
-            return messages + (self.quit() if coup.quit else []), None
+            return messages + (self.quit() if coup.quit else [])
         wrong = coup.mistake is Mistake.RESULT_MISMATCH
         messages += self.result(*hands(coup.cards, self.house.tableau), wrong)
 
-        ending, standby = None, not coup.kept and self._random.random() < 0.6
+        standby = not coup.kept and self._random.random() < 0.6
         if coup.mistake is Mistake.LOST_FRAMES:
             lost = self._gap(messages, before)
-            values = range(len(messages) - 1 - len(coup.cards), len(messages) - 1)
-            ending = Ending.HELD if set(lost) & set(values) else Ending.SETTLED
-            standby |= len(lost) == 8  # or the next coup's first frame could pass for a repeat
+            standby |= len(lost) == 8  # or, flat out, the next coup's first frame could pass for a copy
             for index in lost:
                 messages[index] = messages[index]._replace(data=b"")
-        messages += self._house_close()
-        return [*messages, self._frame("P", pause=BETS)] if standby else longer(messages, BETS), ending
+        messages += self._house_close(winner(*hands(coup.cards, self.house.tableau)))
+        return [*messages, self._frame("P", pause=BETS)] if standby else longer(messages, BETS)
 
     def _gap(self, messages: Sequence[Message], before: bytes) -> range:
         """Up to eight frames to lose. Nine, or eight between two equal frames, would leave no trace."""

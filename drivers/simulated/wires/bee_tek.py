@@ -20,7 +20,7 @@ class BeeTek(Wire):
     unsaid = ("new_shoe", "cut_card")
 
     def __init__(self, random: Random, house: House, setup: Setup) -> None:
-        close = "button" if house.close == "reader" else house.close
+        close = "call" if house.close == "reader" else house.close
         marked = house.burn_marked and not setup.burn_mode_deals
         super().__init__(random, house._replace(close=close, burn_marked=marked), setup)
         self._mode = BURN_MODE if setup.burn_mode_deals else GAME

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import xor
 from random import Random
 
-from drivers.simulated.deal import Ending, Message, Mistake
+from drivers.simulated.deal import Message, Mistake
 from drivers.simulated.house import House
 from drivers.simulated.punto_banco import NEW_DECK
 from drivers.simulated.wires.wire import BURN, CARD, RESULT, SHOW, Dealing, Place, Setup, Wire
@@ -46,6 +46,16 @@ class TextReader(Wire):
     def result(self, player: Sequence[str], banker: Sequence[str]) -> list[Message]:
         return [self._line(self._code("END"), RESULT)] if self.house.close == "reader" else []
 
+    def call(self, called: str) -> list[Message]:
+        return [self._line(self._code(f"END:{called[0].upper()}"), RESULT)]
+
+    def clear(self) -> list[Message]:
+        return [self._line(self._code("CLEAR"), BURN)]
+
+    @property
+    def buttons(self) -> set[str]:
+        return {"result"} if self.house.close == "button" else set()
+
     def _label(self, place: Place) -> str:
         return ""
 
@@ -80,6 +90,8 @@ class TextReader(Wire):
 class Labelled(TextReader):
     """It says which hand each card went to."""
 
+    names_hands = True
+
     def hides(self) -> dict[Mistake, str]:
         return {mistake: why for mistake, why in super().hides().items() if mistake is not Mistake.WRONG_SIDE}
 
@@ -102,9 +114,9 @@ class Antennas(Labelled):
 class Rfid(TextReader):
     """It repeats a tag while that is in range, and two tags in range alternate."""
 
-    def report(self, coup: Dealing) -> tuple[list[Message], Ending | None]:
+    def report(self, coup: Dealing) -> list[Message]:
         """Now and then the dealer is quick, and a card comes while the last is still in range."""
-        messages, ending = super().report(coup)
+        messages = super().report(coup)
         mixed = messages[:2]
         for message in messages[2:]:
             before, last = mixed[-2:]
@@ -113,7 +125,7 @@ class Rfid(TextReader):
             if next_tag and self._random.random() < 0.3:
                 last = last._replace(pause=REPEAT)
                 mixed[-2:] = [last, message, last, message, last]
-        return mixed, ending
+        return mixed
 
     def _in_range(self, label: str, code: str, pause: float) -> list[Message]:
         repeats = [self._line(label + code, REPEAT)] * self._random.randint(1, 4)

@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
-from drivers.simulated.deal import Ending, Message, Mistake
+from drivers.simulated.deal import Message, Mistake
 from drivers.simulated.house import House
-from drivers.simulated.punto_banco import BANKER, PLAYER, hands, sides_of
+from drivers.simulated.punto_banco import BANKER, PLAYER, TIE, hands, sides_of, winner
 
 # Seconds after each act, which make about a coup a minute.
 BURN, CARD, SHOW, RESULT, BETS = 1.0, 2.5, 1.5, 8.0, 30.0
@@ -51,6 +51,7 @@ class Wire(ABC):
 
     protocol: str  # the `reader.protocol` that reads it
     referees = False  # it numbers its frames, gives its own result, and says what becomes of a surplus card
+    names_hands = False
     conceals = False  # values come only after the last draw
     quits = False  # it has `quit`
     unsaid: Collection[str] = ()  # the buttons that stand in for words that it lacks
@@ -58,7 +59,8 @@ class Wire(ABC):
     locked = False
 
     def __init__(self, random: Random, house: House, setup: Setup) -> None:
-        self._random, self.house, self.setup = random, house, setup
+        self._random, self.setup = random, setup
+        self.house = house._replace(close=house.close or ("reader" if self.referees else "call"))
 
     @property
     def settings(self) -> dict[str, object]:
@@ -74,14 +76,16 @@ class Wire(ABC):
     @property
     def buttons(self) -> set[str]:
         """Those that its dealer presses."""
-        return {*self.unsaid, "result"} if self.house.close == "button" else set(self.unsaid)
+        closing = {"button": {"result"}, "call": {PLAYER, BANKER, TIE}}.get(self.house.close, set())
+        return {*self.unsaid, *closing}
 
     def hides(self) -> dict[Mistake, str]:
         """The mistakes that a table cannot see through it, each with the way to see it."""
         hidden = {Mistake.WRONG_SIDE: "It needs a reader that sees the felt: antennas, or text with labels."}
         if not self.referees:
-            for mistake in (Mistake.RESULT_MISMATCH, Mistake.LOST_FRAMES):
-                hidden[mistake] = "This reader has no result and no numbering. Use the angel-eye protocol."
+            hidden[Mistake.LOST_FRAMES] = "This reader has no numbering. Use the angel-eye protocol."
+        if not self.referees and self.house.close != "call":
+            hidden[Mistake.RESULT_MISMATCH] = 'Nothing else says who won. Set coup.close = "call".'
         if self.house.close == "timer":
             hidden[Mistake.UNDERDRAW] = "A timer never closes a coup early. Choose another coup.close."
         return hidden
@@ -108,6 +112,13 @@ class Wire(ABC):
     def cut(self) -> list[Message]:
         return [Message(b"", CARD, "cut_card")]
 
+    def clear(self) -> list[Message]:
+        """Table clear."""
+        return [Message(b"", BURN, "clear")]
+
+    def call(self, called: str) -> list[Message]:
+        return [Message(b"", RESULT, called)]
+
     def restart(self) -> list[Message]:
         """It is switched off and on."""
         return []
@@ -123,18 +134,23 @@ class Wire(ABC):
         """What it has to tell since it last did, such as that it is now locked."""
         return []
 
-    def close(self, player: Sequence[str], banker: Sequence[str]) -> list[Message]:
+    def close(self, player: Sequence[str], banker: Sequence[str], wrong: bool = False) -> list[Message]:
         """The close, in the house's way."""
-        return self.result(player, banker) + self._house_close()
+        called = winner(player, banker)
+        if wrong:
+            called = self._random.choice([other for other in (PLAYER, BANKER, TIE) if other != called])
+        return self.result(player, banker) + self._house_close(called)
 
-    def _house_close(self) -> list[Message]:
+    def _house_close(self, called: str) -> list[Message]:
+        if self.house.close == "call":
+            return self.call(called)
         if self.house.close == "timer":
             quiet = self.house.quiet_seconds + 0.5
             return [Message(b"", max(quiet, RESULT), least=quiet)]
         return [Message(b"", RESULT, "result")] if self.house.close == "button" else []
 
-    def report(self, coup: Dealing) -> tuple[list[Message], Ending | None]:
-        """The coup's messages, and its ending where this reader is what decides it."""
+    def report(self, coup: Dealing) -> list[Message]:
+        """The coup's messages."""
         places = self._places(coup)
         order = list(range(coup.carried, len(coup.cards)))
         early = max(self.unordered - coup.carried, 0)
@@ -156,8 +172,9 @@ class Wire(ABC):
             side = BANKER if Place(PLAYER, 3) in places else PLAYER
             messages += self.surplus(coup.surplus, Place(side, 3), coup.kept)
         if coup.finished:
-            messages = longer(messages + self.close(*hands(coup.cards, self.house.tableau)), BETS)
-        return messages, None
+            wrong = coup.mistake is Mistake.RESULT_MISMATCH
+            messages = longer(messages + self.close(*hands(coup.cards, self.house.tableau), wrong), BETS)
+        return messages
 
     def _places(self, coup: Dealing) -> list[Place]:
         """Where the dealer puts each card."""

@@ -54,13 +54,13 @@ def frames(model, cards):
 
 @pytest.fixture
 def table(tmp_path, monkeypatch):
-    """`wires` gives the lamp or the button that is really on a pin, where that is not the config's."""
+    """`wires` and `buttons` give the lamp and the button that is really on a pin, where that is not the config's."""
     config, pins = tmp_path / "table.toml", mock_factory()
     monkeypatch.setattr(panel, "pi_factory", lambda chip: pins)
 
-    def commission(*options, sent=None, felt=DECK, protocol="text", more="", wires=None):
+    def commission(*options, sent=None, felt=DECK, protocol="text", more="", wires=None, buttons=None):
         config.write_text(f'[reader]\nprotocol = "{protocol}"\nport = "port"\n{more}')
-        settings, wires = load(config), wires or {}
+        settings, wires, buttons = load(config), wires or {}, buttons or {}
 
         def answer(question):
             if drawn := re.match(r"Card (\d+): (\w\w),", question):
@@ -71,7 +71,7 @@ def table(tmp_path, monkeypatch):
         def tell(_, words):
             if words.startswith("Draw one deck"):
                 Thread(target=send, args=[lines(felt) if sent is None else sent]).start()
-            elif words.startswith("Within") and (button := wires.get(name := words.split()[-1], name)):
+            elif words.startswith("Within") and (button := buttons.get(name := words.split()[-1], name)):
                 Thread(target=press, args=[pins.pin(settings.buttons.fitted()[button])]).start()
 
         def send(data):
@@ -108,6 +108,7 @@ def test_a_sound_table_passes_and_the_page_says_who_and_what(table, tmp_path):
     assert "By             Ana &lt;T-7&gt;" in (tmp_path / "page.html").read_text()
     assert sorted(path.name for path in tmp_path.iterdir()) == [
         "journal.db",
+        "journal.db-mark",
         "page.html",
         "port",
         "table.toml",
@@ -163,8 +164,8 @@ def test_two_cards_swapped_in_the_codes_file_fail_the_full_run(table, tmp_path):
 
 
 def test_swapped_lamps_and_dead_or_swapped_buttons_fail(table):
-    swaps = {"player": "banker", "banker": "player", "accept": "void", "void": "accept"}
-    done = table(wires=swaps | {"tie": "none", "silence": None})
+    lamps = {"player": "banker", "banker": "player", "tie": "none"}
+    done = table(wires=lamps, buttons={"accept": "void", "void": "accept", "silence": None})
     assert (done.status, done.page.count("FAIL lamps"), done.page.count("FAIL buttons")) == (1, 3, 3)
     assert "lamps.player (GPIO17, pin 11) was switched on, and banker came on" in done.page
     assert "lamps.tie (GPIO22, pin 15) was switched on, and nothing came on" in done.page
@@ -202,7 +203,7 @@ def test_the_journal_notes_each_run_and_the_table_then_plays(tmp_path):
     assert (given_up.returncode, rig.export()) == (1, [])
     with rig:
         assert "The table is running" in rig.cli("commission", "--by", "Ana").stderr
-        rig.send("9S 2H KD 3C END")
+        rig.send("CLEAR 9S 2H KD 3C END")
         rig.wait_view(winner="player", coup=1)
         assert "Commissioning, by Ana: FAIL." in rig.cli("log").stdout
         assert rig.cli("verify").returncode == 0

@@ -42,7 +42,7 @@ def each_second(*scans):
 
 
 def a_coup(wire):
-    messages = wire.report(Dealing(("2S", "AC", "TH", "2D", "4D", "4H")))[0]
+    messages = wire.report(Dealing(("2S", "AC", "TH", "2D", "4D", "4H")))
     times = accumulate((message.pause for message in messages), initial=0)
     return [Chunk(at, message.data) for at, message in zip(times, messages, strict=False) if message.data]
 
@@ -99,7 +99,7 @@ def test_a_bee_tek_in_burn_mode_is_told_with_what_else_it_needs(doctor):
     burned = each_second(*(f" [Manual Burn Cards]<Card:{card}> " for card in ("4S", "10H", "KD", "2C")))
     assert doctor(burned, protocol="bee-tek")["burn_mode_deals"]
     assert "Every card came in burn mode" in doctor.said and "burn_marked = false" in doctor.said
-    assert doctor.pasted["coup"] == {"close": "button"}
+    assert "coup" not in doctor.pasted, "the dealer calls, as by default"
     assert doctor([*burned, Chunk(9, b"[Game]<Card:4S>")], protocol="bee-tek") == {}
 
 

@@ -31,11 +31,11 @@ def contents(root):
     }
 
 
-def test_it_installs_every_unit_and_enables_only_the_daemon(install, tmp_path):
+def test_it_installs_every_unit_and_enables_only_the_daemon_and_its_backup(install, tmp_path):
     install()
     units = tmp_path / "etc/systemd/system"
     assert {u.name for u in units.glob("*.service")} == {u.name for u in shipped("systemd").glob("*.service")}
-    assert [link.name for link in units.glob("*.wants/*")] == ["shoectl.service"]
+    assert {link.name for link in units.glob("*.wants/*")} == {"shoectl.service", "shoectl-backup.timer"}
     assert 'SYMLINK+="shoe"' in (tmp_path / "etc/udev/rules.d/70-shoectl.rules").read_text()
     assert (tmp_path / "etc/passwd").read_text().startswith("shoectl:")
     groups = [line.split(":") for line in (tmp_path / "etc/group").read_text().splitlines()]
@@ -44,7 +44,7 @@ def test_it_installs_every_unit_and_enables_only_the_daemon(install, tmp_path):
 
 def test_an_upgrade_leaves_a_disabled_daemon_disabled(install, tmp_path):
     install()
-    (link,) = tmp_path.glob("etc/systemd/system/*.wants/*")
+    (link,) = tmp_path.glob("etc/systemd/system/*.wants/*.service")
     link.unlink()
     (tmp_path / "etc/systemd/system/shoectl.service").write_text("# an older release's")
     install()

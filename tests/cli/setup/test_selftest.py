@@ -1,4 +1,5 @@
 import socket
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -51,6 +52,8 @@ def run(tmp_path, monkeypatch):
                 def press_then_walk(*arguments):
                     for gpio in gpios:
                         panel.factory.pin(gpio).drive_low()
+                        time.sleep(0.05)
+                        panel.factory.pin(gpio).drive_high()
                     return walk(*arguments)
 
                 monkeypatch.setattr(selftest, "walk", press_then_walk)

@@ -4,6 +4,7 @@ import logging
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -67,8 +68,13 @@ def test_each_button_reaches_the_loop():
     with opened(heard.extend) as panel:
         for count, gpio in enumerate((5, 6, 13, 19, 20, 21), start=1):
             panel.factory.pin(gpio).drive_low()
+            time.sleep(0.05)
+            panel.factory.pin(gpio).drive_high()
             until(lambda count=count: len(heard) == count)
-    assert heard == [(Pressed(button), b"") for button in Button]
+    assert heard == [
+        (Pressed(Button(button)), b"")
+        for button in ("result", "new_shoe", "cut_card", "silence", "accept", "void")
+    ]
 
 
 @pytest.mark.skipif(any(Path("/dev").glob("gpiochip*")), reason="this machine has pins")
@@ -139,7 +145,7 @@ def test_four_rows_add_the_coup_the_totals_and_the_code():
     ],
 )
 def test_under_a_reader_fault_each_display_names_the_coup_that_the_key_would_rule_on(size, pages):
-    held = Felt().deal("9S ?? KD 3C END 2H").view
+    held = Felt().deal("9S ? KD 3C END 2H").view
     assert (held.misdeal, held.misdeal_coup) == (Kind.UNREADABLE, 1)
     with opened(digits={"enabled": True}, lcd={"enabled": True, "size": size}) as panel:
         show(panel, replace(held, fault=Fault.READER, prompt="Reader fault. Stop dealing"))

@@ -53,7 +53,7 @@ def test_filters(log, options, shown):
 
 
 def test_a_coup_is_shown_as_finally_ruled_in_house_time_with_its_ruling(log):
-    assert log("--shoe", "1").stdout.splitlines()[:2] == [
+    assert log("--shoe", "1").stdout.splitlines()[1:3] == [
         "2027-01-15 09:00:08  Shoe 1 coup 1: Banker wins. Player 7S KD (7), Banker 8H KC (8). Corrected.",
         '2027-01-15 09:00:19  Shoe 1 coup 1: Ruling "correct" by S-104: test',
     ]

@@ -161,7 +161,7 @@ def test_a_bad_sheet_names_its_line(replay, sheet, says):
 
 def test_our_own_export_gives_its_coups_back(replay, tmp_path):
     with Rig(tmp_path) as rig:
-        rig.send("9S 2H KD 3C 5H END  ? 2H KD 3C END  SHOE  2S AC TH 2D 4D 4H END")
+        rig.send("9S 2H KD 3C END  ? 2H KD 3C END  SHOE  2S AC TH 2D 4D 4H END")
         rig.wait_view(winner="banker")
     for options in ((), ("--decimal-comma",)):
         arguments = ["export", "--config", str(rig.config), "--format", "csv", *options]

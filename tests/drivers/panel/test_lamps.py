@@ -27,13 +27,14 @@ def bank(pins):
 
 @pytest.mark.parametrize(("old", "new"), [*permutations(["player", "banker", "tie"], 2)])
 def test_the_old_winner_goes_off_before_the_new_comes_on_and_no_other_pin_is_touched(
-    bank, monkeypatch, old, new
+    bank, pins, monkeypatch, old, new
 ):
     bank.show(Lamps(**{old: Light.ON}, misdeal=Light.ON))
     writes = []
-    monkeypatch.setattr(BoundedPin, "_change_state", lambda pin, level: writes.append((str(pin), level)))
+    monkeypatch.setattr(BoundedPin, "_change_state", lambda pin, level: writes.append((pin, level)))
     bank.show(Lamps(**{new: Light.ON}, misdeal=Light.ON, buzzer=Light.ON))
-    assert writes == [(f"GPIO{GPIOS[old]}", False), (f"GPIO{GPIOS[new]}", True)]
+    own = [(pin, level) for pin, level in writes if pin.factory is pins[old].factory]
+    assert own == [(pins[old], False), (pins[new], True)]
 
 
 def test_a_fault_blinks_and_a_misdeal_is_steady(bank, pins, monkeypatch):

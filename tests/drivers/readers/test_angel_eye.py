@@ -130,20 +130,6 @@ def test_a_preset_among_the_draws_is_no_gap_even_a_byte_at_a_time():
     assert len(readings) == 5 and inp.Gap() not in readings
 
 
-@pytest.mark.parametrize("coup", [OPEN_COUP, CONCEALED_COUP])
-def test_a_run_of_frames_that_comes_twice_gives_no_card_twice(coup):
-    frames = numbered(*coup)
-    for length in {*range(2, len(frames) + 1)} - {9}:
-        again = read(*(each * 3 for each in frames + frames[-length:]))[len(frames) :]
-        assert again[0] == inp.Gap()
-        assert not any(getattr(each, "card", None) for each in again)
-
-
-def test_play_goes_on_after_a_run_that_came_twice():
-    *frames, following = numbered(*OPEN_COUP, ("D", 0x81, 0xB9))
-    assert read(*frames, *frames, following)[len(frames) :] == [inp.Gap(), inp.Drawn("player", 1, "9S")]
-
-
 @pytest.mark.parametrize("coup", [OPEN_COUP, CONCEALED_COUP[:-1]])
 def test_the_same_cards_dealt_again_in_sequence_are_played(coup):
     assert read(*numbered(*coup * 10)) == read(*numbered(*coup)) * 10

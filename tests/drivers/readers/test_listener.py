@@ -150,7 +150,6 @@ def test_bytes_that_make_no_message_are_one_fault_that_names_the_cause_and_no_ca
 def test_the_fault_ends_with_the_first_good_message_and_cards_may_have_been_missed():
     line = Line().send(b"9S").wait(3)
     assert line.send(b"2H\n", b"KD\n").wait(10).heard[1:] == [
-        CardRead(None, garbled=True),
         Connected(numbered=False, recent=False),
         CardRead("KD"),
     ]

@@ -36,8 +36,9 @@ def face(code):
 
 
 def words(deal):
-    """A text coup, without what belongs to the shoe."""
-    return [word for word in deal.data.decode().split() if not word.startswith(("SHOE", "BURN", "CUT"))]
+    """A text coup, without the call or what belongs to the shoe."""
+    sent = re.sub(r"END:\w", "END", deal.data.decode()).split()
+    return [word for word in sent if not word.startswith(("SHOE", "BURN", "CUT", "CLEAR"))]
 
 
 def cards_out(deal):
@@ -162,7 +163,7 @@ def test_an_angel_eye_underdraw_is_left_for_the_next_coup():
     for deal, after in faulty("underdraw", "angel-eye"):
         assert judge(Tableau(), deal.truth.cards).owed
         assert "IG" in kinds(deal)
-        assert (deal.truth.winner, deal.truth.ending, kinds(after)[0]) == (None, "void", "D")
+        assert (deal.truth.winner, deal.truth.ending, kinds(after)[0]) == (None, "held", "D")
 
 
 def test_wrong_side_mislabels_one_card():
@@ -196,15 +197,15 @@ def test_every_loss_of_frames_leaves_one_gap_that_can_be_seen():
     assert [gap for gap in gaps if gap] in ([*filter(None, losses)], [*filter(None, losses[:-1])])
     assert set(losses) == set(range(9))
     for deal in deals:
-        assert (deal.truth.ending == "settled") == (kinds(deal).count("I") == len(deal.truth.cards))
+        assert deal.truth.ending == "held" or deal.truth.mistake is None
 
 
-def test_an_interruption_voids_the_coup_and_starts_one_shoe():
+def test_an_interruption_holds_the_coup_and_starts_one_shoe():
     for deal, after in faulty("interrupted", "text"):
         assert judge(Tableau(), words(deal)).owed
         assert deal.data.endswith(b"SHOE\r\n")
         assert after.data.startswith(b"BURN")
-        assert (deal.truth.ending, after.truth.shoe, after.truth.coup) == ("void", deal.truth.shoe + 1, 1)
+        assert (deal.truth.ending, after.truth.shoe, after.truth.coup) == ("held", deal.truth.shoe + 1, 1)
 
 
 @pytest.mark.parametrize("decks", [1, 8])

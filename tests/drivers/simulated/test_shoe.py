@@ -91,7 +91,9 @@ def test_a_paced_shoe_deals_on_past_a_deaf_listener_and_loses_only_whole_lines(p
         heard = port.read(100_000)
     dealer = Dealer("text", labels=True)
     assert not b"".join(dealer.deal().data for _ in truths).startswith(heard)
-    assert all(re.fullmatch(rb"SHOE|CUT|END|(P|B|BURN):\w\w", line) for line in heard.split(b"\r\n")[:-1])
+    assert all(
+        re.fullmatch(rb"SHOE|CUT|END:[PBT]|(P|B|BURN):\w\w", line) for line in heard.split(b"\r\n")[:-1]
+    )
 
 
 def test_it_can_be_unplugged_and_comes_back_under_the_same_link(pty):

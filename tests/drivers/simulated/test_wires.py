@@ -84,7 +84,10 @@ def test_a_bee_tek_takes_every_reading_and_leaves_the_rest_to_buttons():
         card.encode() for card in first.truth.cards if card != first.truth.unread
     ]
     assert b"[Manual Burn Cards]<Card:" in first.data
-    assert [message.button for message in first.messages if message.button] == ["new_shoe", "result"]
+    assert [message.button for message in first.messages if message.button] == [
+        "new_shoe",
+        first.truth.winner,
+    ]
     assert b"[Game]" not in dealt(1, "bee-tek-burn-mode")[0].data
 
 

@@ -27,7 +27,7 @@ def endings(state, drawn=()):
         for value, read in enumerate(READS):
             yield from endings(step(state, read)[0], (*drawn, value))
     else:
-        _, (_, settled) = step(state, End())
+        _, (_, settled, _) = step(state, End())
         assert type(settled) is ev.Settled, state.coup.cards
         yield settled.result.winner, drawn
 

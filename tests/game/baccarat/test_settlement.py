@@ -62,8 +62,8 @@ def test_a_part_of_a_minor_unit_stays_with_the_house(pays, stake, net, commissio
 
 
 def test_new_rules_wait_for_the_next_coup_and_a_correction_keeps_the_old():
-    felt = Felt().deal("2H 9S").put(inp.Started("B07", Rules(pays=NO_COMMISSION)), inp.Connected(True))
-    felt.deal(f"3C KD END {BANKER_9} END").rule("correct", 1, 1, card="8S", place="B1")
+    felt = Felt().rule("by-hand", 1, 1).type("2H 9S").put(inp.Started("B07", Rules(pays=NO_COMMISSION)))
+    felt.type(f"3C KD END {BANKER_9} END").rule("correct", 1, 1, card="8S", place="B1")
     assert [(coup["coup"], coup["settlement"]["banker"]) for coup in felt.records("coup")] == [
         (1, "19/20"),
         (2, "1"),

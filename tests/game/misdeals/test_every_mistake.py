@@ -46,7 +46,7 @@ def labelled(cards, sides):
 
 def angel_eye(*coups):
     shoe, table = wire_for("angel-eye", Random(0)), Felt(protocol="angel-eye")
-    messages = shoe.new_shoe() + [message for coup in coups for message in shoe.report(coup)[0]]
+    messages = shoe.new_shoe() + [message for coup in coups for message in shoe.report(coup)]
     return table.feed(b"".join(message.data for message in messages))
 
 
@@ -65,7 +65,7 @@ def plugged(reader, cards):
 
 def played(reader, *coups):
     wire, line = plugged(reader, coups[0].cards)
-    return line.play(message for coup in coups for message in wire.report(coup)[0])
+    return line.play(message for coup in coups for message in wire.report(coup))
 
 
 def dealt(cards, mistake=None, surplus=None, kept=False, carried=False):
@@ -115,8 +115,8 @@ def test_a_card_too_few_on_an_angel_eye():
         for short in range(4, len(cards)):
             table = angel_eye(dealt(cards[:short], Mistake.UNDERDRAW), dealt(["9S", "2H", "KD", "3C"]))
             assert table.misdeals == ["underdraw"], (cards, short)
-            assert [(r["type"], r["coup"]) for r in table.records("coup", "void")] == [
-                ("void", 1),
+            assert [(r["type"], r["coup"]) for r in table.records("coup", "held")] == [
+                ("held", 1),
                 ("coup", 2),
             ]
 
@@ -128,10 +128,7 @@ def test_a_card_to_the_wrong_hand(deals_on):
             went = [*sides[:at], OTHER[side], *(sides[at + 1 :] if deals_on else [])]
             table = Felt().deal(f"{labelled(cards, went)} END")
             assert (table.misdeals, table.winners) == (["wrong_side"], []), (cards, at)
-            assert (
-                f"{cards[at]}, went to {OTHER[side].title()} but belongs to {side.title()}"
-                in table.staff.message
-            )
+            assert f"card went to {OTHER[side].title()} but belongs to {side.title()}" in table.staff.message
 
 
 def test_a_shoe_that_gives_a_third_card_to_the_wrong_hand_is_a_mismatch():
@@ -149,10 +146,8 @@ def test_a_card_too_many_on_other_readers(readers):
         table = played(reader, dealt(cards, Mistake.OVERDRAW, SURPLUS))
         # A seventh card lies on the antenna of another, which it may have replaced.
         seen = (["wrong_side"], []) if (reader, len(cards)) == ("antennas", 6) else None
-        assert (table.misdeals, table.winners) == (seen or (["overdraw"], [winner(*hands(cards))])), (
-            reader,
-            cards,
-        )
+        stands = [winner(*hands(cards))] if reader == "antennas" else []  # the others name no hand
+        assert (table.misdeals, table.winners) == (seen or (["overdraw"], stands)), (reader, cards)
 
 
 @pytest.mark.parametrize("readers", CASES)
@@ -180,7 +175,7 @@ def test_a_card_too_few_on_an_open_angel_eye():
             early, following = dealt(cards[:short], Mistake.UNDERDRAW), dealt(["9S", "2H", "KD", "3C"])
             table = played("angel-eye-open", early, following)
             assert (table.misdeals, table.winners) == (["underdraw"], [PLAYER]), (cards, short)
-            assert [record["coup"] for record in table.records("void")] == [1]
+            assert [record["coup"] for record in table.records("held")] == [1]
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def seen_at_alarm(table):
     seen = 0
     for event in table.events:
         seen += bool(getattr(event, "card", None))
-        if getattr(event, "kind", None) == "unshuffled":
+        if hasattr(event, "finding") and event.finding.kind == "unshuffled":
             return seen
     return None
 
@@ -89,7 +89,7 @@ def test_cards_spread_over_more_than_28_places_of_a_new_deck_are_no_alarm():
 
 
 def test_one_card_read_again_and_again_is_not_new_deck_order():
-    assert suspicion("AS" * 12, ()) == ""
+    assert suspicion("AS" * 12, ()) is None
 
 
 def test_a_run_repeated_from_this_shoe():

@@ -67,14 +67,14 @@ def test_the_last_typed_card_can_be_taken_back():
     assert (table.winners, table.misdeals, table.staff.cards_out) == (["player"], [], 4)
 
 
-@pytest.mark.parametrize("before", ["", "9S 2H UNDO", PLAYER, "2S 7H KD KC END", "9S BURN:4D"])
+@pytest.mark.parametrize("before", ["", "9S 2H UNDO UNDO", PLAYER, "2S 7H KD KC END", "9S BURN:4D"])
 def test_no_other_card_can(before):
-    with pytest.raises(Refused, match="typed last"):
+    with pytest.raises(Refused, match="typed since the last close"):
         by_hand().type(f"{before} UNDO")
 
 
 def test_nor_can_one_that_the_reader_gave():
-    with pytest.raises(Refused, match="typed last"):
+    with pytest.raises(Refused, match="typed since the last close"):
         house().deal("9S").rule("by-hand", 1, 1).type("UNDO")
 
 
@@ -93,7 +93,7 @@ def test_a_surplus_card_that_was_taken_back_is_not_to_be_burned():
 def test_a_deal_is_all_or_nothing_and_a_resent_one_is_refused(tmp_path):
     with Journalled(tmp_path / "journal.db") as table:
         seen = table.rule("by-hand", 1, 1).seq
-        with pytest.raises(Refused, match="typed last"):
+        with pytest.raises(Refused, match="typed since the last close"):
             table.type("9S UNDO UNDO")
         table.put(inp.Typed("9S", seq=seen))
         with pytest.raises(Refused, match="moved on"):
@@ -110,9 +110,8 @@ def test_words_as_people_type_them(text, word):
 
 
 def test_the_cut_card_a_burn_and_a_new_shoe_can_be_typed():
-    table = by_hand(burn=1).type("SHOE BURN:4D")
-    with pytest.raises(Refused, match="A burn cannot be taken back"):
-        table.type("UNDO")
+    table = by_hand(burn=1).type("SHOE BURN:5D UNDO BURN:4D")
+    assert table.state.shoe.out == "4D"
     assert table.type("9S CUT 2H KD 3C END").view.last_coup == 2
     assert (table.type("END").winners, table.misdeals) == (["player"], [])
     assert (table.type("SHOE").view.shoe, table.view.last_coup) == (2, None)

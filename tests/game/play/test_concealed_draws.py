@@ -68,14 +68,17 @@ def test_a_banker_win_on_six_agrees_and_an_unknown_result_does_not():
         f"P1 P2 B2 {SHOWS}",
         f"P1 B1 B1 P2 B2 {SHOWS}",
         f"P1 B1 P2 {SHOWS}",
-        f"{DRAWS} P1=8S {SHOWS}",
         f"P1 B1 P2 d B2 {SHOWS}",
         f"{DRAWS} B3 P3 P1=2S B1=2D P2=KH B2=3D P3=5H B3=4D",
         f"{DRAWS} P1=2S B1=7D P2=KH B2=KS P3 P3=7H",
     ],
 )
-def test_frames_out_of_turn_are_a_mismatch(words):
-    assert story_of(shoe(f"{words} G=player")) == ["result_mismatch", "held"]
+def test_frames_out_of_turn_are_a_break(words):
+    assert set(story_of(shoe(f"{words} G=player"))) == {"lost_frames", "held"}
+
+
+def test_two_values_for_one_card_are_a_mismatch():
+    assert story_of(shoe(f"{DRAWS} P1=8S {SHOWS} G=player")) == ["result_mismatch", "held"]
 
 
 def test_an_overdraw_lights_the_lamp_at_once_and_is_recorded_at_the_close():
@@ -158,9 +161,9 @@ def test_other_errors_are_shown_and_are_no_misdeal():
 
 
 @pytest.mark.parametrize("cause", ["S", "P1", "R", "C=2C"])
-def test_a_restart_or_a_new_coup_in_mid_coup_is_void_and_keeps_the_lamp_on(cause):
+def test_a_restart_or_a_new_coup_in_mid_coup_holds_it(cause):
     table = shoe(f"P1 B1 {cause}")
-    assert (story_of(table), table.view.misdeal) == (["interrupted", "void"], "interrupted")
+    assert (story_of(table), table.view.misdeal) == (["interrupted", "held"], "interrupted")
 
 
 @pytest.mark.parametrize("close", [Close.BUTTON, Close.TIMER])
@@ -168,7 +171,7 @@ def test_another_close_waits_for_the_shoes_result(close):
     table = shoe(f"{DRAWS} {SHOWS}", close=close).press("result").elapse("quiet")
     assert table.deal("G=player").records() == []
     assert story_of(table.press("result").elapse("quiet")) == ["player"]
-    assert story_of(table.deal(f"{SIX_CARDS} P1")) == ["player", "banker"]
+    assert story_of(table.deal(f"{SIX_CARDS} P1")) == ["player", "interrupted", "held"]
 
 
 def test_with_a_timer_an_underdraw_shows_at_the_shoes_result():
@@ -177,10 +180,10 @@ def test_with_a_timer_an_underdraw_shows_at_the_shoes_result():
 
 def test_the_rest_of_a_voided_coup_is_not_a_new_coup():
     table = shoe("P1 B1").rule("void", 1, 1).deal(f"{NATURAL[6:]} E2 d R B1")
-    assert story_of(table) == ["void", "ruling", "overdraw"]
-    assert table.view.coup == 2
+    assert story_of(table) == ["void", "ruling"]
+    assert table.staff.current_coup == 2
     assert story_of(shoe("P1").rule("void", 1, 1).deal(NATURAL)) == ["void", "ruling", "player"]
-    assert story_of(shoe("P1").press("new_shoe").deal(NATURAL[3:])) == ["interrupted", "void"]
+    assert story_of(shoe("P1").press("new_shoe").deal(NATURAL[3:])) == ["interrupted", "held"]
 
 
 def test_a_third_card_to_the_wrong_hand_is_a_mismatch_and_not_an_underdraw():
@@ -191,13 +194,13 @@ def test_a_third_card_to_the_wrong_hand_is_a_mismatch_and_not_an_underdraw():
 
 @pytest.mark.parametrize("draws", ["P1 P2", f"{DRAWS} B3 P3", "P1 B1 B1", f"{DRAWS} P1=9S P3"])
 def test_the_order_is_checked_as_the_cards_leave_the_shoe(draws):
-    assert shoe(draws).misdeals == ["result_mismatch"]
+    assert shoe(draws).misdeals == ["lost_frames"]
 
 
 def test_each_card_that_left_the_shoe_is_counted_once():
     assert [shoe(words).staff.cards_out for words in ("P1 B1 B1", f"{DRAWS} P1=9S P3", f"{DRAWS} d")] == [
         2,
-        5,
+        4,
         5,
     ]
 
@@ -252,11 +255,6 @@ def test_a_card_shown_as_unreadable_lights_the_lamp_before_the_close():
     assert shoe(f"{DRAWS} P1=??").view.misdeal == "unreadable"
 
 
-@pytest.mark.parametrize(("words", "found"), [("P1 E1 B1 P2 B2", ["interrupted"]), (f"{DRAWS} E1 B1=2H", [])])
-def test_a_held_coup_is_interrupted_if_none_of_it_was_shown(words, found):
-    assert shoe(f"{words} S").misdeals == ["unreadable", *found]
-
-
 def test_after_an_early_close_the_shoes_first_result_is_forgotten():
     table = shoe(drawn_and_shown("2S 7H KD KC") + " G=banker P3 P3=6S", close=Close.TIMER).elapse("quiet")
     assert story_of(table) == ["underdraw"]
@@ -268,36 +266,8 @@ def test_a_house_may_void_a_mismatch():
     assert shoe(f"{DRAWS} {SHOWS} G=tie").records()[0]["remedy"] == "hold"
 
 
-def test_a_ruling_after_the_shoes_result_does_not_deafen_the_table():
-    for action in ("accept", "void", "new-shoe"):
-        table = shoe(NATURAL, close=Close.BUTTON).rule(action, 1, 1)
-        assert table.deal("E1").misdeals[-1] == "unreadable"
-
-
 def test_a_first_card_drawn_after_any_was_shown_begins_a_new_coup():
     assert shoe("B1=2H P1").view.coup == 2
-
-
-@pytest.mark.parametrize("ended", ["key-in", "new-shoe", "announced"])
-def test_no_frames_are_skipped_once_the_shoe_is_between_coups(ended):
-    table = shoe(NATURAL)
-    if ended == "key-in":
-        table.rule("key-in", 1, 2, "2S KH 5H", "2D 3D 4D")
-    elif ended == "new-shoe":
-        table.rule("new-shoe", 1, 2)
-    else:
-        table.deal("P1").press("new_shoe").deal("S")
-    assert table.deal("B1").misdeals[-1] == ("lost_frames" if ended == "key-in" else "result_mismatch")
-
-
-def test_a_result_for_a_coup_that_was_never_heard_is_one_held_coup_however_often_it_is_given():
-    table = shoe(NATURAL).deal("-P1 G=banker G=banker")
-    assert (table.misdeals, len(table.records("held"))) == (["lost_frames"], 1)
-    assert (table.state.coup.verdict, table.state.coup.status) == (None, "next")
-    assert table.deal("B1").misdeals == [
-        "lost_frames",
-        "result_mismatch",
-    ]  # nothing was lost since that result
 
 
 def test_a_coup_opened_by_a_kept_card_is_checked_as_any_other():
@@ -319,7 +289,7 @@ def test_a_coup_interrupted_after_an_overdraw_is_one_record():
 def test_a_result_with_no_cards_is_closed_at_once_and_cannot_be_accepted(close):
     table = shoe("G=tie", close=close)
     assert (story_of(table), table.staff.holds[0].actions) == (["lost_frames", "held"], ("key-in", "void"))
-    assert story_of(table.deal(f"{NATURAL} P1")) == ["lost_frames", "held", "player"]
+    assert story_of(table.deal(NATURAL).press("result").elapse("quiet")) == ["lost_frames", "held", "player"]
 
 
 def test_a_result_given_again_causes_nothing():

@@ -90,7 +90,7 @@ def test_a_house_may_hold_every_overdraw():
 
 def test_the_surplus_card_of_a_held_coup_is_set_aside_and_opens_nothing():
     table = house(remedies={"overdraw": "next-coup", "stalled": "hold"})
-    table.deal("9S").elapse("stall").deal("2H KD 3C 8C END")
+    table.deal("9S").elapse("unfinished").deal("2H KD 3C 8C END")
     assert table.records("misdeal")[1]["remedy"] == "burn"
     assert table.rule("accept", 1, 1).deal(f"{SIX_CARDS} END").winners == ["player", "banker"]
 
@@ -105,15 +105,10 @@ def test_an_underdraw_waits_and_is_recorded_once_however_often_the_button_is_pre
     assert (table.deal("4D END").misdeals, table.lit) == (["underdraw"], {"banker"})
 
 
-def test_an_underdraw_that_is_never_made_good_is_void_until_confirmed():
+def test_an_underdraw_that_is_never_made_good_is_held():
     table = house().deal("2S 2D KH 3D END SHOE")
-    assert (table.misdeals, table.records("void")[0]["reason"]) == (["underdraw"], "underdraw")
-    assert table.view.misdeal == "underdraw"
-    assert table.rule("accept", 1, 1).lit == set()
-
-
-def test_an_underdraw_made_good_but_never_closed_is_interrupted():
-    assert house().deal("2S 2D KH 3D 5H END 4D SHOE").misdeals == ["underdraw", "interrupted"]
+    assert (table.misdeals, len(table.records("held"))) == (["underdraw"], 1)
+    assert table.rule("void", 1, 1, table_clear=True).lit == set()
 
 
 @pytest.mark.parametrize(
@@ -137,9 +132,7 @@ def test_a_house_chooses_between_hold_and_void(kind, cards, confirm):
 def test_the_first_departure_names_the_kind():
     table = house().deal("P:2S B:7H P:KD B:KC B:5H P:4D B:AS END")
     assert table.misdeals == ["wrong_side"]
-    assert (
-        "Player draws on 2. The fifth card, 5H, went to Banker but belongs to Player." in table.staff.message
-    )
+    assert "belongs to Player. Player has 2S KD, Banker 7H KC. Player draws on 2." in table.staff.message
 
 
 def test_a_house_may_settle_a_wrong_side_by_the_order_out_of_the_shoe():
@@ -162,17 +155,12 @@ def test_cards_beyond_a_whole_coup_are_not_each_a_misdeal():
     assert house().deal("? 2H KD 3C 4S ? END").misdeals == ["unreadable", "unreadable"]
 
 
-@pytest.mark.parametrize(("cards", "found"), [("?", ["interrupted"]), ("? 2H KD 3C", []), ("B:2S", [])])
-def test_a_held_coup_is_interrupted_only_if_it_is_plainly_short(cards, found):
-    assert house().deal(f"{cards} SHOE").misdeals[1:] == found
-
-
 def test_a_whole_coup_that_was_never_closed_is_interrupted():
     table = house().deal(f"{NATURAL} SHOE")
     assert (table.misdeals, table.winners, table.view.prompt) == (
         ["interrupted"],
         [],
-        "Void coup 1. Call supervisor",
+        "Lost my place. Table clear?",
     )
 
 
@@ -188,7 +176,7 @@ def test_only_the_houses_close_closes(close):
 
 def test_the_quiet_spell_runs_only_after_a_complete_coup():
     table = house(close=Close.TIMER).deal("2S 2D KH 3D 5H").elapse("quiet")
-    assert (table.records(), [*waits(table.state)]) == ([], ["stall"])
+    assert (table.records(), [*waits(table.state)]) == ([], ["pause", "unfinished"])
     first = waits(table.deal("4D").state)["quiet"]
     assert waits(table.deal("8C").state)["quiet"] != first
     assert table.elapse("quiet").winners == ["banker"]
@@ -200,16 +188,12 @@ def test_with_no_close_signal_cards_after_a_hold_are_recorded_unjudged(cards):
     assert ([r["type"] for r in table.records()], table.view.coup) == (["misdeal"], 1)
 
 
-def test_a_new_shoe_does_not_cancel_a_coup_that_only_waits_for_its_quiet_spell():
-    assert [r["type"] for r in house(close=Close.TIMER).deal(f"{NATURAL} SHOE").records()] == ["coup"]
-
-
 def test_a_recording_with_no_close_is_cut_by_the_rules():
     assert house(close=Close.RULES).deal(f"{NATURAL} {SIX_CARDS} 9C").winners == ["player", "banker"]
 
 
 def test_a_stalled_coup_is_one_notice_and_lights_no_lamp():
-    table = house().elapse("stall").deal("9S 2H").elapse("stall").elapse("stall")
+    table = house().elapse("unfinished").deal("9S 2H").elapse("unfinished").elapse("unfinished")
     assert (table.misdeals, table.lit) == (["stalled"], {"card_to_player"})
     assert table.staff.message.startswith("Notice, coup 1: Nothing has happened for 120 s")
     assert table.deal("KD 3C END").winners == ["player"]
@@ -220,27 +204,6 @@ def test_no_timer_but_the_buzzers_runs_while_the_reader_is_gone():
     assert [*waits(table.state)] == ["buzzer"]
 
 
-@pytest.mark.parametrize(
-    ("cards", "recent", "winners"),
-    [("9S 2H KD", True, []), (NATURAL, True, ["player"]), (NATURAL, False, [])],
-)
-def test_an_outage_in_mid_coup_holds_it_unless_it_was_whole_and_the_outage_short(cards, recent, winners):
-    table = house().deal(cards).put(inp.Disconnected("gone"), inp.Connected(False, recent))
-    table.deal(NATURAL[len(cards) :] + " END")
-    assert (table.misdeals, table.winners) == (["lost_frames"], winners)
-
-
-def test_a_long_outage_between_coups_is_no_misdeal_unless_a_card_follows_at_once():
-    def after_outage():
-        return house().deal(f"{NATURAL} END").put(inp.Disconnected("gone"), inp.Connected(False, False))
-
-    assert after_outage().lit == set()
-    assert after_outage().elapse("wary").deal(f"{SIX_CARDS} END").misdeals == []
-    assert after_outage().deal(f"SHOE BURN:AC BURN:7C {SIX_CARDS} END").misdeals == []
-    hasty = after_outage().deal(f"{SIX_CARDS} END")
-    assert (hasty.misdeals, hasty.winners) == (["lost_frames"], ["player"])
-
-
 @pytest.mark.parametrize("dropped", [False, True])
 def test_inputs_dropped_during_a_journal_fault_hold_the_coup(dropped):
     table = house().deal("9S 2H").put(inp.Recovered("disk full", dropped)).deal("KD 3C END")
@@ -248,9 +211,10 @@ def test_inputs_dropped_during_a_journal_fault_hold_the_coup(dropped):
 
 
 def test_a_coup_keeps_the_rules_that_it_opened_under():
-    table = house().deal("9S 2H KD 3C").put(inp.Started("B08", house(close=Close.BUTTON).state.rules))
-    assert table.deal(f"END {SIX_CARDS} END").winners == ["player"]
-    assert (table.press("result").winners, table.view.table) == (["player", "banker"], "B08")
+    table = house().rule("by-hand", 1, 1).type("9S 2H KD 3C")
+    table.put(inp.Started("B08", house(close=Close.CALL).state.rules))
+    assert table.press("result").type(SIX_CARDS).press("result").winners == ["player"]
+    assert (table.press("banker").winners, table.view.table) == (["player", "banker"], "B08")
 
 
 @pytest.mark.parametrize(("short", "ending"), [("2S 2D KH", "coup"), ("2S 2D", "held")])
@@ -278,12 +242,12 @@ def test_an_unread_last_card_gives_no_result():
 
 
 def test_each_outage_in_a_whole_coup_is_not_another_record():
-    table = house().deal(NATURAL).put(inp.Connected(False), inp.Connected(False))
+    table = house().deal(NATURAL).put(*[inp.Disconnected("gone"), inp.Connected(False)] * 2)
     assert table.deal("END").misdeals == ["lost_frames"]
 
 
 def test_a_held_coup_does_not_stall_as_well():
-    assert house().deal("?").elapse("stall").misdeals == ["unreadable"]
+    assert house().deal("?").elapse("unfinished").misdeals == ["unreadable"]
 
 
 def test_a_restart_shows_a_fault_until_the_reader_is_back():
@@ -291,7 +255,7 @@ def test_a_restart_shows_a_fault_until_the_reader_is_back():
 
 
 def test_a_misdeal_is_laid_to_the_dealer_who_began_the_coup():
-    table = house().put(inp.Duty("D-7")).deal("9S").put(inp.Duty("D-8")).deal("? END").put(inp.Gap())
+    table = house().put(inp.Duty("D-7")).deal("9S").put(inp.Duty("D-8")).deal("? KD 3C END").put(inp.Gap())
     assert [record["dealer"] for record in table.records("misdeal")] == ["D-7", "D-8"]
 
 
@@ -299,25 +263,11 @@ def test_a_surplus_card_opens_nothing_once_its_coup_has_been_held_or_it_has_been
     def overdrawn(**remedies):
         return house(remedies={"overdraw": "next-coup"} | remedies).deal("8S 7H KD KC 5H")
 
-    held = overdrawn(stalled="hold").elapse("stall").deal("END").rule("accept", 1, 1)
+    held = overdrawn(stalled="hold").elapse("unfinished").deal("END").rule("accept", 1, 1)
     needed = overdrawn().rule("correct", 1, 1, card="3S", place="P1").deal("END")
-    noted = overdrawn().elapse("stall").deal("END")
+    noted = overdrawn().elapse("unfinished").deal("END")
     assert [table.state.coup.carried for table in (held, needed, noted)] == [False, False, True]
     assert noted.state.latest.cards == ["8S", "7H", "KD", "KC"]
-
-
-def test_after_an_outage_a_coup_that_may_have_lost_its_first_card_is_held():
-    def back():
-        return (
-            house()
-            .deal("9S 2H KD 3C END")
-            .put(inp.Disconnected("unplugged"), inp.Connected(False, recent=False))
-        )
-
-    table = back().deal("4H 2D 3C 6S END")
-    assert (table.misdeals, table.winners) == (["lost_frames"], ["player"])
-    for table in (back().elapse("wary"), back().deal("SHOE BURN:AC BURN:7C")):
-        assert table.deal("4H 2D 3C 6S END").winners == ["player", "banker"]
 
 
 def test_a_burn_in_mid_coup_is_an_overdraw():
@@ -336,5 +286,5 @@ def test_a_held_record_says_why_even_if_its_misdeal_said_that_the_result_stands(
 
 def test_a_burn_rule_changed_before_a_shoes_first_card_is_the_one_that_counts():
     table = house(burn=2, burn_marked=False).deal("SHOE")
-    table.put(inp.Started("B07", house(burn=0).state.rules), inp.Connected(False))
+    table.put(inp.Started("B07", house(burn=0).state.rules), inp.Connected(False)).clear()
     assert table.deal("9S 2H KD 3C END").winners == ["player"]

@@ -40,7 +40,7 @@ def test_an_unread_draw_holds_the_coup_until_it_is_entered():
     assert table.rule("enter", 1, 1, card="2H").winners == ["player"]
 
 
-@pytest.mark.parametrize("between", [inp.Gap(), inp.Elapsed(inp.Timer.PACE)])
+@pytest.mark.parametrize("between", [inp.Gap(), inp.Elapsed(inp.Timer.PAUSE)])
 def test_two_coups_are_not_spliced_though_every_place_is_in_order(between):
     assert shoe("P1=9S B1=2H").put(between, *draws("P2=KD B2=3C"), PLAYER_WINS).view.phase == "hold"
 
@@ -52,7 +52,7 @@ def test_a_kept_card_opens_the_next_coup_face_down():
 
 
 def test_a_forced_quit_is_an_interrupted_coup_and_the_shoe_goes_on():
-    table = shoe(NATURAL).put(inp.Quit(), *draws(NATURAL), PLAYER_WINS)
+    table = shoe("P1=8S B1=2H").put(inp.Quit(), *draws(NATURAL), PLAYER_WINS)
     assert (table.misdeals, table.view.shoe, table.view.coup, table.view.winner) == (
         ["interrupted"],
         1,

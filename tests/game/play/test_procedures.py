@@ -7,7 +7,6 @@ from controller.game import inputs as inp
 from controller.game.baccarat.tableau import Tableau
 from controller.game.misdeals.catalogue import Remedies
 from controller.game.rules import Rules
-from controller.settings.load import load
 from tests.rigs.game import house
 
 PLAYER, BANKER = "9S 2H KD 3C END", "2D 9H 3S KC END"
@@ -23,7 +22,7 @@ def test_a_marked_burn_before_every_coup_is_asked_for_and_checked():
 
 
 def test_an_unmarked_one_is_taken_by_the_count_and_never_shown():
-    table = house(burn_marked=False, burn_each_coup=1).deal(f"SHOE AC 4D 5D {PLAYER} 6D")
+    table = house(burn_marked=False, burn_each_coup=1).deal("SHOE AC 4D").clear().deal(f"5D {PLAYER} 6D")
     assert table.view.winner == "player"
     assert (table.deal(BANKER).winners, table.misdeals) == (["player", "banker"], [])
 
@@ -51,22 +50,20 @@ def test_a_note_changes_nothing():
 
 def test_the_fingerprint_follows_the_rules_and_nothing_else():
     standard = Rules()
-    assert (
-        load(None).game_rules().fingerprint
-        == replace(standard, quiet_seconds=3).fingerprint
-        == standard.fingerprint
-    )
+    assert replace(standard, quiet_seconds=3).fingerprint == standard.fingerprint
     others = [replace(standard, decks=8), replace(standard, remedies=Remedies(overdraw="hold")), standard]
     assert len({rules.fingerprint for rules in others}) == 3
-    assert (
-        house().deal(PLAYER).records("coup")[0]["rules"] == standard.fingerprint == "r44136fa355b"
-    )  # in every release
+    assert house().deal(PLAYER).records("coup")[0]["rules"] == standard.fingerprint
+    assert Rules(remedies=Remedies(interrupted="void")).fingerprint == "r44136fa355b"  # in every release
 
 
 def test_the_fingerprint_of_nested_rules_is_the_same_in_every_release():
     spelled = "{tableau:{player_draws:['0','1']}}"
     expected = "r" + sha256(spelled.encode()).hexdigest()[:11]
-    assert Rules(tableau=Tableau(player_draws=(0, 1))).fingerprint == expected
+    assert (
+        Rules(tableau=Tableau(player_draws=(0, 1)), remedies=Remedies(interrupted="void")).fingerprint
+        == expected
+    )
 
 
 def test_a_void_names_the_dealer_as_a_result_does():

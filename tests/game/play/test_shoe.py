@@ -33,7 +33,7 @@ def test_a_shoe_with_no_cards_is_not_replaced():
 
 
 def test_a_void_uses_up_its_number():
-    assert house().deal("9S").rule("void", 1, 1).deal(NATURAL).records("coup")[0]["coup"] == 2
+    assert house().deal("9S").rule("void", 1, 1).clear().deal(NATURAL).records("coup")[0]["coup"] == 2
 
 
 @pytest.mark.parametrize(
@@ -41,16 +41,16 @@ def test_a_void_uses_up_its_number():
     [
         (None, "SHOE BURN:2S BURN:? BURN:4S", ""),
         (None, "SHOE BURN:QS" + " BURN:?" * 10, ""),
-        (None, "SHOE BURN:2S BURN:?", "Too few cards were burned: 2, where 3 were due."),
-        (None, "SHOE BURN:2S", "Too few cards were burned: 1, where 3 were due."),
-        (None, "BURN:AS BURN:? BURN:?", "Too many cards were burned: 3, where 2 were due."),
-        (None, "BURN:5S BURN:?", "Too few"),
+        (None, "SHOE BURN:2S BURN:?", "2, not 3"),
+        (None, "SHOE BURN:2S", "1, not 3"),
+        (None, "BURN:AS BURN:? BURN:?", "3, not 2"),
+        (None, "BURN:5S BURN:?", "2, not 6"),
         (None, "SHOE BURN:? BURN:?", ""),
         (None, "SHOE", ""),
         (None, "BURN:5S", ""),
         (3, "SHOE BURN:5S BURN:? BURN:?", ""),
-        (3, "SHOE BURN:AS BURN:?", "Too few"),
-        (0, "SHOE BURN:5S", "Too many"),
+        (3, "SHOE BURN:AS BURN:?", "2, not 3"),
+        (0, "SHOE BURN:5S", "1, not 0"),
     ],
 )
 def test_the_opening_burn_is_counted_if_it_was_seen(burn, words, says):
@@ -84,18 +84,12 @@ def test_a_shoe_whose_burn_was_not_seen_is_partial(burn, words, partial):
 def test_a_reader_may_send_the_burn_as_ordinary_cards(burn, burned):
     table = house(burn=burn, burn_marked=False).deal("SHOE")
     assert table.view.phase == ("burn" if burned else "waiting")
-    assert [record["type"] for record in table.deal(f"{burned} {NATURAL}").records()] == ["coup"]
-
-
-def test_an_unread_indicator_holds_the_first_coup():
-    (hold,) = house(burn_marked=False).deal(f"SHOE ? {NATURAL}").staff.holds
-    assert (hold.kinds, hold.player) == (("unreadable",), ("??", "??"))
+    assert [record["type"] for record in table.deal(burned).clear().deal(NATURAL).records()] == ["coup"]
 
 
 def test_a_card_put_on_a_hand_is_no_burn():
     table = house(burn_marked=False).deal("SHOE 2S 7H P:9S B:2H P:KD B:3C END")
-    assert (table.misdeals, table.winners) == (["burn_count"], ["player"])
-    assert table.deal(NATURAL).winners == ["player"] * 2
+    assert (table.winners, len(table.records("held")), table.staff.cards_out) == ([], 1, 2)
 
 
 @pytest.mark.parametrize(
@@ -126,7 +120,7 @@ def test_one_copy_more_than_the_decks_hold_is_impossible():
     table = house(decks=2).deal(f"{NATURAL} 9S 4H QD 2C END")
     assert table.misdeals == []
     assert (table.deal("9S 5H JD AC END").misdeals, table.view.phase) == (["impossible_card"], "hold")
-    assert "One more 9S is out than 2 decks hold." in table.staff.message
+    assert "One more 9S is out than a shoe of 104 cards holds." in table.staff.message
     assert table.deal(f"SHOE {NATURAL}").misdeals == ["impossible_card"]
 
 
@@ -141,7 +135,7 @@ def test_one_copy_more_than_the_decks_hold_is_impossible():
 )
 def test_an_impossible_burned_or_surplus_card_is_not_named(protocol, words):
     message = house(protocol, decks=1).deal(words).records("misdeal")[-1]["message"]
-    assert "One more copy of a card is out than one deck holds." in message
+    assert "One more copy of a card is out than the decks hold." in message
 
 
 @pytest.mark.parametrize(
@@ -157,7 +151,7 @@ def test_a_short_shoe_is_void_and_says_so_until_the_shoe_is_changed(protocol, wo
     table = with_cards_left(3 + ("KC" in words), protocol).deal(words)
     assert [record["type"] for record in table.records()] == ["misdeal", "void"]
     assert (table.view.misdeal, table.view.prompt) == ("short_shoe", "Coup 2 void. Change the shoe")
-    table.deal(f"END {NATURAL}" if protocol == "text" else CONCEALED)
+    table.clear().deal(NATURAL if protocol == "text" else CONCEALED)
     assert (table.view.shoe, table.view.coup, table.lit, table.misdeals) == (2, 1, {"player"}, ["short_shoe"])
 
 
@@ -176,8 +170,8 @@ def test_the_last_cards_may_just_finish_a_coup_and_the_next_card_opens_a_shoe(pr
 
 
 def test_a_coup_that_never_ends_cannot_outgrow_its_shoe():
-    table = house(decks=1).deal("? " * 60)
-    assert (table.view.shoe, len(table.state.waiting[0].draws)) == (2, 54)
+    table = house(decks=1).put(*[inp.CardRead(None)] * 60)
+    assert (table.view.shoe, table.misdeals[6]) == (2, "short_shoe")
 
 
 def test_the_dealer_stays_and_the_pack_goes_with_its_shoe():
@@ -214,7 +208,7 @@ def test_a_short_shoe_is_closed_at_once_and_its_last_frames_are_no_coup():
 
 @pytest.mark.parametrize(
     ("protocol", "word"),
-    [("text", "BURN:9S"), ("text", "9S"), *(("angel-eye", w) for w in ("d", "i=9S", "-P1 P1=9S"))],
+    [("text", "BURN:9S"), ("text", "9S"), *(("angel-eye", w) for w in ("d", "i=9S", "P1"))],
 )
 @pytest.mark.parametrize(("left", "shoe"), [(1, 1), (0, 2)])
 def test_any_card_after_the_last_is_from_a_new_shoe(protocol, word, left, shoe):
@@ -242,12 +236,6 @@ def test_a_shoe_with_only_a_void_in_it_is_still_used():
     assert house().deal("SHOE BURN:AS").rule("new-shoe", 1, 1).view.shoe == 2
 
 
-def test_a_shoe_whose_burn_is_heard_after_an_outage_starts_clean():
-    assert (
-        house().put(inp.Connected(False, recent=False)).deal(f"SHOE BURN:AC BURN:7C {NATURAL}").misdeals == []
-    )
-
-
 def test_a_change_of_dealer_does_not_spend_a_pack_that_waits_for_its_shoe():
     table = house().deal(NATURAL).put(inp.Duty(pack="B2"), inp.Duty("D-8"))
     assert table.deal(f"SHOE {NATURAL}").records()[-1]["pack"] == "B2"
@@ -268,6 +256,6 @@ def test_strays_cannot_outgrow_a_shoe_either():
 
 def test_a_shoe_has_the_most_decks_that_any_rules_gave_it_while_it_was_dealt():
     table = house(decks=1).deal(NATURAL)
-    table.put(inp.Started("B07", Rules(decks=2)), inp.Connected(False)).deal(NATURAL)
+    table.put(inp.Started("B07", Rules(decks=2)), inp.Connected(False)).clear().deal(NATURAL)
     assert (table.winners, table.misdeals) == (["player"] * 2, [])
-    assert "than 2 decks hold" in table.deal("9S").records("misdeal")[0]["message"]
+    assert "than a shoe of 104 cards holds" in table.deal("9S").records("misdeal")[0]["message"]

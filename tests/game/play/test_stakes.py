@@ -87,7 +87,8 @@ def test_stakes_wait_through_a_change_of_shoe_and_a_withdrawn_wager_is_handed_ba
     felt = (
         Felt(with_pairs).deal(PLAYER_9).put(stake((1, "player", 500), (1, "player_pair", 100))).deal("SHOE")
     )
-    felt.put(inp.Started("B07", Rules()), inp.Connected(False)).deal(PLAYER_9)
+    felt.put(inp.Started("B07", Rules()), inp.Connected(False))
+    felt.rule("accept", 2, 1, table_clear=True).deal(PLAYER_9)
     assert paid(felt.records("coup")[1]) == [(1, "player", 500, 500), (1, "player_pair", 0, 0)]
 
 
@@ -97,7 +98,8 @@ def test_the_command_places_stakes_that_outlive_a_kill(tmp_path):
         refused = rig.cli("stake", "3:banker:25.00")
         assert (refused.returncode, "25.00 is 2500" in refused.stderr) == (2, True)
         rig.kill()
-        rig.start().send("2H")
+        rig.start().rule("accept", 1, 1, table_clear=True)
+        rig.send("2H")
         rig.wait_view(player=["2H"])
         late = rig.cli("stake", "5:tie:100")
         assert (late.returncode, "Too late" in late.stderr) == (2, True)

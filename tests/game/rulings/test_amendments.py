@@ -114,14 +114,14 @@ def test_a_refusal_does_not_tell_a_secret_card():
 
 def test_coups_are_keyed_in_or_voided_while_the_reader_is_down():
     table = house().deal("9S").put(inp.Disconnected("gone")).rule("key-in", 1, 1, "9S KD", "2H 3C")
-    assert (table.lit, table.view.lamps.misdeal) == ({"player"}, "blink")
-    assert table.rule("key-in", 1, 2, "2S KH 5H", "2D 3D 4D").lit == {"banker"}
+    assert (table.lit, table.view.lamps.misdeal) == (set(), "blink")
+    assert table.rule("key-in", 1, 2, "2S KH 5H", "2D 3D 4D").winners == ["player", "banker"]
     assert (table.rule("void", 1, 3).view.coup, table.staff.cards_out) == (3, 10)
 
 
 def test_an_interrupted_coup_is_keyed_in_after_the_shoe_has_changed():
     table = house().deal("9S 2H SHOE").rule("key-in", 1, 1, "9S KD", "2H 3C")
-    assert (table.records("coup")[0]["revision"], table.lit, table.staff.cards_out) == (2, set(), 0)
+    assert (table.records("coup")[0]["revision"], table.lit, table.staff.cards_out) == (1, set(), 0)
 
 
 def test_a_concealed_coup_stays_held_while_any_card_is_unread():
@@ -180,9 +180,9 @@ def test_places_count_within_each_hand():
     )
 
 
-def test_a_coup_held_through_an_outage_is_lit_when_it_is_ruled_on():
-    table = house().deal(UNREAD).put(inp.Connected(False, recent=False))
-    assert table.rule("enter", 1, 1, card="2H").lit == {"player"}
+def test_a_ruling_lights_no_winner_while_the_place_is_lost():
+    table = house().deal(UNREAD).put(inp.Connected(False, recent=False)).rule("enter", 1, 1, card="2H")
+    assert (table.winners, table.lit) == (["player"], set())
 
 
 def test_a_wrong_side_is_found_by_an_entered_card_whatever_else_holds_the_coup():

@@ -22,20 +22,20 @@ def last_ruling(table):
     [
         (NATURAL, "accept 1 1", {}, "is settled: there is nothing to accept"),
         (NATURAL, "accept 1 2", {}, "is not begun"),
-        ("9S", "accept 1 1", {}, "is still being dealt"),
+        ("9S", "accept 1 1", {}, "is being dealt"),
         (NATURAL, "void 1 3", {}, "There is no shoe 1 coup 3. The table is at shoe 1 coup 2."),
         (NATURAL, "void 2 1", {}, "There is no shoe 2"),
         (NATURAL, "void 1 2", {}, "has not begun"),
         (NATURAL, "void 1 1", {"revision": 0}, "has been decided since you looked"),
         (UNREAD, "accept 1 1", {}, "has a card of unknown value"),
-        ("B:9S END 2H", "accept 1 1", {}, "a card short, and play has moved on"),
-        ("B:9S END BURN:2H", "accept 1 1", {}, "a card short"),
-        ("B:9S END SHOE", "accept 1 1", {}, "a card short"),
+        ("B:9S END 2H", "accept 1 1", {}, "short of cards, and play has moved on"),
+        ("B:9S END BURN:2H", "accept 1 1", {}, "short of cards"),
+        ("B:9S END SHOE", "accept 1 1", {}, "short of cards"),
         (UNREAD, "enter 1 1", {}, "Give the card"),
         (UNREAD, "enter 1 1", {"card": "2H", "place": "P1"}, "P1 was read"),
         ("? ? KD 3C END", "enter 1 1", {"card": "2H"}, "Several cards are not known"),
         ("B:9S", "enter 1 1", {"card": "2H"}, "has no unread card"),
-        ("9S SHOE", "correct 1 1", {"card": "2H", "place": "P1"}, "is void. To give it cards"),
+        (NATURAL, "correct 1 2", {"card": "2H", "place": "P1"}, "has no cards that stand"),
         (NATURAL, "correct 1 1", {"card": "2H", "place": "P3"}, "one of P1, B1, P2, B2"),
         (NATURAL, "correct 1 1", {"card": "9S", "place": "P1"}, "already 9S"),
         (NATURAL, "correct 1 1", {"card": "2S", "place": "P1"}, "the rules call for other draws"),
@@ -98,17 +98,16 @@ def test_a_repeated_ruling_is_refused(words, ruling, fields):
         table.rule(action, 1, int(coup), **fields)
 
 
-@pytest.mark.parametrize("close", ["", "END"])
-def test_accepting_a_wrong_side_goes_by_the_order_out_of_the_shoe(close):
-    table = house().deal(f"P:2S B:KH P:KD B:3C B:5H {close}").rule("accept", 1, 1)
+def test_accepting_a_wrong_side_goes_by_the_order_out_of_the_shoe():
+    table = house().deal("P:2S B:KH P:KD B:3C B:5H").rule("accept", 1, 1)
     assert table.lit == {"card_to_banker"}
     coup = table.deal("B:6S END").records("coup")[0]
     assert (coup["player"], coup["winner"], table.misdeals) == (["2S", "KD", "5H"], "banker", ["wrong_side"])
 
 
 def test_accept_closes_a_whole_coup_whose_close_will_not_come():
-    table = house(close=Close.BUTTON, remedies={"overdraw": "next-coup"}).deal("9S 2H KD 3C 8C")
-    assert table.rule("accept", 1, 1).deal("2D KS 3D").press("result").winners == ["player", "player"]
+    table = house(close=Close.BUTTON).deal("9S 2H KD 3C").rule("accept", 1, 1, table_clear=True)
+    assert table.deal("8C 2D KS 3D").press("result").winners == ["player", "player"]
     table = house("angel-eye").deal(drawn_and_shown("9S 2H KD 3C")).rule("accept", 1, 1)
     assert [record["type"] for record in table.deal("B2=3C G=player").records()] == ["coup", "ruling"]
 
@@ -169,8 +168,8 @@ def test_the_key_switch_frees_a_coup_that_is_stuck():
     [
         ("P1 B1 P2 B2 G=tie", "a card of unknown value"),
         ("P1 B1 P2 B2 E1 B1=2H", "a card of unknown value"),
-        ("E1 " + drawn_and_shown("2S 7H KD KC"), "a card short"),
-        ("E1 " + drawn_and_shown("2S 7H KD KC") + " G=tie", "a card short"),
+        ("E1 " + drawn_and_shown("2S 7H KD KC"), "short of cards"),
+        ("E1 " + drawn_and_shown("2S 7H KD KC") + " G=tie", "short of cards"),
     ],
 )
 def test_a_concealed_coup_with_no_result_cannot_be_accepted(words, why):
@@ -184,16 +183,16 @@ def test_an_unread_first_card_cannot_be_accepted_away():
 
 
 def test_a_reopened_coup_has_been_closed_early_and_leaves_earlier_coups_alone():
-    table = house().deal(f"{NATURAL} P:2S B:7H P:KD P:KC END").rule("accept", 1, 2).deal("END 6S 7S END")
+    table = house().deal(f"{NATURAL} 2S ? KD KC END").rule("enter", 1, 2, card="7H").deal("END 6S 7S END")
     assert (table.misdeals, table.view.phase, len(table.view.scores)) == (
-        ["wrong_side", "overdraw"],
+        ["unreadable", "underdraw", "overdraw"],
         "hold",
         1,
     )
 
 
 def test_any_coup_that_has_begun_or_is_held_can_be_voided():
-    assert house("angel-eye").deal("S E1").rule("void", 1, 1).view.prompt == "Coup 1 void. Return stakes"
+    assert house("angel-eye").deal("S E1").rule("void", 1, 1).view.prompt == "Coup 1 void. Table clear?"
     table = house(remedies={"overdraw": "next-coup"}).deal("9S 2H KD 3C 8C END")
     assert table.rule("void", 1, 2).staff.cards_out == 5
     table = house().put(inp.Disconnected("gone")).rule("void", 1, 1).put(inp.Connected(False))

@@ -38,7 +38,7 @@ def test_the_lamps_follow_a_coup():
         (f"{NATURAL} CUT", "result", "Player wins. Last coup next"),
         (f"CUT {NATURAL} 8S 2S KS 4S", "dealing", "Past the cut: change the shoe"),
         ("?", "hold", "Hold coup 1. Call supervisor"),
-        ("? END 9S", "dealing", "Card to Banker"),
+        ("? 2H KD 3C END 9S", "dealing", "Card to Banker"),
         ("? END ? END", "hold", "Hold coup 1. Call supervisor"),
     ],
 )
@@ -58,8 +58,8 @@ def test_a_fault_blinks_and_shows_no_winner():
         "reader",
         "Reader fault. Stop dealing",
     )
-    assert table.put(inp.Connected(False)).lit == {"player"}
-    assert table.deal("9S").put(inp.Disconnected("gone")).lit == set()
+    assert table.put(inp.Connected(False)).clear().lit == set()
+    assert table.deal("9S").put(inp.Disconnected("gone")).lit == {"buzzer"}
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_silence_stops_the_buzzer_and_leaves_the_lamp(silence):
 
 
 def test_a_notice_does_not_hide_a_misdeals_message():
-    assert "closed without" in house().deal("9S END").elapse("stall").staff.message
+    assert "closed without" in house().deal("9S END").elapse("unfinished").staff.message
 
 
 @pytest.mark.parametrize(
@@ -82,13 +82,12 @@ def test_a_notice_does_not_hide_a_misdeals_message():
         ("B:9S 2H KD 3C END", "accept correct key-in void", "player"),
         ("9S ? KD 3C END", "enter correct key-in void", None),
         ("? END", "enter key-in void", None),
-        ("9S 2H KD 3C SHOE", "accept key-in void", None),
+        ("9S 2H KD 3C SHOE", "accept correct key-in void", "player"),
     ],
 )
 def test_a_hold_offers_the_rulings_that_make_sense(words, actions, accepted):
     (hold,) = house().deal(words).staff.holds
     assert (" ".join(hold.actions), hold.accepted and hold.accepted.winner) == (actions, accepted)
-    assert hold.remedy == ("void" if "SHOE" in words else "hold")
 
 
 @pytest.mark.parametrize(
@@ -104,7 +103,7 @@ def test_a_hold_offers_the_rulings_that_make_sense(words, actions, accepted):
     ],
 )
 def test_face_down_nothing_before_the_close_depends_on_the_cards(protocol, one, other):
-    tables = [house(protocol, face_down=True).deal(words).elapse("stall") for words in (one, other)]
+    tables = [house(protocol, face_down=True).deal(words).elapse("unfinished") for words in (one, other)]
     assert everything(tables[0]) == everything(tables[1])
 
 
@@ -138,7 +137,7 @@ def test_the_view_agrees_with_the_lamps():
 def test_a_hold_keeps_every_message_and_leads_what_the_staff_see():
     message = house().deal(f"? P:2H END {NATURAL}").staff.message
     assert message.startswith("Misdeal, coup 1: The first card could not be read.")
-    assert "The second card, 2H, went to Player" in message
+    assert "The second card went to Player" in message
 
 
 @pytest.mark.parametrize(
@@ -179,14 +178,14 @@ def test_an_idle_table_asks_for_no_timer():
 @pytest.mark.parametrize(
     ("words", "next_step"),
     [
-        ("9S SHOE", "The coup is void. Call the supervisor to confirm that, or to key in the cards."),
+        ("9S SHOE", "Leave the cards as they lie and call the supervisor."),
         (f"CUT {NATURAL} 8S", "Finish it, then change the shoe."),
         ("9S STALL", "Banker. Finish it, or call the supervisor."),
     ],
 )
 def test_a_message_ends_with_the_next_step(words, next_step):
     table = house().deal(words.removesuffix("STALL"))
-    assert (table.elapse("stall") if "STALL" in words else table).staff.message.endswith(next_step)
+    assert (table.elapse("unfinished") if "STALL" in words else table).staff.message.endswith(next_step)
 
 
 def test_a_void_is_shown_as_void_while_it_waits_and_a_later_coup_is_never_a_burn():

@@ -3,7 +3,7 @@ from itertools import takewhile
 
 import pytest
 
-from controller.journal.backup import archive
+from controller.journal.archive import archive
 from controller.journal.entry import Damaged
 from controller.journal.feed.cursor import Cursor, Gone, NotAPlace
 from controller.journal.store import Journal
@@ -21,7 +21,7 @@ def rest(cursor):
 @pytest.fixture
 def path(tmp_path):
     with Journalled(tmp_path / "journal.db") as table:
-        table.deal(PLAYER, "9S 2H SHOE").rule("accept", 1, 2)
+        table.deal(PLAYER, "9S 2H SHOE").rule("void", 1, 2, table_clear=True)
         table.deal("SHOE BURN:AS BURN:2C", BANKER).rule("new-shoe", 2, 2)
         table.deal(TIE).rule("void", 3, 1)
     return table.path

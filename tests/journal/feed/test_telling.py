@@ -103,13 +103,13 @@ def test_a_hold_and_the_card_that_ends_it(path):
 def test_a_reader_that_goes_is_told_once(path):
     with Journalled(path) as table:
         table.put(inp.Disconnected("unplugged"), inp.Disconnected("no such port"), inp.Connected(False))
-    assert brief(path) == "reader_lost, reader_back"
+    assert brief(path) == "reader_lost, place_lost, reader_back"
 
 
 def test_a_table_with_no_reader_is_not_said_to_have_one_back(path):
     with Journalled(path) as table:
         table.put(inp.Disconnected("unplugged"), inp.Started("B07", Rules(), no_reader=True))
-    assert brief(path) == "reader_lost, by_hand"
+    assert brief(path) == "reader_lost, place_lost, by_hand, place_found"
 
 
 def typed(table, words):
@@ -122,7 +122,7 @@ def test_dealing_by_hand_with_a_card_taken_back_a_note_and_new_rules(path):
         table.rule("note", 1, 1).rule("by-reader", 1, 2).put(inp.Started("B07", rules := Rules(decks=8)))
     assert brief(path) == (
         "by_hand, ruling by-hand, card P1 9S, card B1 7H, taken_back B1, card B1 2H, card P2 KD, card B2 3C, "
-        "coup player, ruling note, by_reader, ruling by-reader, reader_lost, rules"
+        "coup player, ruling note, by_reader, ruling by-reader, reader_lost, place_lost, rules"
     )
     assert told(path)[-1]["rules"] == rules.fingerprint
 
@@ -156,13 +156,11 @@ def test_the_feed_is_the_same_to_the_byte_whatever_a_secret_card_is(tmp_path, se
     assert len(feeds[0]) > 6
 
 
-def test_a_stored_message_that_names_a_secret_card_is_not_passed_on(path):
+def test_a_misdeals_words_name_the_hands_and_no_secret_card(path):
     with Journalled(path) as table:
         table.deal("9S 2H KD 3C 5H END")
     assert "Player has 9S KD" in told(path)[7]["message"]
-    tamper(path, "UPDATE entries SET events = replace(events, 'that card', 'the 5H')")
-    rebuild(path)
-    assert told(path)[7]["message"] == "Coup 1: A card was drawn when none was owed."
+    assert "5H" not in str(told(path))
 
 
 def test_no_message_tells_who_wins_a_coup_that_is_face_down(path):
@@ -170,7 +168,7 @@ def test_no_message_tells_who_wins_a_coup_that_is_face_down(path):
         table.deal(f"{drawn_and_shown('9S 2H KD 3C')} G=banker").rule("by-hand", 1, 1)
         assert table.state.coup.secret
     said = {event["message"] for event in told(path) if "message" in event}
-    assert said == {"Coup 1: The shoe's result differs from the cards'."}
+    assert said == {"Coup 1: The dealer's call, or the shoe's result, differs from the cards."}
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,12 @@ import shutil
 import sys
 import sysconfig
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from random import randrange
+from secrets import token_hex
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
@@ -19,7 +20,7 @@ from controller.board.app import board_app
 from controller.cli.shared.assembly import Daemon, assemble, stop_on_signals
 from controller.cli.trying.demo.by_hand import visitor_deals
 from controller.cli.trying.demo.screen import draw_table, print_lines
-from controller.cli.trying.demo.staff import Staff
+from controller.cli.trying.demo.staff import SUPERVISOR, Staff
 from controller.cli.trying.demo.stage import HAND, Stage, listening
 from controller.cli.trying.likeness import READER_HELP, HouseOption, reader_of
 from controller.daemon.inbox import Inbox
@@ -35,6 +36,7 @@ from controller.web.supervisors import Dealers, Supervisors, fresh_pin
 from drivers.simulated.cable import Pty
 
 WATCHING_PACE = 10
+BETTING_SECONDS = 50  # of the table's own time
 
 
 def command(
@@ -93,7 +95,15 @@ def _table_demo(stage: Stage, *, coups: int | None, pace: float, seed: int, port
         path = Path(folder, "table.toml")
         table = {"id": "DEMO", "name": (stage.house and stage.house.table.name) or "Demo table"}
         fitted = {"enabled": True}
-        config = stage.set(path, {"table": table, "digits": fitted, "lcd": fitted, "board": listening(port)})
+        own: dict[str, Mapping[str, object]] = {
+            "table": table,
+            "digits": fitted,
+            "lcd": fitted,
+            "board": listening(port),
+        }
+        if pace and not stage.house:
+            own["coup"] = {"betting_seconds": min(60, BETTING_SECONDS / pace)}
+        config = stage.set(path, own)
         with assemble(config, inbox) as daemon:
             staff = None
             if stage.reader != HAND:
@@ -131,7 +141,9 @@ def _staff_deal(
 def _board(config: Config, staff: Staff | None, or_any_port: bool) -> Iterator[str]:
     pin = fresh_pin()
     Supervisors(config.board.supervisors).add("demo", pin)
-    if not staff:
+    if staff:
+        Supervisors(config.board.supervisors).add(SUPERVISOR, token_hex())
+    else:
         Dealers.beside(config.board.supervisors).add("demo", pin)
     app = board_app(
         config.board,
@@ -161,5 +173,5 @@ def _program() -> str:
 def _tally(path: Path) -> str:
     with Journal.read(path) as journal:
         return tally(
-            Counter(record["type"] for shoe in journal.shoes() for record in shoe_records(journal, shoe))
+            Counter(record["type"] for shoe in journal.openings() for record in shoe_records(journal, shoe))
         )

@@ -9,7 +9,9 @@ from controller.cli.trying.likeness import house_of
 from controller.daemon.client import Declined, Unreachable, ask
 from controller.daemon.inbox import Inbox
 from controller.daemon.status import StatusBoard
+from controller.game.coup import Betting
 from controller.game.inputs import Action, Button, Pressed
+from controller.game.play.stakes import locked
 from controller.game.play.state import State
 from controller.game.view.show import staff
 from controller.settings.config import Config
@@ -19,8 +21,10 @@ from drivers.simulated.dealer import EVERYDAY, Dealer
 from drivers.simulated.shoe import SimulatedShoe
 
 PLAN = {2: Mistake.OVERDRAW, 4: Mistake.UNREADABLE}
+SUPERVISOR = "simulated supervisor"
 RATE = 0.06
 SUPERVISOR_SECONDS = 80  # of the table's own time
+PAYING_SECONDS = 15
 VISITOR_SECONDS = 60  # for a visitor who asked for the mistake to put it right
 
 
@@ -44,15 +48,15 @@ class Staff:
         self._closing = 3 + house.quiet_seconds * (house.close == "timer")  # seconds, at most
         dealer = partial(Dealer, reader, seed, house=house, labels=reader == "text")
         plain = dealer()
-        usual = [Mistake.OVERDRAW, Mistake.UNREADABLE]
-        usual += [Mistake.RESULT_MISMATCH] if plain.wire.referees else [Mistake.UNDERDRAW, Mistake.WRONG_SIDE]
+        usual = [Mistake.OVERDRAW, Mistake.UNREADABLE, Mistake.RESULT_MISMATCH]
+        usual += [] if plain.wire.referees else [Mistake.UNDERDRAW, Mistake.WRONG_SIDE]
         self._dealer = dealer(
             rate=RATE, mistakes=[each for each in usual if each in plain.can_make], plan=PLAN
         )
         self._shoe = SimulatedShoe(self._dealer, pty, pace, on_coup=self._after, press=self._press)
 
     def _press(self, button: str) -> None:
-        self._inbox.put([(Pressed(Button(button)), b"")])
+        self._inbox.put_in_turn([(Pressed(Button(button)), b"")])
 
     def mistakes_on_request(self) -> dict[str, Callable[[], None]]:
         return {kind: partial(self._ask, kind) for kind in EVERYDAY if kind in self._dealer.can_make}
@@ -93,12 +97,25 @@ class Staff:
                 ruling = {"action": Action.ENTER, "card": truth.unread, "reason": "read from the felt"}
             elif Action.ACCEPT in hold.actions:
                 ruling = {"action": Action.ACCEPT, "reason": "checked against the felt"}
-            named = {"command": "rule", "shoe": hold.shoe, "coup": hold.coup, "by": "simulated supervisor"}
+            elif truth.winner and (hold.shoe, hold.coup) == (truth.shoe, truth.coup):
+                hands = {"player": truth.player, "banker": truth.banker}
+                ruling = {"action": Action.KEY_IN, **hands, "reason": "read from the felt"}
+            named = {"command": "rule", "shoe": hold.shoe, "coup": hold.coup, "by": SUPERVISOR}
+            ruling["table_clear"] = not self._status.snapshot.state.following
             with suppress(Declined, Unreachable):  # a visitor was quicker, or the demo is ending
                 ask(self._socket, named | ruling)
                 self._wait(closed, self._closing)  # a timer closes no coup while a card is unread
                 self._wait(lambda _: False, 3 if self._pace else 0)
         self.felt = ""
+        self._take_bets()
+
+    def _take_bets(self) -> None:
+        state = self._status.snapshot.state
+        seconds = state.rules.betting_seconds
+        if self._pace and seconds and not (locked(state) or state.shoe_is_over):
+            self._wait(lambda _: False, PAYING_SECONDS / self._pace)
+            self._press(Button.BETS_OPEN)
+            self._wait(lambda state: state.coup.betting is Betting.CLOSED, seconds + 1)
 
     def _wait(self, done: Callable[[State], bool], seconds: float) -> None:
         deadline = time.monotonic() + seconds

@@ -14,14 +14,11 @@ from typing import IO, Annotated
 import typer
 
 from controller.cli.shared.options import ConfigOption, JsonOption, config_from
+from controller.cli.trying.replay.referee import Referee, begin
 from controller.cli.trying.replay.sheet import fits, judged
-from controller.game import inputs as inp
 from controller.game.baccarat.tableau import Tableau
-from controller.game.coup import Status
-from controller.game.play.state import State
 from controller.game.rules import Close, Rules
-from controller.game.step import step
-from controller.journal.records import Record, record_of
+from controller.journal.records import Record
 from controller.problem import Problem
 from controller.reports.lines import counted, line_of, printable, tally
 from drivers.readers.recording import Format, Recording
@@ -49,7 +46,7 @@ def command(
         Close | None,
         typer.Option(
             case_sensitive=False,
-            help="What ends a coup: the file's END or result (reader, button), or its last owed card "
+            help="What ends a coup: the file's END or result (call, reader, button), or its last owed card "
             "(rules, timer). By default the first, if the file has any.",
         ),
     ] = None,
@@ -93,15 +90,11 @@ def _of_recording(
     if by_rules and not recording.numbered:
         notes.append("Cut into coups by the rules alone, with no END: a mistake cannot always be seen.")
     rules = replace(rules, close=Close.RULES if by_rules else Close.READER)
-    state, _ = step(State(), inp.Started("replay", rules))
-    state, _ = step(state, inp.Connected(recording.numbered))
+    referee = Referee(begin(rules, recording.numbered))
     for reading in recording.readings():
-        state, events = step(state, reading)
-        for event in events:
-            if record := record_of(event):
-                yield record
+        yield from referee.hear(reading)
     notes += recording.notes
-    if (coup := state.coup).status is Status.OPEN:
+    if (coup := referee.state.coup).begun:
         cards = counted(len(coup.draws), "card")
         notes.append(f"The recording ends in shoe {coup.shoe} coup {coup.number}, unclosed after {cards}.")
 

@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from controller.cli.trying.replay.referee import Referee, begin
 from controller.game import inputs as inp
 from controller.game.cards import POINTS, SUITS, Card, Side, Winner
+from controller.game.coup import round_id
 from controller.game.misdeals.catalogue import Kind, Remedies, Remedy
 from controller.game.play.state import State
 from controller.game.rules import Close, Rules
 from controller.game.step import step
-from controller.journal.records import CoupRecord, HeldRecord, MisdealRecord, Record, record_of
+from controller.journal.records import CoupRecord, HeldRecord, MisdealRecord, Record
 from drivers.readers.recording.sheet import Hand, Row
 from drivers.readers.recording.shoes import Shoe
 
@@ -25,8 +27,7 @@ def fits(shoe: Shoe, rules: Rules) -> bool:
 
 def judged(shoes: list[Shoe], rules: Rules) -> Iterator[Record]:
     """In a shoe that has too many cards to be one, each row is judged alone."""
-    fresh, _ = step(State(), inp.Started("replay", _row_by_row(rules)))
-    fresh, _ = step(fresh, inp.Connected(numbered=False))
+    fresh = begin(_row_by_row(rules), numbered=False)
     tables = dict.fromkeys((shoe.table for shoe in shoes), fresh)
     for shoe in shoes:
         state, _ = step(tables[shoe.table], inp.NewShoe())
@@ -43,12 +44,11 @@ def judged(shoes: list[Shoe], rules: Rules) -> Iterator[Record]:
 
 
 def _played(state: State, row: Row, out: Counter[str | None]) -> tuple[State, list[Record]]:
-    records: list[Record] = []
+    referee, records = Referee(state), list[Record]()
     for happened in _dealt(row, out):
-        state, events = step(state, happened)
-        for record in filter(None, map(record_of, events)):
+        for record in referee.hear(happened):
             records += _checked(record, row) if record["type"] == "coup" else [record]
-    return state, records
+    return referee.state, records
 
 
 def _row_by_row(rules: Rules) -> Rules:
@@ -109,17 +109,35 @@ def _checked(coup: CoupRecord, row: Row) -> list[Record]:
     message = f"Misdeal, coup 0: {wrong} {hands}."
     kind = Kind.RESULT_MISMATCH
     return [
-        MisdealRecord(type="misdeal", shoe=0, coup=0, kind=kind, remedy=Remedy.HOLD, message=message, dealer=""),
-        HeldRecord(
-            type="held", shoe=0, coup=0, kinds=[kind], player=coup["player"], banker=coup["banker"], dealer="",
-            pack="", message=message,
+        MisdealRecord(
+            type="misdeal",
+            shoe=0,
+            coup=0,
+            kind=kind,
+            remedy=Remedy.HOLD,
+            message=message,
+            dealer="",
+            round="",
         ),
-    ]  # fmt: skip
+        HeldRecord(
+            type="held",
+            shoe=0,
+            coup=0,
+            kinds=[kind],
+            player=coup["player"],
+            banker=coup["banker"],
+            dealer="",
+            pack="",
+            message=message,
+            round="",
+        ),
+    ]
 
 
 def _as_in_the_sheet(record: Record, shoe: Shoe, row: Row, rules: Rules) -> None:
     """With the sheet's own numbers, and with nothing that rests on a borrowed suit."""
     record["shoe"], record["coup"] = shoe.number, row.coup or 0
+    record["round"] = round_id(shoe.table or "replay", shoe.number, row.coup or 0)
     if record["type"] == "misdeal" or record["type"] == "held":
         record["message"] = re.sub(
             r", coup \d+:", f", coup {row.coup}, on line {row.line}:", record["message"]

@@ -1,0 +1,44 @@
+"""Finding the place again: by Table clear, or by the reader's own first card."""
+
+from controller.game import events as ev
+from controller.game.coup import Betting
+from controller.game.misdeals.finding import Cause
+from controller.game.play.closing import break_off, put_aside
+from controller.game.play.turn import Refused, Turn
+from controller.game.trust import Signal, after, following
+
+READER_AWAY = "Table clear was not given, because the reader is away. Give it when the reader is back."
+
+
+def table_clear(turn: Turn) -> None:
+    """In a coup that the table is following, it may be a slip. So it is a break, and must be given again."""
+    if not turn.state.live:
+        raise Refused(READER_AWAY)
+    if not turn.state.following:
+        find_place(turn, Signal.CLEAR)
+    elif turn.coup.begun:
+        break_off(turn, Cause.CLEARED)
+
+
+def find_place(turn: Turn, signal: Signal) -> None:
+    """If the trust module takes this signal for a coup's start, the table begins from an empty felt."""
+    state = turn.state
+    if state.following or not following(after(state.trust, signal)):
+        return
+    put_aside(turn)
+    coup = turn.coup
+    if coup.draws:  # a kept card is no longer on the felt
+        turn.emit(ev.Edited(coup.shoe, coup.number, (), coup.holds))
+        turn.emit(ev.Burned(coup.draws[0].card))
+    if (owed := _burns_before_the_coup(turn)) != turn.state.shoe.burn_owed:
+        turn.emit(ev.BurnOwed(owed))
+    turn.signal(signal)
+    if turn.coup.betting is Betting.CLOSED:
+        turn.signal(Signal.BETS_CLOSED)
+
+
+def _burns_before_the_coup(turn: Turn) -> int:
+    state = turn.state
+    if state.burns_between_coups:
+        return state.rules.burn_each_coup
+    return state.shoe.burn_owed if state.shoe.burn_ruled == state.coup.number else 0
