@@ -8,7 +8,7 @@ from drivers.panel.codes import FAULT_CODES, MISDEAL_CODES
 from tests import manual
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_what_is_made_from_the_source_is_current():
