@@ -15,7 +15,7 @@ from tests.rigs.board import BANKER_WINS, PLAYER_WINS, table
 from tests.rigs.browser import expect, watched_page
 from tests.rigs.legible import resize
 from tests.rigs.processes import until
-from tests.rigs.screens import button, hands, open_console, pick, rows, tap
+from tests.rigs.screens import button, hands, open_console, open_story, pick, rows, tap
 from tests.rigs.visitor import NAME
 
 ZONE = "Pacific/Kiritimati"  # 14 hours ahead of UTC, and so of the browser
@@ -57,11 +57,6 @@ def console(tab, rig):
     return tab
 
 
-def open_story(console, coup):
-    console.locator("#coups button", has=console.locator(f"b:text-is('{coup}')")).click()
-    expect(console.locator("#story")).to_be_visible()
-
-
 def last_column(console, within):
     return [row[-1] for row in rows(console, within)]
 
@@ -71,7 +66,7 @@ def test_after_two_corrections_the_money_is_against_what_was_paid(rig, console):
     rig.send("9D 2D KS 3H END")
     rig.wait_view(winner="player")
     rig.rule("correct", rig.shoe, 1, place="B1", card="6D")
-    open_story(console, 1)
+    open_story(console, rig, 1)
     expect(console.locator("#story h2")).to_contain_text("Tie at 9")
     tap(console, "Correct a card", "P1", "8 of diamonds", "Confirm")
     expect(console.locator("#outcome h2")).to_have_text(f"Shoe {rig.shoe}, coup 1: Banker wins 9 to 8")
@@ -145,7 +140,7 @@ def test_correct_says_when_the_draws_would_change(rig, console):
 
 def test_two_cards_corrected_in_one_sheet_show_no_winner_in_between(rig, console):
     rig.send("9D 2D KS 3H END")
-    open_story(console, 1)
+    open_story(console, rig, 1)
     tap(console, "Correct a card", "B1", "6 of diamonds", "P1", "8 of diamonds", "Confirm")
     rig.wait_view(player=["8D", "KS"], banker=["6D", "3H"], winner="banker", coup=1)
     assert rig.winners_shown()[-2:] == ["player", "banker"]
@@ -224,7 +219,7 @@ def test_two_held_coups_are_named_alike_and_each_ruling_tells_the_money(rig, con
     expect(console.locator("#outcome h2")).to_contain_text("coup 1: Player wins 8 to 5")
     assert last_column(console, "#outcome") == ["+100.00", "-100.00", "-5.00"]
 
-    open_story(console, 2)
+    open_story(console, rig, 2)
     expect(console.locator("#story h2")).to_contain_text("Held")
     rig.rule("void", rig.shoe, 2)
     expect(console.locator("#story h2")).to_contain_text("Void")
@@ -277,7 +272,7 @@ def test_two_people_change_the_dealer_and_the_pack(rig, console):
 
 def test_a_note_is_signed_and_a_story_keeps_house_time(rig, console):
     rig.send(PLAYER_WINS)
-    open_story(console, 1)
+    open_story(console, rig, 1)
     tap(console, "Add a note")
     console.get_by_label("Note").fill("Box 3 disputes it")
     tap(console, "Confirm")

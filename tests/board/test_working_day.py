@@ -7,7 +7,7 @@ from tests.rigs.board import BANKER_WINS, table
 from tests.rigs.browser import expect
 from tests.rigs.legible import assert_legible
 from tests.rigs.processes import until
-from tests.rigs.screens import button, hands, open_console, open_pad, pick, tap, type_cards
+from tests.rigs.screens import button, hands, open_console, open_pad, open_story, pick, tap, type_cards
 from tests.rigs.visitor import NAME, PIN, Visitor
 
 BY_CALL = '[rules]\nburn = 0\n[coup]\nclose = "call"\n'
@@ -104,7 +104,7 @@ def test_a_missed_coup_is_added_and_the_roads_draw_it_in_its_place(page, tmp_pat
     with table(tmp_path, "[rules]\nburn = 0") as rig:
         console = open_console(page, rig)
         rig.send(f"{BANKER_WINS} 3S 9D 2D KH END")
-        console.locator("#coups button", has=console.locator("b:text-is('1')")).click()
+        open_story(console, rig, 1)
         tap(console, "Add a missed coup")
         pick(console, "8S 2H KD 3C")
         tap(console, "Confirm")

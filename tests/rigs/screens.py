@@ -59,6 +59,13 @@ def open_pad(page, rig, name=DEALER):
     return _open(page, f"{rig.url}/pad", name, DEALER_PIN)
 
 
+def open_story(console, rig, coup):
+    """Once the page has caught up with the table, which refuses a ruling from an older view."""
+    console.locator("#coups button", has=console.locator(f"b:text-is('{coup}')")).click()
+    expect(console.locator("#story")).to_be_visible()
+    expect(console.locator("#story")).to_have_attribute("data-seq", str(rig.status()["health"]["seq"]))
+
+
 def pick(console, cards):
     """From the deck of a ruling's sheet."""
     tap(console, *(f"{card[0].replace('T', '10')} of {SUITS[card[1]]}" for card in cards.split()))
