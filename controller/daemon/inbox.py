@@ -13,7 +13,7 @@ from controller.game.events import Event
 from controller.game.inputs import Frozen, Heard, Input
 from controller.journal.entry import Stamp
 
-DELIVERIES = 256  # that may wait; a driver with more to put is held back
+WAITING = 256  # inputs that may wait; a driver with more to put is held back
 FULL_SECONDS = 0.01  # between its looks for room
 STUCK_SECONDS = 0.9
 
@@ -32,7 +32,7 @@ class Inbox:
     """Not on `SimpleQueue`, whose timed `get` may wait for ever in Python 3.11, nor on `Queue`: a signal closes it."""
 
     def __init__(self) -> None:
-        self._deliveries: deque[list[Arrival]] = deque()
+        self._waiting: deque[Arrival] = deque()
         self._bell = Lock()  # released to wake the loop
         self._bell.acquire()
         self._taken_at: float | None = None
@@ -65,7 +65,7 @@ class Inbox:
 
     def put(self, heard: Sequence[Heard], reply: Reply | None = None, stamp: Stamp | None = None) -> None:
         began = self.now()
-        while len(self._deliveries) >= DELIVERIES and not self.closed:
+        while len(self._waiting) >= WAITING and not self.closed:
             time.sleep(FULL_SECONDS)
         if heard and not self.closed:
             self._deliver([Arrival(stamp or began, happened, raw, reply) for happened, raw in heard])
@@ -73,7 +73,7 @@ class Inbox:
                 self._deliver([Arrival(clock.now(), Frozen())])
 
     def _deliver(self, arrivals: list[Arrival]) -> None:
-        self._deliveries.append(arrivals)
+        self._waiting.extend(arrivals)  # all at once, so a command's inputs are taken together
         self._ring()
 
     def take(self, timeout: float) -> tuple[list[Arrival], Stamp]:
@@ -81,7 +81,7 @@ class Inbox:
         self._taken_at = None
         self._bell.acquire(timeout=timeout)
         now, self._taken_at = self.now(), time.monotonic()
-        return [arrival for _ in range(len(self._deliveries)) for arrival in self._deliveries.popleft()], now
+        return [self._waiting.popleft() for _ in range(len(self._waiting))], now
 
     def _ring(self) -> None:
         with suppress(RuntimeError):  # it is ringing already

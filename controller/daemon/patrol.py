@@ -14,8 +14,8 @@ from controller.journal.survey import MISSING, Fault, survey
 from controller.problem import Problem
 
 ENTRIES, PAUSE_SECONDS = 100, 0.02  # it reads that many, then gives the table the processor
-LOOK_SECONDS = 2.0  # between two looks at the disk and the last backup
-REST = 20  # it rests that many times as long as a round took
+LOOK_SECONDS = 5.0  # between two looks at the disk and the last backup
+REST = 60  # it rests that many times as long as a round took
 
 log = logging.getLogger(__name__)
 
