@@ -1,4 +1,6 @@
-"""From a blank machine to a table, its board and its pit, by the manual. Then the power is cut in play."""
+"""From a blank machine to a table, its board and its pit, by the manual. Then the power is cut, and the card dies."""
+
+import json
 
 from tests.vm import disks, manual
 from tests.vm.machine import Pc, checked
@@ -23,7 +25,8 @@ def play(folder):
         table.shows("card_to_player")
     checked("The power is cut, two cards into coup 4")
     with machine.powered(HEADER):
-        resume(machine, Table(machine, UsbScanner(machine)))
+        resume(machine, table := Table(machine, UsbScanner(machine)))
+        dead_card(machine, table)
 
 
 def name_the_scanner(machine):
@@ -37,7 +40,8 @@ def name_the_scanner(machine):
 
 def set_up(machine, table):
     config = machine.run("cat /etc/shoectl/examples/keyboard-scanner.toml").replace('"B13"', '"B07"')
-    config = config.replace("[rules]", "[rules]\nburn = 0")  # else no card after an outage can be trusted
+    config = config.replace("[rules]", "[rules]\nburn = 0")
+    config = config.replace("[journal]", '[journal]\nbackups = "/mnt/usb/shoectl"')
     machine.run("sudo tee /etc/shoectl/table.toml", config + "\n")
     machine.run(manual.CHECK)
     name_the_scanner(machine)
@@ -61,7 +65,7 @@ def set_up(machine, table):
         table.press(button)
     code, echoed = machine.bench("finish", 90)
     assert code == 0, echoed
-    checked("selftest raises each lamp's pin alone, and hears all six buttons")
+    checked("selftest raises each lamp's pin alone, and hears every button")
 
     machine.run(manual.START)
 
@@ -87,7 +91,7 @@ def deal(machine, table):
     table.press("new_shoe")
     table.deal("player")
     checked(
-        "Coup 1, from the USB keyboard: the pins ask for each card, and light Player at the result button"
+        "Coup 1, from the USB keyboard: the pins ask for each card, and light Player at the dealer's call"
     )
 
     table.scanner.unplug()
@@ -111,15 +115,17 @@ def deal(machine, table):
 
 
 def resume(machine, table):
-    table.wait_for_reader()
+    table.reader_is("connected")
     status = machine.bench("status")
-    assert (status["view"]["player"], status["view"]["banker"]) == (["9S"], ["2H"]), status
+    (hold,) = status["staff"]["holds"]
+    assert (status["view"]["following"], hold["player"], hold["banker"]) == (False, ["9S"], ["2H"]), status
     table.scan("KD 3C")
-    table.press("result")
+    table.press("player")
     assert table.watch(1) == ["misdeal"], table.watch(0)
-    table.press("accept")
+    hands = '--player "9S KD" --banker "2H 3C" --by S-104 --reason "read from the felt" --table-clear'
+    machine.run(f"sudo shoectl rule key-in {hold['shoe']} {hold['coup']} {hands}")
     table.shows("player")
-    checked("The table starts by itself with both cards, and holds the coup until the key switch accepts it")
+    checked("The table starts by itself with both cards, and holds the coup until a supervisor keys it in")
 
     dealt = ["player", "banker", "tie", "player"]
     assert winners(records := table.export()) == dealt, records
@@ -127,6 +133,44 @@ def resume(machine, table):
     screens_show(machine, dealt)
     assert "Reader connected" in machine.run("sudo journalctl --boot -1 -u shoectl")
     checked("The system log from before the cut is still there")
+
+
+def dead_card(machine, table):
+    """This machine is the pit too, so only the table's own files go."""
+    assert machine.run("systemctl is-active shoectl-backup.timer") == "active"
+    machine.run("sudo mkdir -p /mnt/usb; sudo systemctl start shoectl-backup")
+    table.deal("banker")
+    lost = table.export()[-1]
+    last_event = json.loads(machine.run("sudo shoectl events").splitlines()[-1])["id"]
+    machine.until("The pit", lambda: lost["round"] in rounds_in_the_pit(machine))
+    machine.run("sudo systemctl stop shoectl shoectl-board shoectl-uplink")
+    machine.run("cd /etc/shoectl; sudo rm table.toml floor.credentials; sudo rm -r /var/lib/shoectl")
+    machine.run("sudo rm -r /var/lib/private/shoectl-uplink")
+
+    machine.run(manual.DEAD_CARD)
+    table.wait_for_reader()
+    table.deal("tie")
+    machine.run("sudo systemctl start shoectl-uplink")
+    records = table.export()
+    assert winners(records) == ["player", "banker", "tie", "player", "tie"], records
+    assert records[-1]["shoe"] > lost["shoe"], records
+    told = map(json.loads, machine.run(f"sudo shoectl events --after {last_event}").splitlines())
+    assert winners(told) == ["tie"]
+    machine.until("The pit", lambda: records[-1]["round"] in rounds_in_the_pit(machine), seconds=120)
+    rounds = rounds_in_the_pit(machine)
+    assert len(rounds) == len(set(rounds)) == 6, rounds
+    checked(
+        "From the timer's backup, three commands bring the table back. The feed and the pit repeat no round"
+    )
+
+
+def rounds_in_the_pit(machine):
+    script = """
+import json, sqlite3, sys
+rows = sqlite3.connect("file:/var/lib/shoectl-pit/pit.db?mode=ro", uri=True).execute("SELECT record FROM records")
+print(*(record["round"] for (text,) in rows if (record := json.loads(text))["type"] == "coup"))
+"""
+    return machine.run("sudo python3 -", script).split()
 
 
 def login_screen(machine):

@@ -5,7 +5,8 @@ import re
 
 HEADER = 15  # as on a Pi 5 with a current kernel
 LAMPS = {17: "player", 27: "banker", 22: "tie", 23: "card_to_player", 24: "card_to_banker", 25: "misdeal"}
-BUTTONS = {"result": 5, "new_shoe": 6, "cut_card": 13, "silence": 19, "accept": 20, "void": 21}
+BUTTONS = {"player": 12, "banker": 16, "tie": 26, "result": 5, "new_shoe": 6, "cut_card": 13, "silence": 19}
+BUTTONS |= {"accept": 20, "void": 21}
 COUPS = {"player": "9S 2H KD 3C", "banker": "4D 8C 2S QH", "tie": "7H 3S JC 4C"}  # none draws a third card
 IDLE_GOAL = 0.002
 PLAIN_CONFIG = """
@@ -18,8 +19,8 @@ control.socket = "/run/shoectl/table.sock"
 
 
 class Table:
-    def __init__(self, machine, scanner):
-        self._machine, self.scanner = machine, scanner
+    def __init__(self, machine, scanner, calls=True):
+        self._machine, self.scanner, self._calls = machine, scanner, calls
         self.active_low = set()
 
     def configure(self, config):
@@ -74,7 +75,12 @@ class Table:
 
     def wait_for_reader(self):
         self.reader_is("connected")
-        self._machine.bench("sleep", 5.5)  # as the manual says, after an outage
+        self.clear()
+
+    def clear(self):
+        """Table clear, by a long press."""
+        self._machine.bench("press", BUTTONS["tie" if self._calls else "result"], 2.5)
+        self._machine.until("Its place", lambda: self._machine.bench("status")["view"]["following"])
 
     def runs_on(self, header):
         """The daemon has the real lgpio loaded, and only that chip open."""
@@ -94,7 +100,7 @@ class Table:
         if isinstance(self.scanner, LineScanner):
             self.scanner.scan("END")
         else:
-            self.press("result")
+            self.press(winner if self._calls else "result")
         self.shows(winner)
 
     def export(self):

@@ -15,8 +15,9 @@ CONFIG = "cat /etc/shoectl/table.toml"
 def play(folder):
     machine = Pc(disks.images(), "released", disks.supplies(folder), folder)
     with machine.powered(header=4):
-        table = Table(machine, SerialScanner(machine))
-        table.wait_for_reader()
+        table = Table(machine, SerialScanner(machine), calls=False)
+        table.reader_is("connected")
+        machine.bench("sleep", 5.5)  # as that release's manual says
         table.open_shoe()
         table.deal("player")
         table.deal("banker")
@@ -33,6 +34,7 @@ def play(folder):
         table.wait_for_reader()
         table.runs_on(HEADER)
         table.open_shoe()
+        table.clear()  # after the unmarked burn
         table.deal("tie")
         checked(f"Upgraded by the manual's lines, with the same config, it deals on gpiochip{HEADER}")
 

@@ -137,12 +137,12 @@ class Pc(Bench):
         assert chip == f"gpiochip{header}", chip
         self._header = Path("/sys/devices/platform", device, chip)
 
-    def press(self, pin):
+    def press(self, pin, seconds=0.2):
         pull = self._header / f"sim_gpio{pin}/pull"
         assert pull.read_text() == "pull-up\n", f"nothing has pulled GPIO{pin} up"
-        for level in ("pull-down", "pull-up"):
+        for level, lasting in (("pull-down", seconds), ("pull-up", 0.2)):
             pull.write_text(level)
-            time.sleep(0.2)
+            time.sleep(lasting)
 
     def plug_uinput(self, name):
         self._scanner = os.open("/dev/uinput", os.O_WRONLY)

@@ -11,6 +11,7 @@ echo 'g gpio' > /usr/lib/sysusers.d/gpio.conf
 echo table > /etc/hostname
 echo 0123456789abcdef0123456789abcdef > /etc/machine-id
 printf '[global]\nno-index = true\nfind-links = /media/supplies/wheels\n' > /etc/pip.conf
+cp /usr/share/ca-certificates/mozilla/ISRG_Root_X1.crt /etc/ssl/certs/ca-certificates.crt  # pip needs one
 depmod
 
 units=/etc/systemd/system
