@@ -8,6 +8,11 @@ from pathlib import Path
 
 import pytest
 
+from controller.daemon import clock
+from controller.daemon.inbox import Arrival
+from controller.daemon.recorder import Recorder
+from controller.game.inputs import Started
+from controller.game.rules import Rules
 from controller.journal.history import resume
 from controller.journal.store import FORMAT, Journal
 from controller.journal.verify import Head, verify
@@ -27,6 +32,22 @@ def test_the_sample_of_each_format_verifies_resumes_and_exports_as_it_did(number
     kept = map(json.loads, (folder / "export.jsonl").read_text().splitlines())
     for then, now in zip(kept, exported(folder / "journal.sqlite"), strict=True):
         assert then.items() <= now.items()  # a record may gain fields
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_an_older_journals_events_keep_the_ids_that_release_0_2_gave(number):
+    folder = Path(__file__).with_name(f"format_{number}")
+    told = shoectl("events", "--journal", folder / "journal.sqlite").stdout.splitlines()
+    assert [json.loads(event)["id"] for event in told] == (folder / "event_ids.txt").read_text().split()
+
+
+def test_a_table_that_is_upgraded_in_mid_coup_keeps_its_cards_and_holds(tmp_path):
+    path = shutil.copy(Path(__file__).with_name("format_2") / "journal.sqlite", tmp_path / "journal.db")
+    with Writer(path) as writer:
+        (started,) = Recorder(writer).record([Arrival(clock.now(), Started("B07", Rules(), mint="new"))])
+    state = started.state
+    assert (state.coup.cards, state.coup.holds, state.following) == (["QH", "QC"], ("lost_frames",), False)
+    assert [(coup.shoe, coup.number) for coup in state.waiting] == [(2, 1), (2, 2), (2, 3), (3, 5)]
 
 
 def test_a_journal_of_format_1_is_played_on_and_stamped_with_its_first_newer_entry(tmp_path):
