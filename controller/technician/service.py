@@ -10,6 +10,7 @@ from controller.settings.config import Config
 
 USER = "shoectl"
 DAEMON = "shoectl.service"
+PROGRAM = Path("/usr/local/bin/shoectl")  # a link that `install` makes
 UNITS = Path("/etc/systemd/system")
 STATE, RUNTIME = Path("/var/lib/shoectl"), Path("/run/shoectl")
 UNSEEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")  # ProtectHome= and PrivateTmp=

@@ -1,6 +1,7 @@
 """`shoectl recover`: from a journal that is damaged, emptied or lost to a table that can start."""
 
 import signal
+import subprocess
 from getpass import getuser
 from pathlib import Path
 from typing import Annotated
@@ -19,6 +20,7 @@ from controller.journal.recovery import Order, recover
 from controller.journal.salvage import Forked
 from controller.problem import Problem
 from controller.reports.lines import printable
+from controller.technician import service
 
 LONGEST_NAME = 40
 
@@ -97,10 +99,18 @@ def _put_back_files(backup: Path, config_file: Path) -> None:
     except Problem:
         print(f"The config and the sign-ins in {backup} cannot be read, and were not put back.")
         return
+    before = _text_of(config_file)
     for line in belongings.put_back_config(files, config_file):
         print(line)
     for line in belongings.put_back_others(files, config_from(config_file)) if files else ():
         print(line)
+    if config_file == INSTALLED_CONFIG and service.PROGRAM.exists() and _text_of(config_file) != before:
+        print("Installing again, so that the service may open this table's reader.", flush=True)
+        subprocess.run([service.PROGRAM, "install"], stdout=subprocess.DEVNULL, check=False)
+
+
+def _text_of(path: Path) -> bytes | None:
+    return path.read_bytes() if path.exists() else None
 
 
 def _tell(path: Path, salvaged: Salvaged | None) -> None:

@@ -19,7 +19,16 @@ from controller.problem import Problem
 from controller.saving import save
 from controller.settings.load import load
 from controller.technician import access
-from controller.technician.service import DAEMON, UNITS, UNSEEN, USER, outside_sandbox, shipped, within
+from controller.technician.service import (
+    DAEMON,
+    PROGRAM,
+    UNITS,
+    UNSEEN,
+    USER,
+    outside_sandbox,
+    shipped,
+    within,
+)
 
 USUAL_PROGRAM = "/opt/shoectl/bin/shoectl"  # as the shipped units have it
 TIMER = "shoectl-backup.timer"
@@ -127,7 +136,7 @@ def _steps(root: Path, program: Path, port: str, first: bool) -> Iterator[Step]:
         else:
             files[name] = text.encode()
 
-    links = {Path("/usr/local/bin/shoectl"): program}
+    links = {PROGRAM: program}
     if not within(root, UNITS / DAEMON).exists():  # once it has been disabled, as for a pit, it stays so
         links[UNITS / "multi-user.target.wants" / DAEMON] = UNITS / DAEMON
     if new_timer := not within(root, UNITS / TIMER).exists():

@@ -155,7 +155,9 @@ class Pc(Bench):
     def fit_lcd(self, address):
         """A chip that takes anything, on a bus whose writes the kernel traces."""
         subprocess.run(["modprobe", "i2c-stub", f"chip_addr={address}"], check=True)
-        subprocess.run(["sh", "-ec", "modprobe i2c-dev; udevadm settle; ln -s i2c-0 /dev/i2c-1"], check=True)
+        subprocess.run(["sh", "-ec", "modprobe i2c-dev; udevadm settle"], check=True)
+        # The PC's own SMBus is bus 0, so this one has the number of a Pi's header.
+        assert "stub" in Path("/sys/bus/i2c/devices/i2c-1/name").read_text()
         (TRACING / "events/smbus/smbus_write/enable").write_text("1")
         self._trace = os.open(TRACING / "trace_pipe", os.O_RDONLY | os.O_NONBLOCK)
 
