@@ -5,7 +5,7 @@ import tempfile
 import warnings
 from contextlib import suppress
 
-from gpiozero import Factory, SPISoftwareFallback
+from gpiozero import Factory, PinUnknownPi, SPISoftwareFallback
 
 from controller.problem import Problem
 from drivers.panel.kernel import NO_PI, chip_advice, header_chip
@@ -31,9 +31,15 @@ def pi_factory(chip: int | str = "auto") -> Factory:
     warnings.simplefilter("error", SPISoftwareFallback)  # SPI that is switched off is to be reported
     number = header_chip(chip)
     try:
-        return QuietFactory(number)
+        factory = QuietFactory(number)
     except Exception as error:  # lgpio.error derives from nothing narrower
         raise Problem(f"/dev/gpiochip{number} cannot be opened ({error}). {chip_advice()}") from None
+    try:
+        factory.board_info  # noqa: B018  gpiozero would ask for it at the first pin
+    except PinUnknownPi as error:
+        factory.close()
+        raise Problem(f"gpiozero does not know this board ({error}). {NO_PI}") from None
+    return factory
 
 
 def _scratch() -> str | None:

@@ -1,7 +1,8 @@
 """`python -m tests.vm [install] [upgrade] [pi3]`: the manual's steps, and the daemon's deaths, under QEMU.
 
 The parts run side by side, each on a machine of its own: two PCs, and a Pi 3 with the kernel's real pin driver.
-Run it as root, on Debian for amd64, with qemu-system-x86, qemu-system-arm, qemu-utils, mmdebstrap and cpio.
+Run it as root, on Debian for amd64, with qemu-system-x86, qemu-system-arm, qemu-utils, mmdebstrap, cpio and
+device-tree-compiler.
 It cannot show Raspberry Pi's own kernel, the digits' bus, a real reader, or an SD card that loses what it was sent.
 """
 
@@ -15,7 +16,7 @@ from threading import Thread
 from tests.vm import disks, install, pi3, upgrade
 
 PARTS = {"install": install, "upgrade": upgrade, "pi3": pi3}
-TOOLS = ("qemu-system-x86_64", "qemu-system-aarch64", "qemu-img", "mmdebstrap", "mke2fs", "cpio")
+TOOLS = ("qemu-system-x86_64", "qemu-system-aarch64", "qemu-img", "mmdebstrap", "mke2fs", "cpio", "fdtput")
 
 
 def main(names):

@@ -33,6 +33,7 @@ PI3_MODULES = (
     "crc32c_generic",
     "brd",
 )  # the rest would only slow its boot
+PI3_REVISION = "a02082"  # a real Pi's firmware puts it in the device tree
 PI3_PYTHON = "3.13"
 
 
@@ -77,7 +78,7 @@ def supplies(scratch):
 
 def pi3(scratch):
     """A folder with `kernel` and `dtb`, and an initrd that holds Debian Trixie, this working tree and the wheels."""
-    image = CACHE / f"pi3-{_digest(PI3_PACKAGES, *PI3_MODULES)}"
+    image = CACHE / f"pi3-{_digest(PI3_PACKAGES, PI3_REVISION, *PI3_MODULES)}"
     if not (image / "debian.cpio").exists():
         _unpack_trixie(image)
     folder = scratch / "pi3/media/supplies"
@@ -98,6 +99,7 @@ def _unpack_trixie(image):
     _bootstrap(root, "trixie", "--variant=extract", "--architectures=arm64", f"--include={PI3_PACKAGES}")
     shutil.copy(next(root.glob("boot/vmlinuz-*")), image / "kernel")
     shutil.copy(next(root.glob("usr/lib/linux-image-*/broadcom/bcm2837-rpi-3-b.dtb")), image / "dtb")
+    _run("fdtput", "-p", "-tx", image / "dtb", "/system", "linux,revision", PI3_REVISION)
     for unused in ("boot", "usr/lib/linux-image-*", "usr/share/doc", "usr/share/man", "usr/share/locale"):
         shutil.rmtree(next(root.glob(unused)))
     for module in list(root.glob("usr/lib/modules/**/*.ko*")):
