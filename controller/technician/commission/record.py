@@ -45,7 +45,13 @@ class Page(NamedTuple):
             f"{'Signed':<{MARGIN}}{'_' * 40}",
         ]
         wrapped = (
-            fill(printable(line), WIDTH, subsequent_indent=" " * MARGIN, break_on_hyphens=False)
+            fill(
+                printable(line),
+                WIDTH,
+                subsequent_indent=" " * MARGIN,
+                break_on_hyphens=False,
+                break_long_words=False,
+            )
             for line in lines
         )
         return "\n".join(wrapped) + "\n"
