@@ -138,6 +138,15 @@ def test_correct_says_when_the_draws_would_change(rig, console):
     expect(console.locator(".preview p")).to_contain_text("the rules call for other draws. Key in")
 
 
+def test_a_held_coup_does_not_also_say_that_play_goes_on(rig, console):
+    rig.send("CUT 9S 2H KD 3C END 8S ? KH 3D END")  # a notice of a coup past the cut card, and then a hold
+    expect(console.locator(".hold")).to_contain_text("Key in the cards")
+    expect(button(console, "Enter the card")).to_have_count(0)  # they may be burns, so it would be refused
+    expect(console.locator("#live")).not_to_contain_text("Play goes on")
+    open_story(console, rig, 2)
+    expect(console.locator("#story")).not_to_contain_text("Play goes on")
+
+
 def test_two_cards_corrected_in_one_sheet_show_no_winner_in_between(rig, console):
     rig.send("9D 2D KS 3H END")
     open_story(console, rig, 1)

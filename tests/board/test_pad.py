@@ -6,6 +6,10 @@ from random import Random
 
 import pytest
 
+from drivers.simulated.house import House
+from drivers.simulated.punto_banco import BANKER, PLAYER
+from drivers.simulated.wires.angel_eye import AngelEye
+from drivers.simulated.wires.wire import Place, Setup
 from tests.rigs.board import BANKER_WINS, table
 from tests.rigs.browser import expect
 from tests.rigs.legible import assert_legible, resize
@@ -214,9 +218,42 @@ def test_the_pad_tells_of_a_free_hand_and_a_lamp_and_does_not_urge_a_close_face_
         expect(pad.locator("#step h2")).to_have_text("Finish the coup")
         expect(pad.locator("#felt .card")).to_have_count(4)
         expect(pad.locator("#closing")).not_to_have_class("due")
+        pad.locator("#check").hover()
+        pad.mouse.down()
+        expect(pad.locator("#hint")).to_have_text(re.compile("You typed: 2♠.* K♥.* 3♦.* 7♣"))
+        pad.mouse.up()
+        expect(pad.locator("#pad")).not_to_contain_text("♠")
         type_cards(pad, "4S")
         tap(pad, "Player")
         expect(pad.locator("#step")).to_contain_text("The misdeal lamp is on for coup 1.")
+
+
+def test_a_surplus_card_that_is_typed_as_a_burn_is_counted_once(page, by_hand):
+    pad = open_pad(page, by_hand)
+    type_cards(pad, "8D 2H JS 4S 6S")
+    tap(pad, "Player")
+    expect(pad.locator("#step h2")).to_have_text("Player wins. Burn extra card")
+    tap(pad, "Burn")
+    type_cards(pad, "6S")
+    expect(pad.locator("#step h2")).to_have_text("Player wins.")
+    assert by_hand.status()["staff"]["cards_out"] == 5
+
+
+def test_the_cards_that_a_dead_angel_eye_left_face_down_are_asked_for_first(page, tmp_path):
+    shoe = AngelEye(Random(0), House(), Setup())
+    drawn = zip(("8S", "2H", "KD"), (Place(PLAYER, 1), Place(BANKER, 1), Place(PLAYER, 2)), strict=True)
+    with table(tmp_path, "[rules]\nburn = 0", protocol="angel-eye") as rig:
+        console, pad = open_console(page, rig), open_pad(page, rig)
+        rig.send(b"".join(message.data for card, place in drawn for message in shoe.card(card, place)))
+        until(lambda: hands(console, "#felt") == [["??", "??"], ["??"]])
+        tap(console, "Deal by hand", "Confirm")
+        expect(pad.locator("#step h2")).to_have_text("First type 3 from the felt")
+        type_cards(pad, "8S 2H KD")
+        expect(pad.locator("#step h2")).to_have_text("Card to Banker")
+        type_cards(pad, "3C")
+        tap(pad, "Player")
+        view = rig.wait_view(winner="player")["view"]
+        assert (view["player"], view["banker"]) == (["8S", "KD"], ["2H", "3C"])
 
 
 def test_a_dealer_can_only_deal_and_only_by_hand_and_sees_no_face_down_card(tmp_path):

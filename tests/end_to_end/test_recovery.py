@@ -8,11 +8,16 @@ from pathlib import Path
 
 import pytest
 
+from controller.floor.outbox import Outbox
 from controller.journal.store import PAGE
 from controller.journal.upkeep import DAY_MS, Checked
 from controller.web.supervisors import Supervisors
-from tests.rigs.journal import BANKER, PLAYER, TIE, exported
-from tests.rigs.processes import Rig, shoectl
+from tests.rigs.board import table
+from tests.rigs.desk import letters, naturals
+from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled, exported
+from tests.rigs.processes import Rig, shoectl, until
+from tests.rigs.visitor import Visitor
+from tests.trials.recovery import rows_by_page
 
 HOUSE = '[rules]\nburn = 0\n[journal]\nbackups = "../stick"\ncopies = 2'
 
@@ -108,6 +113,31 @@ def test_daily_backups_are_bounded_and_an_old_one_is_warned_of(rig, tmp_path):
     rig.wait(lambda status: "backup" in status["health"]["warnings"])
     assert "The last good one is from" in rig.cli("status").stdout
     assert "The last good one is from" in rig.cli("doctor").stdout
+
+
+def test_damage_in_an_earlier_shoe_is_told_and_stops_nothing(tmp_path):
+    with Journalled(tmp_path / "journal.db") as past:
+        for seed in range(3):
+            past.deal(*(f"{coup} END" for coup in naturals(12, seed).split(" END ")[:-1]), "SHOE")
+        damaged = past.journal.openings()[2] + 30
+        past.deal("8S ? KD 3C END")
+    whole, data = exported(past.path), past.path.read_bytes()
+    at = next(at for at, rows in rows_by_page(data).items() if damaged in rows and len(rows) > 1)
+    past.path.write_bytes(data[:at] + bytes(PAGE) + data[at + PAGE :])
+    with table(tmp_path) as rig:
+        rig.wait(lambda status: "damage" in status["health"]["warnings"])
+        assert "damaged" in rig.cli("status").stdout
+        until(lambda: Visitor(rig.url).get("/healthz").json["fault"] == "damage")
+        for command in (["export"], ["log", "--last", 100], ["backup", tmp_path / "copy.db"]):
+            done = rig.cli(*command)
+            assert (done.returncode, f"entry {min(rows_by_page(data)[at])}" in done.stderr) == (1, True), (
+                command
+            )
+        saved = [json.loads(line) for line in rig.cli("export").stdout.splitlines()]
+    assert [each for each in whole if each["shoe"] != 2] == [each for each in saved if each["shoe"] != 2]
+    assert len(saved) >= len(whole) - 2
+    sent = [json.loads(letter.payload) for letter in letters(Outbox.at(past.path, "B07", 0))]
+    assert (sent[-1]["type"], sent[-1]["shoe"]) == ("held", 4)
 
 
 def test_the_report_warns_of_a_break_and_counts_a_coup_that_is_added(rig):

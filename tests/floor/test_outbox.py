@@ -59,6 +59,12 @@ def test_a_misdeal_goes_at_once_but_its_cards_and_hash_wait_for_the_close(desk):
     assert "9S" in whole["message"]
 
 
+def test_a_reason_stays_on_the_table_until_its_shoe_has_ended(desk):
+    desk.deal(f"{NATURAL} END").rule("void", 1, 1, reason="the seven of clubs fell on the floor")
+    assert "seven" not in str(desk.deal("8S 2D KH 3D END").news())
+    assert "the seven of clubs fell on the floor" in str(desk.deal(f"SHOE {NATURAL} END").news())
+
+
 def test_a_ruling_on_an_open_coup_gives_no_card_away(desk):
     desk.deal("9S 2H KD").rule("correct", 1, 1, place="P1", card="8S", reason="It is the 8S")
     (ruling,) = desk.news()

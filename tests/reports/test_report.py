@@ -92,6 +92,21 @@ def test_a_break_and_a_clock_being_set_do_not_change_the_pace(path):
     assert report_of(path).coups_per_hour == 60
 
 
+def test_many_days_have_a_row_each_and_one_day_has_a_row_for_each_shoe(tmp_path):
+    path = tmp_path / "journal.db"
+    with Journalled(path) as table:
+        table.stake(1, "banker", 1000).deal(PLAYER, "SHOE", BANKER).rule("note", 2, 1, reason="first")
+        table.wait(24 * 60 * MINUTE)
+        table.deal(TIE).rule("note", 1, 1, reason="second")
+
+    def words(*options):
+        return " ".join(shoectl("report", "--journal", path, *options).stdout.split())
+
+    assert "2025-01-01 2 0 0 0 1 10.00 2025-01-02 1 0 0 0 1 -" in words()
+    assert words().index("S-104 first") < words().index("S-104 second")
+    assert re.search(r"By shoe .* 1 1 0 0 0 0 10.00 2 1 0 0 0 1 -", words("--day", "2025-01-01"))
+
+
 def test_each_coup_is_weighed_under_its_own_rules_and_currencies_are_never_added(path):
     yen = Rules(1, limits=Limits(currency="¥", decimals=0))
     with Journalled(path, rules=EUROS) as table:

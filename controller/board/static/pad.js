@@ -1,6 +1,6 @@
 // The dealer's pad. A card is its rank and then its suit, and the suit uses up the rank: a double tap is one card.
 
-import { RANKS, SUIT_NAMES, UNSEEN, rankOf, suitSign } from "./cards.js";
+import { RANKS, SUIT_NAMES, UNSEEN, labelOf, rankOf, suitSign } from "./cards.js";
 import { hands } from "./coup.js";
 import { openTableClear } from "./clear.js";
 import { $, html, once, put, redraw, shield } from "./dom.js";
@@ -18,6 +18,8 @@ let burning = false;
 let burnDue = false;
 let burned = 0; // in a row; a burn shows nowhere else, and the dealer must see that each tap counted
 let paying = false;
+let typed = []; // this coup's cards. The table does not tell those that are face down
+let checking = false;
 
 const seen = () => Math.max(state.seq, answered);
 const busy = () => queue.taps.length > 0 || state.seq < answered;
@@ -30,6 +32,21 @@ function type(tap, seq = seen()) {
 function taken(word, seq) {
   answered = seq;
   burned = word.startsWith("BURN:") ? burned + 1 : 0;
+  if (word === "UNDO") typed.pop();
+  else if (word.length <= UNSEEN.length) typed.push(word);
+}
+
+/** Only while the key is held, since the players can see the pad. */
+function check(held) {
+  checking = held;
+  showKeys();
+}
+
+/** After a reload, or where a reader gave the first cards, the pad knows only the last of them. */
+function typedWords() {
+  const onTheFelt = state.player.length + state.banker.length;
+  const known = typed.slice(-onTheFelt).map((word) => (word === "?" ? word : labelOf(word)));
+  return `You typed: ${[...Array(onTheFelt - known.length).fill("…"), ...known].join(" ")}`;
 }
 
 const keys = () => once((word) => type({ word }));
@@ -80,9 +97,12 @@ $("table-clear").onclick = () => openTableClear("/api/pad/press", seen());
 $("cut-card").onclick = () => confirm("Cut card", "The cut card is out, so this shoe is coming to its end.", "CUT");
 $("new-shoe").onclick = () => confirm("New shoe", "This shoe ends and the roads are cleared. A coup being dealt waits for a supervisor.", "SHOE");
 $("burn").onclick = () => toggleBurn();
+$("check").onpointerdown = () => check(true);
+$("check").onpointerup = $("check").onpointerleave = $("check").onpointercancel = () => check(false);
 
 function hint() {
   if (!state.by_hand) return "The reader gives the cards";
+  if (checking && !$("check").hidden) return typedWords();
   if (rank) return `${burning ? "Burn: " : ""}${rankOf(rank)} of which suit?`;
   if (busy()) return "Sending…";
   const next = burning ? "Burn: tap its rank, or Face down" : "Tap the card's rank, then its suit";
@@ -110,6 +130,7 @@ function goOn() {
 }
 
 function showKeys() {
+  $("check").hidden = !(state.live && state.by_hand && state.phase === "dealing" && state.player.includes(UNSEEN));
   showWaiting();
   $("keys").className = !state.by_hand ? "by-reader" : burning ? "burning" : "";
   $("keys").hidden = paying || Boolean(queue.lost);
@@ -168,6 +189,7 @@ function show(next) {
     return showWaiting();
   }
 
+  if (state.phase !== "dealing" && !busy()) typed = [];
   if (state.burn_due !== burnDue) burning = burnDue = state.burn_due;
   const { player, banker, player_total, banker_total } = state;
   redraw($("felt"), { player, banker, player_total, banker_total }, hands);

@@ -80,7 +80,7 @@ _NAMES: dict[int | str, str] = {
     "no_pair": "no pair",
 }
 _NEXT_STEP = {
-    Remedy.NOTICE: "Play goes on.",
+    Remedy.NOTICE: "This alone does not hold the coup.",
     Remedy.HOLD: "Leave the cards as they lie and call the supervisor.",
     Remedy.VOID: "The coup is void. Call the supervisor.",
     Remedy.WAIT: "Deal the card that is owed, then close the coup again.",

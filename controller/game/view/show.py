@@ -179,7 +179,7 @@ def _actions(coup: Coup, can_accept: bool) -> tuple[Action, ...]:
     has_cards = coup.status in (Status.OPEN, Status.HELD)
     possible = {
         Action.ACCEPT: can_accept,
-        Action.ENTER: has_cards and bool(coup.unread),
+        Action.ENTER: has_cards and bool(coup.unread) and not (coup.veiled and len(coup.draws) > 1),
         Action.CORRECT: has_cards and any(coup.cards) and not coup.veiled,
         Action.KEY_IN: True,
         Action.VOID: True,
