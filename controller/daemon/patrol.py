@@ -14,7 +14,8 @@ from controller.journal.survey import MISSING, Fault, survey
 from controller.problem import Problem
 
 ENTRIES, PAUSE_SECONDS = 100, 0.02  # it reads that many, then gives the table the processor
-LOOK_SECONDS = 5.0  # between two looks at the disk and the last backup
+WAKE_SECONDS = 5.0  # to see if a backup has been made
+LOOK_SECONDS = 60.0  # between two looks at the disk, and at least between two rounds
 REST = 60  # it rests that many times as long as a round took
 
 log = logging.getLogger(__name__)
@@ -26,6 +27,7 @@ class Patrol:
     def __init__(self, path: Path) -> None:
         self.warnings: dict[str, str] = {}  # by subject
         self._path, self._damage, self._look_at = path, "", 0.0
+        self._checked = upkeep.Checked()
         self._stop = Event()
         self._thread = Thread(target=self._run, name="patrol")
 
@@ -42,8 +44,10 @@ class Patrol:
         while self._pause(0):
             if (began := time.monotonic()) >= due:
                 self._round()
-                due = began + (time.monotonic() - began) * REST
-            self._stop.wait(LOOK_SECONDS)
+                due = began + max(LOOK_SECONDS, (time.monotonic() - began) * REST)
+            self._stop.wait(WAKE_SECONDS)
+            if (checked := upkeep.Checked.of(self._path)) != self._checked:
+                self._checked, self._look_at = checked, 0.0
 
     def _round(self) -> None:
         try:

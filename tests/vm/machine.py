@@ -113,7 +113,7 @@ class Pi3(Machine):
         self._image, self._initrd, self._log = image, initrd, folder / "pi3.log"
 
     def powered(self):
-        kernel = f"{KERNEL} rdinit=/media/supplies/shoectl/tests/vm/guest/pi3-init.sh maxcpus=1"
+        kernel = f"{KERNEL} rdinit=/media/supplies/shoectl/tests/vm/guest/pi3-init.sh"
         kernel += (
             " earlycon=pl011,0x3f201000 keep_bootcon console=tty0 initcall_blacklist=bcm2835_pm_driver_init"
         )

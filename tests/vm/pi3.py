@@ -74,7 +74,7 @@ def frozen(machine, table):
     table.start_afresh()
     table.deal("tie")
     seconds = table.goes_dark(f"kill -STOP {MAIN}", "tie")
-    machine.until("The restart", lambda: "timeout (limit" in machine.run("journalctl -u shoectl"))
+    machine.until("The restart", lambda: "result 'watchdog'" in machine.run("journalctl -n 80"))
     table.reader_is("connected")
     checked(f"A frozen daemon's Tie is dark in {seconds:.1f} s, and the table starts again")
 
