@@ -30,7 +30,7 @@ def latency(folder, size):
         times = race.run(size.samples)
     for way, name, most in (
         ("alone", "Closing frame to lamp", 1.4),
-        ("burst", "The same, after a burst", 2.5),
+        ("burst", "The same, after a burst", 2),
     ):
         for at, statistic in enumerate(("median", "99th percentile")):
             against(f"{name}, {statistic}", times[way][at], times["baseline"][at], most)
@@ -83,15 +83,15 @@ def start(folder, size):
     for config, journal in journals.items():
         config.write_text(f'gpio.backend = "mock"\nreader.port = "none"\njournal.path = "{journal}"')
     least, new, old = footprint.start_times(own, journals, 21)
-    against("Start to ready", new, least, 2)
+    against("Start to ready", new, least, 1.8)
     row(f"The same, on {size.year:,} coups", f"{old:.0f} ms", "the same", old < 1.1 * new)
 
 
 def readers(folder, size):
     for name, (peak, written, share, start) in footprints(Path(tempfile.mkdtemp(dir=folder)), 25).items():
         figure = f"{peak:.1f} MB, {written:.1f} KB a coup, {share:.3f}% idle, start {start:.2f}×"
-        met = peak < 50 and written < 32 and share < 0.2 and start < 2
-        row(f"{name}, with ten side wagers", figure, "50 MB, 32 KB, 0.2%, 2×", met)
+        met = peak < 50 and written < 32 and share < 0.2 and start < 1.8
+        row(f"{name}, with ten side wagers", figure, "50 MB, 32 KB, 0.2%, 1.8×", met)
 
 
 def reading(folder, size):
@@ -99,8 +99,8 @@ def reading(folder, size):
     small, large = journal_of(folder, coups), journal_of(folder, size.year)
     bare, _ = throughput.bare(small)
     for name, most, (seconds, megabytes), (longer, more) in (
-        ("verify", 3, throughput.verify(small), throughput.verify(large)),
-        ("replay", 4, throughput.replay(folder, coups), throughput.replay(folder, size.year)),
+        ("verify", 2, throughput.verify(small), throughput.verify(large)),
+        ("replay", 3, throughput.replay(folder, coups), throughput.replay(folder, size.year)),
     ):
         against(f"`{name}` of {coups:,} coups ({coups / seconds:,.0f} a second)", seconds, bare, most, "s")
         figure = f"{longer / seconds:.1f}× the time; {more:.0f} MB against {megabytes:.0f}"
@@ -112,7 +112,15 @@ def reading(folder, size):
         )
 
 
-PARTS = {part.__name__: part for part in (latency, load, memory, idle, disk, start, readers, reading)}
+def log(folder, size):
+    journals = journal_of(folder, 5_000), journal_of(folder, size.year)
+    for options in ((), ("--held",)):
+        short, long = (min(throughput.log(journal, *options)[0] for _ in range(3)) for journal in journals)
+        what = f"`{' '.join(('log', *options))}` on {size.year:,} coups"
+        row(what, f"{long:.2f} s, against {short:.2f} on 5,000", "2×", long <= 2 * short)
+
+
+PARTS = {part.__name__: part for part in (latency, load, memory, idle, disk, start, readers, reading, log)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -40,6 +40,10 @@ def verify(journal):
     return timed(SHOECTL[-1], "verify", "--journal", journal)
 
 
+def log(journal, *options):
+    return timed(SHOECTL[-1], "log", "--journal", journal, *options)
+
+
 def replay(folder, coups):
     dealer, recording = Dealer("angel-eye", seed=1), folder / "recording"
     with recording.open("wb") as file:
