@@ -125,6 +125,8 @@ def _for_ruling(ruling: Ruling, state: State, seen: State | None, journal: Journ
         if passage.entry.seq > seq and ruling.action is not Action.NOTE and _moves(passage, ruling):
             raise _changed(ruling)
         end = passage.after
+    if ruling.action is Action.INSERT:
+        _refuse_a_repeat(ruling, end if earlier else state)
     if not earlier:
         return ruling
     past, at_hand = end.find(ruling.shoe, ruling.coup), state.find(ruling.shoe, ruling.coup)
@@ -132,6 +134,13 @@ def _for_ruling(ruling: Ruling, state: State, seen: State | None, journal: Journ
     return replace(
         ruling, past=past.as_past() if past and past.closed and not at_hand else None, inserted=inserted
     )
+
+
+def _refuse_a_repeat(insert: Ruling, shoe: State) -> None:
+    for coup in shoe.coups:
+        added = coup.shoe == insert.shoe and coup.after is not None and coup.result
+        if added and coup.hands() == (insert.player, insert.banker):
+            raise Refused(f"{coup} was added with those cards already, so nothing was ruled.")
 
 
 def _changed(ruling: Ruling) -> Refused:
@@ -154,12 +163,12 @@ def _moves(passage: Passage, ruling: Ruling) -> bool:
     before, after = passage.before.find(*named), passage.after.find(*named)
     if before is None or after is None:
         return bool(after and after.draws)
-    if (
-        ruling.action in (Action.BURN, Action.NEW_SHOE)
-        and passage.before.cards_out != passage.after.cards_out
-    ):
+    about_the_next_card = ruling.action in (Action.BURN, Action.NEW_SHOE) or not passage.after.following
+    if about_the_next_card and not after.closed and passage.before.cards_out != passage.after.cards_out:
         return True
     if ruling.action is Action.KEY_IN and before.bets != after.bets:
         return True
+    if not after.closed and isinstance(passage.entry.happened(), inp.Connected):
+        return True  # a whole coup may have gone by while the reader was away
     facts = ("status", "draws", "strays", "closed_at", "verdict")
     return any(getattr(before, fact) != getattr(after, fact) for fact in facts)

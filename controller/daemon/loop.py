@@ -8,6 +8,7 @@ from controller.daemon import clock
 from controller.daemon.inbox import Arrival, Inbox
 from controller.daemon.notify import Notifier
 from controller.daemon.ports import DisplayPort, LampPort
+from controller.daemon.pulse import FROZEN_MS
 from controller.daemon.recorder import Recorded, Recorder
 from controller.daemon.status import Snapshot, StatusBoard
 from controller.game.events import Closed, Opened
@@ -70,6 +71,8 @@ class Loop:
     def turn(self, arrivals: Sequence[Arrival], now: Stamp) -> None:
         """`arrivals` are all that had come by `now`."""
         recorder = self.recorder
+        if now.uptime - self.due > FROZEN_MS and not recorder.problem:  # it has waited for the disk
+            arrivals = [*recorder.unseen_prompts(arrivals[0].stamp if arrivals else now), *arrivals]
         if arrivals:
             self._show(recorder.record(arrivals), now)
         if self._retry_at is not None:

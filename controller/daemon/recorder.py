@@ -11,7 +11,8 @@ from controller.daemon.facts import Facts
 from controller.daemon.inbox import Arrival
 from controller.daemon.timers import Timers
 from controller.game.events import Event
-from controller.game.inputs import Button, Pressed, Recovered, Started
+from controller.game.inputs import Button, Frozen, Pressed, Recovered, Started
+from controller.game.misdeals.catalogue import KEEP_THE_CARD, Kind, Remedy
 from controller.game.play.state import State
 from controller.game.play.turn import Refused
 from controller.game.step import step
@@ -76,7 +77,14 @@ class Recorder:
             self._fault_began, self._fault_after = now.uptime, self.seq
             self._keep(arrivals)
             self._in_doubt = len(self._backlog)
+            self._keep(self.unseen_prompts(now))
             return []
+
+    def unseen_prompts(self, now: Stamp) -> list[Arrival]:
+        """The displays stand still. Where only they say what becomes of a surplus card, that is a freeze."""
+        remedy = self.state.rules.remedies[Kind.OVERDRAW]
+        guided = remedy in (Remedy.BURN_VALUE, *KEEP_THE_CARD) and not self.state.numbered
+        return [Arrival(now, Frozen())] if guided else []
 
     def retry(self, now: Stamp | None = None) -> list[Recorded]:
         problem, now = self.problem, now or clock.now()

@@ -192,6 +192,7 @@ class Salvaged:
     seals: tuple[str, ...] = ()  # for each: a hash of the entries on either side, since the chain has none
     account: tuple[str, ...] = ()  # for a person: what is missing, and where the evidence is
     mint: str = ""
+    shoe_is_whole: bool = False  # nothing was lost of the shoe that was in play
 
 
 class Timer(StrEnum):

@@ -65,12 +65,13 @@ def _act(turn: Turn, happened: inp.Command | inp.Pressed | inp.FromTheDaemon) ->
             _started(turn, happened)
         case inp.Connected():
             turn.emit(ev.Linked(True, happened.numbered))
-            if not happened.recent:
+            if not (happened.recent and turn.state.following):
                 lose(turn, Cause.OUTAGE)
         case inp.Disconnected():
             _cut_off(turn, Cause.OUTAGE)
         case inp.Frozen():
             lose(turn, Cause.FREEZE)
+            turn.signal(Signal.CARD)  # cards that waited are out of order with the presses, and find no place
         case inp.Recovered():
             if happened.dropped:
                 lose(turn, Cause.GAP)
@@ -127,11 +128,14 @@ def _with_set_limits(configured: Rules, in_force: Rules) -> Rules:
 
 
 def _cut_off(turn: Turn, cause: Cause) -> None:
-    """A reader that numbers its frames will show by itself whether a short silence hid anything."""
+    """A reader that numbers its frames will show by itself whether a short silence hid anything.
+
+    But a restart of the shoe begins the numbers again, and could hide the coup that stakes were waiting for.
+    """
     state = turn.state
     if state.connected:
         turn.emit(ev.Linked(False, state.numbered))
-        if not state.numbered:
+        if not state.numbered or (state.coup.bets and not state.coup.begun):
             lose(turn, cause)
         elif state.current and not state.by_hand:
             turn.emit(ev.Dimmed())  # the next coup may begin meanwhile

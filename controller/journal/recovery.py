@@ -181,6 +181,10 @@ class Rescue:
         with Journal.read(draft) as journal:
             head, state = journal.head(), _last_state(journal)
             account = [losses.gap_in_words(journal, gap) for gap in self._new_gaps]
+            opening = max(journal.openings().values(), default=0)
+            shoe_is_whole = reach.seq == seq and 0 < opening >= max(
+                (gap.stop for gap in self._seals), default=0
+            )
             if reach.seq != seq or not head:
                 account.append(losses.end_in_words(journal, head))
         if state.table not in ("", order.table) and order.backups and not self._own_history():
@@ -191,10 +195,14 @@ class Rescue:
         elapsed = order.now.time - head.time if head else -1
         shoe = self._next_shoe(max(state.shoe.number, Mark.of(self._path).shoe * self._own), reach, elapsed)
         following = losses.unused_seq(seq, max(0, elapsed)) if reach.seq is None else reach.seq + 1
-        if state.coup.draws and not self._new_gaps:
+        if shoe_is_whole and (state.coup.begun or state.coup.bets):
+            account.append(f"{state.coup} was open, and is now held for a supervisor.")
+        elif state.coup.draws and not self._new_gaps:
             account.append(
-                f"Shoe {state.coup.shoe} coup {state.coup.number} was open, and has no result here."
+                f"{state.coup} was open, and has no result here. The pit or the video may have it."
             )
+        if state.waiting and not shoe_is_whole:
+            account.append("A coup that is held here may have had a ruling in the entries that were lost.")
         account = account or ["Every entry was saved."]
         told = f"The journal was recovered. {' '.join(account[:IN_THE_NOTE])}"
         account += [f"The backup {backup} was read." for backup in order.backups]
@@ -203,7 +211,15 @@ class Rescue:
         seals = self._seals | ({range(seq + 1, following): ""} if following > seq + 1 else {})
         gaps = tuple((gap.start, gap.stop - 1) for gap in seals)
         salvaged = Salvaged(
-            order.by, shoe, order.table, order.rules, gaps, tuple(seals.values()), tuple(account), order.mint
+            order.by,
+            shoe,
+            order.table,
+            order.rules,
+            gaps,
+            tuple(seals.values()),
+            tuple(account),
+            order.mint,
+            shoe_is_whole,
         )
         previous = self.head.hash
         with drafts.drafting(draft) as db:

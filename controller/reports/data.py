@@ -1,6 +1,7 @@
 """A report's figures for a program. Money is in minor units. Fields may be added; none is ever renamed."""
 
 from controller.reports.figures import Report, Tally
+from controller.reports.happenings import What
 
 
 def figures(report: Report) -> dict[str, object]:
@@ -16,6 +17,7 @@ def figures(report: Report) -> dict[str, object]:
             count._asdict() | _tally(report.by_shoe[shoe]) for shoe, count in sorted(report.counts.items())
         ],
         "dealers": [{"dealer": name, **_tally(tally)} for name, tally in sorted(report.shifts.items())],
+        "recoveries": [each.lines for each in report.interruptions if each.what is What.RECOVERY],
         "breaks": [each._asdict() for each in report.breaks],
     }
 

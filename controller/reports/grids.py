@@ -197,7 +197,7 @@ def _per_unit(report: Report) -> Grid:
         (report.wagers[wager], f"{float(won):+,.2f}", f"{float(expected):+,.2f}")
         for wager, (won, expected) in report.win_per_unit().items()
     ]
-    note = "Had one unit been staked on every coup."
+    note = "This assumes a stake of one unit on every coup."
     return Grid("The table's win for each unit", ("Wager", "Win", "Expected"), "<>>", rows, note)
 
 
@@ -281,6 +281,8 @@ def _particulars(placed: Placed) -> tuple[str, ...]:
         case "ruling":
             if record["action"] == "note":
                 return record["by"], record["reason"]
+            if record["action"] == "insert":
+                return record["by"], f"Added: {summary_words(record['after'])}", record["reason"]
             before, after = summary_words(record["before"]), summary_words(record["after"])
             if after.endswith(cards := before.partition(" ")[2]):  # the same cards are told once
                 before = before.removesuffix(cards).strip()

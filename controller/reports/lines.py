@@ -44,7 +44,8 @@ def line_of(record: Record) -> str:
             notes = " Free hand." if record["free_hand"] else ""
             notes += " Corrected." if record["revision"] > 1 else ""
             notes += " By hand." if record.get("source") == "hand" else ""
-            notes += f" Added: it was dealt after coup {record['after']}." if "after" in record else ""
+            if "after" in record:
+                notes += f" Added: it was dealt {f'after coup {n}' if (n := record['after']) else 'first'}."
             return f"{where}: {winner_words(record['winner'])}. Player {player}, Banker {banker}.{notes}"
         case "void":
             return f"{where}: Void ({record['reason']})."

@@ -14,7 +14,7 @@ from controller.journal.upkeep import DAY_MS, Checked
 from controller.web.supervisors import Supervisors
 from tests.rigs.board import table
 from tests.rigs.desk import letters, naturals
-from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled, exported
+from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled, exported, tamper
 from tests.rigs.processes import Rig, shoectl, until
 from tests.rigs.visitor import Visitor
 from tests.trials.recovery import rows_by_page
@@ -140,6 +140,21 @@ def test_damage_in_an_earlier_shoe_is_told_and_stops_nothing(tmp_path):
     assert (sent[-1]["type"], sent[-1]["shoe"]) == ("held", 4)
 
 
+@pytest.mark.parametrize("dealt", ["7S 7H", ""])
+def test_an_open_coup_and_its_stakes_outlive_a_recovery(tmp_path, dealt):
+    with Journalled(tmp_path / "journal.db") as past:
+        past.deal(PLAYER, "SHOE", BANKER).stake(1, "player", 700).deal(dealt)
+    tamper(past.path, "UPDATE entries SET time = 99 WHERE seq = 4")
+    rig = Rig(tmp_path)
+    assert "Shoe 2 coup 2 was open, and is now held" in rig.cli("recover", "--by", "T-12").stdout
+    with rig:
+        assert "Shoe 2 coup 2" in rig.cli("log", "--held").stdout
+        rig.rule("key-in", 2, 2, player=["7S", "KD"], banker=["7H", "9C"])
+    assert rig.export("coup")[-1]["payouts"][0]["net"] == 700
+    assert rig.cli("verify").returncode == 0
+    assert "T-12" in str(json.loads(rig.cli("report", "--format", "json").stdout)["recoveries"])
+
+
 def test_the_report_warns_of_a_break_and_counts_a_coup_that_is_added(rig):
     deal(rig, f"SHOE {PLAYER}", 1)
     rig.pty.unplug()
@@ -151,11 +166,14 @@ def test_the_report_warns_of_a_break_and_counts_a_coup_that_is_added(rig):
     hands = ("--player", "8S 8D", "--banker", "QD KH", "--by", "S-104", "--reason", "video")
     assert rig.cli("rule", "insert", 1, 1, *hands).returncode == 2  # Banker would have drawn
     assert rig.cli("rule", "insert", 1, 1, "--player", "8S QS", *hands[2:]).returncode == 0
+    assert "already" in rig.cli("rule", "insert", 1, 1, "--player", "8S QS", *hands[2:]).stderr
     assert "could have been missed" in rig.cli("report").stdout
     report = json.loads(rig.cli("report", "--format", "json").stdout)
     assert [(each["coup"], each["cause"]) for each in report["breaks"]] == [(2, "outage")]
     assert [(shoe["dealt"], shoe["coups"], shoe["complete"]) for shoe in report["shoes"]] == [(12, 3, False)]
     assert "it was dealt after coup 1" in rig.cli("log").stdout
+    deal(rig, TIE, 3)
+    assert "coup 3: Tie" in rig.cli("log", "-n", 1).stdout
 
 
 @pytest.mark.parametrize("number", [1, 2, 3])

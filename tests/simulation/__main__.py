@@ -2,8 +2,8 @@
 
 import argparse
 import sys
-from collections import Counter
 from functools import partial
+from statistics import mean
 
 from tests.simulation import scripts
 from tests.simulation.faults import KINDS
@@ -33,14 +33,13 @@ def combined(asked):
 
 
 def holds(asked):
-    """Of the coup that has the fault and the next, in the runs that broke no rule."""
-    print(f"{'fault':16}{'held':>6}{'breaches':>10}")
-    for kind in KINDS:
-        totals = Counter()
-        for seed in _numbers(asked, 180):
-            counted, breach = play(scripts.single(kind, seed, asked.readers))
-            totals.update({"breaches": 1} if breach else {"coups": 2, "held": counted["held"]})
-        print(f"{kind:16}{totals['held'] / max(1, totals['coups']):6.0%}{totals['breaches']:10}", flush=True)
+    """The share of single faults after which a supervisor had to rule. A fault that is a ruling is left out."""
+    shares = []
+    for kind in (kind for kind in KINDS if not kind.startswith("rule-")):
+        runs = [play(scripts.single(kind, seed, asked.readers)) for seed in _numbers(asked, 60)]
+        shares.append(mean(counted["rulings"] > 0 for counted, _ in runs))
+        print(f"{kind:16}{shares[-1]:6.0%}, {sum(bool(breach) for _, breach in runs)} breaches", flush=True)
+    print(f"{'mean':16}{mean(shares):6.0%}")
     return True
 
 

@@ -140,6 +140,7 @@ class Daemon:
         self._listener_due = NEVER if due is None else int(due * 1000) + 1
 
     def ask(self, command, reply):
+        self._hear_the_silence(self._stamp())  # the reader's thread does not wait for a slow disk
         if "button" in command:
             self._arrivals.append(Arrival(self._stamp(), Pressed(Button(command["button"]))))
             return
@@ -159,9 +160,12 @@ class Daemon:
         self._late = 0.0
         self._turn(self._stamp())
 
-    def _turn(self, stamp):
+    def _hear_the_silence(self, stamp):
         if self._listener_due <= stamp.uptime:
             self._hear(stamp, self._listener.silent(stamp.uptime / 1000))
+
+    def _turn(self, stamp):
+        self._hear_the_silence(stamp)
         arrivals, self._arrivals = self._arrivals, []
         self._loop.turn(arrivals, stamp)
 

@@ -194,6 +194,7 @@ class Dealer:
     def glance(self):
         """With a surplus card in his hand, he does the last thing that he was told. A shoe tells him itself."""
         if self.screen.view.by_hand != self.types:
+            self.line.fall_silent()
             self.follow(self.screen.view.by_hand)
         if self.surplus and not self.wire.numbered:
             message = self.screen.staff.message

@@ -49,6 +49,10 @@ class Line:
             else:
                 self._pass(message, coup)
 
+    def fall_silent(self):
+        """Cards now come by hand. What the reader sent before that is too old to come again."""
+        self._sent.clear()
+
     def _repeat(self, messages):
         hidden = len(messages) > 1 and messages[0] == messages[-1] and _in_sequence(*messages[:2])
         if messages and not (self._losing or hidden or _in_sequence(messages[-1], messages[0])):

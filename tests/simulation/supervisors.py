@@ -70,6 +70,9 @@ class Supervisor:
     def _current(self):
         view = self._screen.view
         named = (view.shoe, self._screen.staff.current_coup)
+        for hold in self._screen.holds:
+            if (hold.shoe, hold.coup) == named and hold.status == "open":  # the view hides its cards
+                return Case(named, "open", (hold.player, hold.banker), hold.kinds, hold.actions)
         if view.coup == named[1] and (view.player or view.banker):
             return Case(named, "open", (view.player, view.banker))
         return Case(named, "next", ((), ()))
@@ -196,6 +199,8 @@ class Supervisor:
         if self._kind == "console":
             return True
         if ruling.action == "key-in":
+            if case.named in self._table.keyed_in:  # he has seen his colleague do it
+                return False
             stakes = self._table.stakes
             return stakes.allow(case.named, ruling.settles.number) and not stakes.unanswered
         cases = self._cases()[:1] if key else [*self._cases(), self._current()]
@@ -219,5 +224,7 @@ class Supervisor:
             if isinstance(answer, str):
                 table.tell(f"{self._name}: is refused: {answer}")
                 self._refused.add((case, ruling.action))
+            elif ruling.action == "key-in":
+                table.keyed_in.add(case.named)
 
         table.machine.ask(command, answered)

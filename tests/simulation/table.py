@@ -33,6 +33,7 @@ class Table:
         self.wire = WIRES[self.setup.reader](LINKS[self.setup.link](self.felt))
         self.screen = Screen(self)
         self.stakes = Stakes(self)
+        self.keyed_in = set()
         self.witness = Witness(self)
         self.machine = Machine(self)
         self.line = Line(self)
@@ -89,8 +90,10 @@ class Table:
             self.tell(f"--- round {this.number}")
             at_rest, misdeals = not faulty and self._at_rest(), self.witness.misdeals
             hasty = any(fault.kind == "hasty" for fault in this.faults)
-            # He would deal into a coup that is still open, and about to be held.
-            clear = at_rest and not (self.screen.holds or (hasty and self.screen.view.phase == "dealing"))
+            # A hasty dealer deals into a coup that is still open, and gives no Table clear.
+            view = self.screen.view
+            barges_in = at_rest and hasty and (view.phase == "dealing" or not view.following)
+            clear = at_rest and not (self.screen.holds or barges_in)
             coup = yield from dealing.play(self.dealer, this, patient=this.number >= LAST_ROUNDS)
             yield 3500
             if checked := calm and clear:

@@ -120,5 +120,5 @@ def _tell(path: Path, salvaged: Salvaged | None) -> None:
     print(f"Recovered {path}.", *(f"- {printable(line)}" for line in salvaged.account), sep="\n")
     print(
         f"The table goes on at shoe {salvaged.shoe}. Start it: sudo systemctl start shoectl\n"
-        "Have a supervisor settle any coup on the felt from its cards. Then change the shoe."
+        "Have a supervisor rule on any held coup. Then record the dealer, and change the shoe."
     )

@@ -21,3 +21,5 @@ def command(
         ask(socket, {"command": "duty", "dealer": dealer, "pack": pack})
     staff = ask(socket, {"command": "status"})["staff"]
     print(f"Dealer  {staff['dealer'] or 'not recorded'}\nPack    {staff['pack'] or 'not recorded'}")
+    if staff["next_pack"]:
+        print(f"Next    {staff['next_pack']}, for the next shoe")

@@ -148,7 +148,7 @@ def _sift(records: Iterable[Record], wanted: Filter) -> list[Records]:
     coups = defaultdict(list)
     for record in records:
         coups[record["shoe"], record["coup"]].append(record)
-    return [coup for _, coup in sorted(coups.items()) if wanted.likes(coup)]
+    return sorted(filter(wanted.likes, coups.values()), key=lambda coup: (coup[0]["shoe"], _place(coup)))
 
 
 def _place(told: Records | Happening) -> int:

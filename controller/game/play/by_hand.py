@@ -9,7 +9,7 @@ from controller.game.misdeals.finding import Cause
 from controller.game.play.breaks import heed, lose
 from controller.game.play.burns import burn, burn_unmarked
 from controller.game.play.checking import check_cards
-from controller.game.play.clearing import table_clear
+from controller.game.play.clearing import burn_kept_card, table_clear
 from controller.game.play.closing import close
 from controller.game.play.flagging import hold
 from controller.game.play.open_draws import deal
@@ -96,6 +96,8 @@ def take_over(turn: Turn, no_reader: bool = False) -> None:
     """The cards that the reader has given stand, as far as their values are known. The dealer types the rest."""
     if not (turn.state.connected or no_reader) or (turn.coup.bets and not turn.coup.begun):
         lose(turn, Cause.OUTAGE)  # a reader that has fallen silent may have missed the stakes' coup
+    if not turn.state.following:
+        burn_kept_card(turn)
     if turn.coup.verdict:
         check_cards(turn, turn.coup)
     if turn.state.burns_unmarked and turn.state.shoe.burn_owed:

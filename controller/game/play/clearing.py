@@ -1,7 +1,7 @@
 """Finding the place again: by Table clear, or by the reader's own first card."""
 
 from controller.game import events as ev
-from controller.game.coup import Betting
+from controller.game.coup import Betting, Status
 from controller.game.misdeals.finding import Cause
 from controller.game.play.closing import break_off, put_aside
 from controller.game.play.turn import Refused, Turn
@@ -26,15 +26,20 @@ def find_place(turn: Turn, signal: Signal) -> None:
     if state.following or not following(after(state.trust, signal)):
         return
     put_aside(turn)
-    coup = turn.coup
-    if coup.draws:  # a kept card is no longer on the felt
-        turn.emit(ev.Edited(coup.shoe, coup.number, (), coup.holds))
-        turn.emit(ev.Burned(coup.draws[0].card))
+    burn_kept_card(turn)
     if (owed := _burns_before_the_coup(turn)) != turn.state.shoe.burn_owed:
         turn.emit(ev.BurnOwed(owed))
     turn.signal(signal)
     if turn.coup.betting is Betting.CLOSED:
         turn.signal(Signal.BETS_CLOSED)
+
+
+def burn_kept_card(turn: Turn) -> None:
+    """After a break the dealer is told to burn it."""
+    coup = turn.coup
+    if coup.carried and coup.status is Status.NEXT:
+        turn.emit(ev.Edited(coup.shoe, coup.number, (), coup.holds))
+        turn.emit(ev.Burned(coup.draws[0].card))
 
 
 def _burns_before_the_coup(turn: Turn) -> int:

@@ -15,11 +15,14 @@ from controller.game.play.state import State
 from controller.game.play.turn import Turn
 from controller.game.trust import Signal, Trust
 
+NOT_USED = "The extra card is not used after all. Set that card aside."
+
 
 def close(turn: Turn, called: Winner | None = None) -> None:
     """The table's own kind of close, or a call."""
     if not turn.state.live:
         lose(turn, Cause.OUTAGE)
+    _open_if_kept_by_hand(turn)
     state, coup = turn.state, turn.coup
     if not state.following:
         if state.trust is Trust.BURNING and state.shoe.burned:
@@ -32,6 +35,13 @@ def close(turn: Turn, called: Winner | None = None) -> None:
         turn.emit(ev.Remarked("The shoe has not given its result yet. Close the coup once it has."))
     elif not _waits_for_a_card(turn):
         _close_followed_coup(turn, called)
+
+
+def _open_if_kept_by_hand(turn: Turn) -> None:
+    """A kept card is never typed again, so the dealer may have begun the coup with it."""
+    coup = turn.coup
+    if turn.state.by_hand and coup.carried and coup.status is Status.NEXT:
+        turn.emit(ev.Opened(coup.shoe, coup.number))
 
 
 def _is_the_last_result(state: State, called: Winner) -> bool:
@@ -108,6 +118,7 @@ def break_off(turn: Turn, cause: Cause) -> None:
     """Ends a coup that will get no close."""
     if not turn.state.following:
         put_aside(turn)
+    _open_if_kept_by_hand(turn)
     if turn.coup.status is not Status.OPEN:
         return
     if turn.state.cards_left <= 0 and not turn.coup.whole:
@@ -138,9 +149,12 @@ def end_coup(turn: Turn, broken_by: Cause | None) -> None:
     coup = turn.coup
     may_be_burns = coup.face_down and bool(coup.holding)
     not_turned_up = broken_by not in (None, Cause.CONTRADICTED) and not coup.concealed
-    if coup.secret and not coup.veiled and (may_be_burns or not_turned_up):
+    only_the_kept_card = coup.carried and len(coup.draws) == 1 and not coup.concealed
+    if coup.secret and not coup.veiled and (may_be_burns or not_turned_up or only_the_kept_card):
         turn.emit(ev.Veiled())
     turn.emit(ev.Closed())
+    if only_the_kept_card:
+        turn.emit(ev.Remarked(NOT_USED))
     if broken_by:
         note(turn, Signal.BROKEN_OFF, broken_by)
     else:
@@ -158,7 +172,7 @@ def give_up_surplus(turn: Turn, coup: Coup) -> None:
     """If the dealer was told to use the surplus card of that coup, he must now be told not to."""
     if not coup.concealed and coup.surplus_remedy in (Remedy.BURN_VALUE, *KEEP_THE_CARD):
         note(turn, Signal.BROKEN_OFF, Cause.KEPT_CARD)
-        turn.emit(ev.Remarked("The extra card is not used after all. Set that card aside."))
+        turn.emit(ev.Remarked(NOT_USED))
 
 
 def _use_surplus(turn: Turn, coup: Coup) -> None:

@@ -77,7 +77,7 @@ def _closed(state: State, event: ev.Closed) -> State:
         coup=Coup(coup.shoe, following, state.rules, state.round_of(coup.shoe, following)),
         coups=(*state.coups, coup._replace(status=moved(coup, event))),
         current=True,
-        lost_by=state.lost_by if coup.holding else None,
+        lost_by=state.lost_by if coup.holding or not state.following else None,
     )
 
 

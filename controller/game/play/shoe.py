@@ -10,8 +10,9 @@ from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.misdeals.finding import Cause, Facts, Finding
 from controller.game.misdeals.unshuffled import suspicion
 from controller.game.play.breaks import heed, lose
-from controller.game.play.closing import break_off
-from controller.game.play.flagging import flag, record
+from controller.game.play.closing import break_off, end_coup
+from controller.game.play.flagging import flag, hold, record
+from controller.game.play.results import decide
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
 from controller.game.trust import Signal
@@ -32,7 +33,10 @@ def new_shoe(turn: Turn, cause: Cause, alarm: Finding | None = None) -> None:
         turn.emit(ev.Restarted())
         return
     if used:
+        just_told = [event for event in turn.events if type(event) is ev.Remarked]
         _open_shoe(turn, alarm)
+        for remark in just_told:  # the dealer has yet to read it
+            turn.emit(remark)
     turn.emit(ev.ShoeAnnounced())
     _expect_opening_burn(turn)
 
@@ -49,7 +53,8 @@ def expect_burn(turn: Turn) -> None:
     """By the rules and the source now in force: how many of the next cards are burns that will not say so."""
     state = turn.state
     if state.burns_between_coups and state.coup.status is Status.NEXT and not state.coup.carried:
-        owed = state.rules.burn_each_coup - state.shoe.burned
+        due = state.burn_due if state.shoe.burned else None  # before coup 1, that counts the opening burn too
+        owed = (due or state.rules.burn_each_coup) - state.shoe.burned
         if owed > state.shoe.burn_owed:
             turn.emit(ev.BurnOwed(owed))
 
@@ -84,10 +89,24 @@ def _open_shoe(turn: Turn, alarm: Finding | None) -> None:
 
 
 def open_after_salvage(turn: Turn, salvaged: Salvaged) -> None:
-    """A coup that was open is not voided: its result may have been shown, and lost with the journal's end."""
-    waiting = tuple(coup.as_past() for coup in turn.state.waiting[-CARRIED_HOLDS:])
+    """An open coup, or stakes, wait for a supervisor. But if entries are lost, that coup may have been paid."""
+    coup = turn.coup
+    if salvaged.shoe_is_whole and (coup.begun or coup.bets):
+        hold(turn, coup, Kind.LOST_FRAMES, Cause.RESTART)
+        if coup.status is Status.NEXT:
+            turn.emit(ev.Opened(coup.shoe, coup.number))
+        end_coup(turn, Cause.RESTART)
+        decide(turn, turn.state.coups[-1])
+    state = turn.state
     turn.emit(
-        ev.ShoeOpened(salvaged.shoe, salvaged.table, salvaged.rules, waiting=waiting, mint=salvaged.mint)
+        ev.ShoeOpened(
+            salvaged.shoe,
+            salvaged.table,
+            salvaged.rules,
+            dealer=state.dealer if salvaged.shoe_is_whole else "",
+            waiting=tuple(coup.as_past() for coup in state.waiting[-CARRIED_HOLDS:]),
+            mint=salvaged.mint,
+        )
     )
     lose(turn, Cause.RESTART)
 

@@ -122,3 +122,36 @@ def test_the_dealer_is_shown_what_he_types_though_an_outage_hid_an_unmarked_burn
     table.rule("by-hand", 1, 1).type("BURN:4D 9S")
     assert table.view.player == ("9S",)
     assert table.type("2H KD 3C END").winners == ["player"]
+
+
+def keeping_a_card():
+    table = by_hand(remedies={"overdraw": "next-coup"}).type("9S 2H KD 3C 5H END:P")
+    return table.put(inp.Stake((Bet(1, "banker", 1000),)))
+
+
+def test_a_new_shoe_takes_no_stake_from_a_coup_that_has_its_kept_card():
+    table = keeping_a_card().type("SHOE")
+    assert ([(held["shoe"], held["coup"]) for held in table.records("held")], table.state.coup.bets) == (
+        [(1, 2)],
+        (),
+    )
+    assert "Set that card aside" in " ".join([table.staff.message, *table.staff.remarks])
+
+
+def test_a_kept_card_whose_coup_is_void_is_set_aside_unseen():
+    table = keeping_a_card().type("END:P")
+    assert (table.view.winner, table.view.prompt) == (None, "Closed early. Card to Banker")
+    table.rule("void", 1, 2)
+    assert (table.view.player, "Set that card aside" in table.staff.message) == (("??",), True)
+
+
+def test_a_kept_card_does_not_outlast_a_break_though_the_dealer_takes_over():
+    table = house(remedies={"overdraw": "next-coup"}).deal("9S 2H KD 3C 5H END").put(inp.Frozen())
+    table.rule("by-hand", 1, 2).type("2D 9H 3S KC END:B")
+    assert table.records("coup")[-1]["player"] == ["2D", "3S"]
+
+
+def test_a_coup_that_was_typed_after_a_break_is_not_keyed_in_unseen():
+    table = house().put(inp.Frozen()).rule("by-hand", 1, 1).type(PLAYER)
+    with pytest.raises(Refused, match="may be a later coup"):
+        table.rule("key-in", 1, 1, ["2D", "3S"], ["9H", "KC"])

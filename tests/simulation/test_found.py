@@ -1,0 +1,45 @@
+"""Scripts on which the game once broke a rule."""
+
+import pytest
+
+from tests.simulation.runs import story_of
+from tests.simulation.script import parse
+
+FOUND = {
+    "a kept card is closed on, by hand": (
+        "seed=31000150 reader=hand overdraw=next-coup / 9: overdraw@close / 10: close-early=1@card2 / 11: stake"
+    ),
+    "a kept card's coup is closed twice": (
+        "seed=32012159 reader=hand close=button overdraw=free-hand / 3: / 6: give-up@card2 / 8: / 11: / 12: "
+        "/ 13: close-twice@close overdraw@close / 14:"
+    ),
+    "a slow disk hides that a card is to be kept": (
+        "seed=31010533 reader=bee-tek close=button overdraw=free-hand / 8: / 9: "
+        "/ 10: slow-disk=25000@card1 overdraw@close"
+    ),
+    "a late key-in meets the next coup": (
+        "seed=31000258 reader=antennas close=button burn=unmarked staff=cli "
+        "/ 1: shoe hasty outage=45000@show3 outage=25000@burn2 / 2: hasty"
+    ),
+    "Table clear lights a winner from before an outage": (
+        "seed=31010180 reader=angel-eye-2 close=timer reveal=on-close staff=cli / 14: hasty lying-disk=14000@burn1 "
+        "/ 15: restart@close outage=25000@show1 / 16: hasty"
+    ),
+    "a restart of the shoe hides the stakes' coup": (
+        "seed=33014802 reader=angel-eye-2 / 15: outage=3000@card1 late-stake=1@burn2 restart@card3"
+    ),
+    "an antenna finds the place in what waited through a freeze": (
+        "seed=34000114 reader=antennas close=button burn=three reveal=on-close "
+        "/ 4: stall=14000@burned close-early@card2 give-up@card3"
+    ),
+    "stakes are accepted after a coup was taken for a burn": (
+        "seed=34000862 reader=bee-tek close=timer burn=unmarked / 2: shoe hasty late-stake=1@shoe "
+        "/ 4: stall=1300@close"
+    ),
+}
+
+
+@pytest.mark.parametrize("script", FOUND.values(), ids=FOUND)
+def test_it_breaks_no_rule(script):
+    story, breach = story_of(parse(script))
+    assert not breach, story
