@@ -36,6 +36,7 @@ class Facts:
         self._named: object = None  # what the displays offer to the key switch
         self._named_at = 0
         self._awake_at = 0
+        self._lost_in_a_freeze = False
         self._stirred_at = self._stirred_by = 0  # the uptime and the entry of the last news of the felt
         self._deaf_since: Entry | None = None  # the last entry before this start, if the reader was there
         self._has_connected = self._has_run_before = False
@@ -59,8 +60,11 @@ class Facts:
         match happened:
             case inp.Frozen():
                 self._awake_at = stamp.uptime + WAKING_MS
+            case inp.Disconnected() if stamp.uptime < self._awake_at:
+                self._lost_in_a_freeze = True  # so nobody knows when
             case inp.Connected():
-                return replace(happened, recent=self._is_no_break(happened, state, stamp))
+                untimed, self._lost_in_a_freeze = self._lost_in_a_freeze, False
+                return replace(happened, recent=self._is_no_break(happened, state, stamp) and not untimed)
             case Pressed(Button.ACCEPT | Button.VOID) if self._named:
                 return replace(
                     happened, unseen=_under_the_key(state) != self._named or stamp.uptime < self._named_at

@@ -32,6 +32,9 @@ FOUND = {
         "seed=34000114 reader=antennas close=button burn=three reveal=on-close "
         "/ 4: stall=14000@burned close-early@card2 give-up@card3"
     ),
+    "the reader is lost during a freeze": (
+        "seed=35015156 reader=angel-eye-2 close=timer / 10: stall=45000@shoe outage=3000@paid"
+    ),
     "stakes are accepted after a coup was taken for a burn": (
         "seed=34000862 reader=bee-tek close=timer burn=unmarked / 2: shoe hasty late-stake=1@shoe "
         "/ 4: stall=1300@close"
