@@ -9,7 +9,9 @@ from playwright.sync_api import expect, sync_playwright
 from drivers.simulated.dealer import Dealer
 from tests.rigs.board import table
 from tests.rigs.browser import QUIET
+from tests.rigs.processes import shoectl
 from tests.rigs.screens import open_console, open_pad, tap, type_cards
+from tests.trials.big_journal import build
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 HOUSE = """
@@ -78,6 +80,11 @@ def main():
         type_cards(pad, "4S QH AD 5C")
         tap(pad, "7")
         take(pad, "pad", 1024, 640)
+
+        build(day := Path(folder, "day.db"), 600, rate=0.02, boxes=3)
+        report = browser.new_page()
+        report.set_content(shoectl("report", "--journal", day, "--format", "html").stdout)
+        take(report, "report", 900, 1100)
 
 
 if __name__ == "__main__":

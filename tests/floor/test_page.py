@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 
 from controller.floor.messages import LARGEST, Status
-from controller.game.inputs import Duty
+from controller.game.inputs import Duty, Frozen
 from controller.game.rules import Rules
 from controller.journal.export import shoe_records
 from controller.journal.store import Journal
@@ -116,6 +116,15 @@ def test_surveillance_can_follow_a_misdeal_from_its_card_to_the_tables_sheet(tmp
     expect(page.locator("#tables .ruled")).to_have_text("T")
     page.get_by_role("link", name="More").click()
     expect(page.locator("#incidents > li")).to_contain_text(["Card corrected", "wrong hand", "Card too many"])
+
+
+def test_a_tile_says_that_its_table_has_lost_its_place(tmp_path, broker, pit, page):
+    open_pit(page, pit.url)
+    with Desk(tmp_path / "journal.db") as desk:
+        report(broker, desk.deal(f"{NATURAL} END").put(Frozen()))
+        expect(page.locator("#tables")).to_contain_text("Place lost")
+        report(broker, desk.clear())
+        expect(page.locator("#tables")).not_to_contain_text("Place lost")
 
 
 def test_a_sheet_dates_coups_as_the_export_does_and_says_what_was_never_dealt(tmp_path, broker, pit, page):
