@@ -84,7 +84,7 @@ def main():
         build(day := Path(folder, "day.db"), 600, rate=0.02, boxes=3)
         report = browser.new_page()
         report.set_content(shoectl("report", "--journal", day, "--format", "html").stdout)
-        take(report, "report", 900, 1100)
+        take(report, "report", 1280, 1100)
 
 
 if __name__ == "__main__":

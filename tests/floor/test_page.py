@@ -123,6 +123,7 @@ def test_a_tile_says_that_its_table_has_lost_its_place(tmp_path, broker, pit, pa
     with Desk(tmp_path / "journal.db") as desk:
         report(broker, desk.deal(f"{NATURAL} END").put(Frozen()))
         expect(page.locator("#tables")).to_contain_text("Place lost")
+        desk.wait(1000)
         report(broker, desk.clear())
         expect(page.locator("#tables")).not_to_contain_text("Place lost")
 
