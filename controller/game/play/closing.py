@@ -138,9 +138,15 @@ def put_aside(turn: Turn) -> None:
         return
     if not coup.holding:
         unplaced(turn)
+    end_held_coup(turn, Cause.UNPLACED)
+
+
+def end_held_coup(turn: Turn, broken_by: Cause) -> None:
+    """Closes it as it stands, even if it has no card, so that it waits among the closed coups."""
+    coup = turn.coup
     if coup.status is Status.NEXT:
         turn.emit(ev.Opened(coup.shoe, coup.number))
-    end_coup(turn, Cause.UNPLACED)
+    end_coup(turn, broken_by)
     decide(turn, turn.state.coups[-1])
 
 

@@ -10,9 +10,8 @@ from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.misdeals.finding import Cause, Facts, Finding
 from controller.game.misdeals.unshuffled import suspicion
 from controller.game.play.breaks import heed, lose
-from controller.game.play.closing import break_off, end_coup
+from controller.game.play.closing import break_off, end_held_coup
 from controller.game.play.flagging import flag, hold, record
-from controller.game.play.results import decide
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
 from controller.game.trust import Signal
@@ -93,10 +92,7 @@ def open_after_salvage(turn: Turn, salvaged: Salvaged) -> None:
     coup = turn.coup
     if salvaged.shoe_is_whole and (coup.begun or coup.bets):
         hold(turn, coup, Kind.LOST_FRAMES, Cause.RESTART)
-        if coup.status is Status.NEXT:
-            turn.emit(ev.Opened(coup.shoe, coup.number))
-        end_coup(turn, Cause.RESTART)
-        decide(turn, turn.state.coups[-1])
+        end_held_coup(turn, Cause.RESTART)
     state = turn.state
     turn.emit(
         ev.ShoeOpened(
