@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import asdict
 from pathlib import Path
 
+from msgspec.structs import asdict
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -68,7 +68,7 @@ def _listed(coup: Coup) -> object:
     return {
         "shoe": coup.shoe,
         "coup": coup.number,
-        **coup.summary()._asdict(),
+        **asdict(coup.summary()),
         "player_total": result.player_total if result else None,
         "banker_total": result.banker_total if result else None,
         "free_hand": coup.free,

@@ -1,7 +1,6 @@
 """What the game cannot know by itself: how long a silence was, what a person had seen, a coup of an earlier shoe."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import get_args
 
 from controller.daemon.inbox import Arrival
@@ -14,6 +13,7 @@ from controller.game.play.clearing import READER_AWAY
 from controller.game.play.state import State
 from controller.game.play.turn import Refused
 from controller.game.trust import PAUSE_SECONDS
+from controller.game.values import replace
 from controller.journal.entry import Entry, Stamp
 from controller.journal.search import first_with
 from controller.journal.store import Journal

@@ -114,6 +114,7 @@ class Loop:
                 reply([event for each in together for event in each.events])
         self._retry_at = (self._retry_at or now.uptime + RETRY_MS) if problem else None
         self._writer.tidy()
+        recorder.look_ahead()
 
     def _tell(self, recorded: Sequence[Recorded]) -> None:
         if self.recorder.problem and self._retry_at is None:

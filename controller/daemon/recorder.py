@@ -11,11 +11,11 @@ from controller.daemon.facts import Facts
 from controller.daemon.inbox import Arrival
 from controller.daemon.timers import Timers
 from controller.game.events import Event
-from controller.game.inputs import Button, Frozen, Pressed, Recovered, Started
+from controller.game.inputs import Button, Frozen, Input, Pressed, Recovered, Started
 from controller.game.misdeals.catalogue import KEEP_THE_CARD, Kind, Remedy
 from controller.game.play.state import State
 from controller.game.play.turn import Refused
-from controller.game.step import step
+from controller.game.step import likely_closes, step
 from controller.journal import history
 from controller.journal.entry import GENESIS, Damaged, Entry, Stamp, chained, iso_time
 from controller.journal.store import Journal, Unusable
@@ -32,6 +32,18 @@ class Recorded(NamedTuple):
     events: list[Event]
 
 
+class Foresight:
+    """Judges a whole coup before its close comes, so that the close has only to be stored. The game is pure."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self._steps = {close: step(state, close) for close in likely_closes(state)}
+
+    def step(self, state: State, happened: Input) -> tuple[State, list[Event]]:
+        foreseen = self._steps.get(happened) if state is self.state else None
+        return foreseen or step(state, happened)
+
+
 class Lost(Problem):
     status = 1
 
@@ -41,6 +53,7 @@ class Recorder:
         self.state = State()
         self.facts = Facts()
         self.timers = Timers({})
+        self._foresight = Foresight(self.state)
         self.seq = 0
         self.last_frame: Entry | None = None
         self.problem: str | None = None
@@ -62,6 +75,11 @@ class Recorder:
                 recorded += self.elapse(together[0].stamp)
             recorded += self._record(together, together[0].stamp)
         return recorded
+
+    def look_ahead(self) -> None:
+        """Call it after the lamps, not before."""
+        if self._foresight.state is not self.state:
+            self._foresight = Foresight(self.state)
 
     def elapse(self, now: Stamp) -> list[Recorded]:
         return self._record([], now) if self.timers.elapsed_by(now) else []
@@ -156,7 +174,7 @@ class Recorder:
             arrival = timers.elapsed_by(waiting[0].stamp if waiting else now) or waiting.popleft()
             try:
                 happened = self.facts.added(arrival, state, seq + 1, journal)
-                state, events = step(state, happened)
+                state, events = self._foresight.step(state, happened)
             except (Refused, Damaged) as refusal:
                 if arrival.reply:
                     arrival.reply(str(refusal))

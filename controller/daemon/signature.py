@@ -7,12 +7,12 @@ import struct
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from threading import Lock
 from typing import NamedTuple
 
 from controller.game.inputs import Ruling
 from controller.game.play.turn import Refused
+from controller.game.values import replace
 from controller.problem import Problem
 
 WRONG_PIN_SECONDS = 1.0

@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import fields, is_dataclass
-from fractions import Fraction
 from threading import Condition
 from typing import Any, NamedTuple
+
+from msgspec import to_builtins
 
 from controller.daemon import clock
 from controller.daemon.ports import Part
 from controller.game.play.state import State
+from controller.game.values import Value
 from controller.game.view.show import staff, view
 from controller.journal.entry import Entry, iso_time
 
@@ -23,16 +24,10 @@ class Snapshot(NamedTuple):
     bets_close_at: int | None = None  # an uptime
 
 
-def plain(value: Any) -> Any:
-    """Ready for JSON, with every field named."""
-    if value is None or isinstance(value, (str, int)):
-        return value
-    if isinstance(value, tuple):
-        items = [plain(item) for item in value]
-        return dict(zip(value._fields, items, strict=True)) if hasattr(value, "_fields") else items
-    if is_dataclass(value):
-        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
-    return str(value) if isinstance(value, Fraction) else value
+def plain(value: Value) -> dict[str, Any]:
+    """Ready for JSON."""
+    named: dict[str, Any] = to_builtins(value, enc_hook=str)  # a fraction is text
+    return named
 
 
 class StatusBoard:
@@ -42,7 +37,7 @@ class StatusBoard:
         self.snapshot = Snapshot(State())
         self._name, self._displays, self._warnings = name, displays, warnings
         self._changed = Condition()
-        self._rendered: tuple[Snapshot | None, str] = (None, "")
+        self._rendered: tuple[Snapshot | None, dict[str, object]] = (None, {})
 
     def post(self, snapshot: Snapshot) -> None:
         with self._changed:
@@ -59,7 +54,7 @@ class StatusBoard:
         known, game = self._rendered
         if known is not snapshot:
             shown = view(state, snapshot.journal_problem is not None)
-            game = f'"view":{json.dumps(plain(shown))},"staff":{json.dumps(plain(staff(state)))}'
+            game = {"view": plain(shown) | {"lamps": shown.lamps._asdict()}, "staff": plain(staff(state))}
             self._rendered = (snapshot, game)
         closes = snapshot.bets_close_at
         health = {
@@ -74,4 +69,4 @@ class StatusBoard:
             "bets_close_in": None if closes is None else max(0, closes - clock.uptime()) / 1000,
             "seq": snapshot.seq,
         }
-        return f'{{"ok":true,{game},"health":{json.dumps(health)}}}\n'.encode()
+        return json.dumps({"ok": True, **game, "health": health}, separators=(",", ":")).encode() + b"\n"

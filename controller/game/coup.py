@@ -1,9 +1,9 @@
 """What inputs and events say of a coup. The coup in play is in `play/coup.py`."""
 
 from enum import StrEnum
-from typing import NamedTuple
 
 from controller.game.cards import Card, Side, Winner
+from controller.game.values import Value
 
 
 class Status(StrEnum):
@@ -44,7 +44,7 @@ def order_of_play(number: int, after: int | None) -> tuple[int, int]:
     return (number, 0) if after is None else (after, number)
 
 
-class Draw(NamedTuple):
+class Draw(Value, omit_defaults=True):
     card: Card | None  # None: face down, or unread
     side: Side | None = None  # the hand that the reader says it went to
     number: int = 0  # its number in that hand, from a reader that names places
@@ -54,7 +54,7 @@ class Draw(NamedTuple):
         return self.side, self.number
 
 
-class Verdict(NamedTuple):
+class Verdict(Value, omit_defaults=True):
     """A shoe's own result. It is compared with ours, never taken on trust."""
 
     winner: Winner | None
@@ -63,7 +63,7 @@ class Verdict(NamedTuple):
     on_six: bool = False
 
 
-class Summary(NamedTuple):
+class Summary(Value):
     """A coup as a ruling found it or left it."""
 
     status: Status

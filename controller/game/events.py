@@ -1,12 +1,7 @@
-"""What inputs cause. The table's state is the fold of these, so a later release never re-judges the past.
+"""What inputs cause. The table's state is the fold of these, so a later release never re-judges the past."""
 
-`journal/encoding.py` gives each its stored name. Fields are stored by name: rename none, and give a new one a default.
-"""
-
-from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from typing import NamedTuple
 
 from controller.game.baccarat.judge import Result
 from controller.game.baccarat.settlement import Bet, Payout
@@ -19,19 +14,19 @@ from controller.game.misdeals.finding import Cause, Finding
 from controller.game.past import PastCoup
 from controller.game.rules import Rules
 from controller.game.trust import Trust
+from controller.game.values import Stored, Value
 
 # The table and its shoe
 
 
-class Shift(NamedTuple):
+class Shift(Value):
     """Since the dealer came on duty."""
 
     coups: int = 0
     misdeals: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class ShoeOpened:
+class ShoeOpened(Stored, tag="shoe_opened"):
     """Carries all that outlives a shoe, so that recovery can start here."""
 
     shoe: int
@@ -54,38 +49,34 @@ class ShoeOpened:
     shift: Shift = Shift()
 
 
-@dataclass(frozen=True, slots=True)
-class Minted:
+class Minted(Stored, tag="minted"):
     """From now on, each round's id has this in it."""
 
     mint: str
 
 
-@dataclass(frozen=True, slots=True)
-class ShoeAnnounced:
+class ShoeAnnounced(Stored, tag="shoe_announced"):
     """The shoe is known to be at its start."""
 
 
-@dataclass(frozen=True, slots=True)
-class Configured:
+class Configured(Stored, tag="configured"):
     table: str
     rules: Rules
 
 
-@dataclass(frozen=True, slots=True)
-class LimitsSet:
+class LimitsSet(Stored, tag="limits_set"):
     """It follows the `Configured` that puts them in force."""
 
     limits: Limits
     by: str
 
 
-class CoupName(NamedTuple):
+class CoupName(Value):
     shoe: int
     coup: int
 
 
-class Handover(NamedTuple):
+class Handover(Value):
     """What a dealer leaves behind."""
 
     outgoing: str
@@ -93,82 +84,68 @@ class Handover(NamedTuple):
     holds: tuple[CoupName, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class DutySet:
+class DutySet(Stored, tag="duty_set"):
     dealer: str
     pack: str
     next_pack: str = ""  # for the next shoe
     handover: Handover | None = None  # if the dealer changes
 
 
-@dataclass(frozen=True, slots=True)
-class Commissioned:
+class Commissioned(Stored, tag="commissioned"):
     by: str
     passed: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Linked:
+class Linked(Stored, tag="linked"):
     connected: bool
     numbered: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Dimmed:
+class Dimmed(Stored, tag="dimmed"):
     """The last result may no longer be the one on the felt."""
 
 
-@dataclass(frozen=True, slots=True)
-class Silenced:
+class Silenced(Stored, tag="silenced"):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Burned:
+class Burned(Stored, tag="burned"):
     card: Card | None
 
 
-@dataclass(frozen=True, slots=True)
-class Unburned:
+class Unburned(Stored, tag="unburned"):
     """The last burn was typed by mistake."""
 
 
-@dataclass(frozen=True, slots=True)
-class BurnOwed:
+class BurnOwed(Stored, tag="burn_owed"):
     cards: int
 
 
-@dataclass(frozen=True, slots=True)
-class Disclosed:
+class Disclosed(Stored, tag="disclosed"):
     """A card drawn outside the coup was turned up."""
 
     card: Card
 
 
-@dataclass(frozen=True, slots=True)
-class CutShown:
+class CutShown(Stored, tag="cut_shown"):
     last_coup: int
 
 
-@dataclass(frozen=True, slots=True)
-class AlarmCleared:
+class AlarmCleared(Stored, tag="alarm_cleared"):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Trusted:
+class Trusted(Stored, tag="trusted"):
     """The trust module's state, as an input has left it."""
 
     trust: Trust
 
 
-@dataclass(frozen=True, slots=True)
-class PlaceLost:
+class PlaceLost(Stored, tag="place_lost"):
     cause: Cause
 
 
-@dataclass(frozen=True, slots=True)
-class Handed:
+class Handed(Stored, tag="handed"):
     """From now on cards come by hand, or from the reader again."""
 
     on: bool
@@ -176,13 +153,11 @@ class Handed:
     to_type: int = 0  # how many cards the felt has, if the reader had not given all their values
 
 
-@dataclass(frozen=True, slots=True)
-class Restarted:
+class Restarted(Stored, tag="restarted"):
     """The reader restarted, and the shoe goes on unless a burn follows."""
 
 
-@dataclass(frozen=True, slots=True)
-class Tagged:
+class Tagged(Stored, tag="tagged"):
     tag: str
 
 
@@ -193,8 +168,7 @@ class Late(StrEnum):
     NOT_FOLLOWING = "not_following"
 
 
-@dataclass(frozen=True, slots=True)
-class StakeRefused:
+class StakeRefused(Stored, tag="stake_refused"):
     shoe: int
     coup: int
     bets: tuple[Bet, ...]
@@ -205,128 +179,107 @@ class StakeRefused:
 # The current coup
 
 
-@dataclass(frozen=True, slots=True)
-class Staked:
+class Staked(Stored, tag="staked"):
     bets: tuple[Bet, ...]  # all that now stand
 
 
-@dataclass(frozen=True, slots=True)
-class BetsOpened:
+class BetsOpened(Stored, tag="bets_opened"):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class BetsClosed:
+class BetsClosed(Stored, tag="bets_closed"):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Freed:
+class Freed(Stored, tag="freed"):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Carried:
+class Carried(Stored, tag="carried"):
     """The last coup's surplus card leaves that coup, and opens this one."""
 
     card: Card | None
 
 
-@dataclass(frozen=True, slots=True)
-class Opened:
+class Opened(Stored, tag="opened"):
     shoe: int
     coup: int
     concealed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Dealt:
+class Dealt(Stored, tag="dealt"):
     card: Card | None
     side: Side | None = None
     number: int = 0
     by_hand: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Revealed:
+class Revealed(Stored, tag="revealed"):
     index: int
     card: Card
 
 
-@dataclass(frozen=True, slots=True)
-class Strayed:
+class Strayed(Stored, tag="strayed"):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Overdrawn:
+class Overdrawn(Stored, tag="overdrawn"):
     """The shoe reports an overdraw, which only its cards can explain."""
 
 
-@dataclass(frozen=True, slots=True)
-class Told:
+class Told(Stored, tag="told"):
     verdict: Verdict
 
 
-@dataclass(frozen=True, slots=True)
-class Called:
+class Called(Stored, tag="called"):
     winner: Winner
 
 
-@dataclass(frozen=True, slots=True)
-class Veiled:
+class Veiled(Stored, tag="veiled"):
     """Its cards may be burns, or were never turned up: they are secret until it has a result."""
 
     until_close: bool = False  # or only until it is closed
 
 
-@dataclass(frozen=True, slots=True)
-class Remarked:
+class Remarked(Stored, tag="remarked"):
     remark: str
 
 
-@dataclass(frozen=True, slots=True)
-class ClosedEarly:
+class ClosedEarly(Stored, tag="closed_early"):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Closed:
+class Closed(Stored, tag="closed"):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Reopened:
+class Reopened(Stored, tag="reopened"):
     """A ruling left the latest coup owing a card."""
 
 
 # Any coup, by its number
 
 
-@dataclass(frozen=True, slots=True)
-class Misdeal:
+class OfACoup(Stored):
     shoe: int
     coup: int
+
+
+class Misdeal(OfACoup, tag="misdeal"):
     finding: Finding
     dealer: str = ""
     round: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Escalated:
+class Escalated(OfACoup, tag="escalated"):
     """A misdeal that is already on record now needs a supervisor."""
 
-    shoe: int
-    coup: int
     finding: Finding
 
 
-@dataclass(frozen=True, slots=True)
-class Held:
+class Held(OfACoup, tag="held"):
     """A coup is closed, and has no winner."""
 
-    shoe: int
-    coup: int
     findings: tuple[Finding, ...]
     player: tuple[str, ...]
     banker: tuple[str, ...]
@@ -335,10 +288,7 @@ class Held:
     round: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Settled:
-    shoe: int
-    coup: int
+class Settled(OfACoup, tag="settled"):
     revision: int
     result: Result
     returns: dict[str, Fraction]
@@ -353,10 +303,7 @@ class Settled:
     after: int | None = None  # of an inserted coup: the one that it was dealt after
 
 
-@dataclass(frozen=True, slots=True)
-class Voided:
-    shoe: int
-    coup: int
+class Voided(OfACoup, tag="voided"):
     revision: int
     reason: str  # a kind of misdeal, or "ruling"
     confirm: Kind | None = None  # it waits for a supervisor to confirm it
@@ -366,51 +313,36 @@ class Voided:
     round: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Recalled:
+class Recalled(Stored, tag="recalled"):
     """A coup of an earlier shoe is brought back to be ruled on."""
 
     past: PastCoup
 
 
-@dataclass(frozen=True, slots=True)
-class Inserted:
+class Inserted(Stored, tag="inserted"):
     """A coup that was never heard is added, with no cards yet."""
 
     past: PastCoup
 
 
-@dataclass(frozen=True, slots=True)
-class SetAside:
+class SetAside(OfACoup, tag="set_aside"):
     """The dealer says that he has burned the surplus card."""
 
-    shoe: int
-    coup: int
 
-
-@dataclass(frozen=True, slots=True)
-class Edited:
-    shoe: int
-    coup: int
+class Edited(OfACoup, tag="edited"):
     draws: tuple[Draw, ...]
     holds: tuple[Kind, ...]  # the kinds that still hold it
     cured: tuple[int, ...] = ()  # less these of the findings that hold it
     keyed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class TakenBack:
+class TakenBack(OfACoup, tag="taken_back"):
     """The last card that was typed."""
 
-    shoe: int
-    coup: int
     dealer: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Ruled:
-    shoe: int
-    coup: int
+class Ruled(OfACoup, tag="ruled"):
     action: Action
     by: str
     reason: str

@@ -1,9 +1,5 @@
-"""Everything that can happen to a table. `journal/encoding.py` gives each its stored name.
+"""Everything that can happen to a table."""
 
-Fields are stored by name: rename none, and give a new one a default.
-"""
-
-from dataclasses import dataclass
 from enum import StrEnum
 
 from controller.game.baccarat.settlement import Bet
@@ -11,12 +7,12 @@ from controller.game.cards import Card, Side, Winner
 from controller.game.coup import Verdict
 from controller.game.past import PastCoup
 from controller.game.rules import Rules
+from controller.game.values import Stored
 
 # From a reader that gives each card's value as it is drawn
 
 
-@dataclass(frozen=True, slots=True)
-class CardRead:
+class CardRead(Stored, tag="card_read"):
     card: Card | None  # None: it could not be read
     side: Side | None = None
     number: int = 0  # its number in that hand, from a reader with an antenna for each place
@@ -25,8 +21,7 @@ class CardRead:
     garbled: bool = False  # it could not be understood, so it may have been any other message
 
 
-@dataclass(frozen=True, slots=True)
-class End:
+class End(Stored, tag="end"):
     """The reader's close."""
 
     called: Winner | None = None  # the dealer's call, if it came with it
@@ -35,27 +30,23 @@ class End:
 # From a shoe that names each place, and gives its own result
 
 
-@dataclass(frozen=True, slots=True)
-class Drawn:
+class Drawn(Stored, tag="drawn"):
     side: Side
     number: int
     card: Card | None = None  # None: its value follows as `Shown`, or it was not read
 
 
-@dataclass(frozen=True, slots=True)
-class Shown:
+class Shown(Stored, tag="shown"):
     side: Side
     number: int
     card: Card | None
 
 
-@dataclass(frozen=True, slots=True)
-class ShoeResult:
+class ShoeResult(Stored, tag="shoe_result"):
     verdict: Verdict
 
 
-@dataclass(frozen=True, slots=True)
-class Standby:
+class Standby(Stored, tag="standby"):
     pass
 
 
@@ -69,73 +60,61 @@ class Trouble(StrEnum):
     OTHER = "unknown error"
 
 
-@dataclass(frozen=True, slots=True)
-class ShoeError:
+class ShoeError(Stored, tag="shoe_error"):
     trouble: Trouble
     raised: bool
 
 
-@dataclass(frozen=True, slots=True)
-class StrayDrawn:
+class StrayDrawn(Stored, tag="stray_drawn"):
     """A card was drawn outside the coup."""
 
 
-@dataclass(frozen=True, slots=True)
-class StrayShown:
+class StrayShown(Stored, tag="stray_shown"):
     """That card is disclosed, and leaves play."""
 
     card: Card | None
 
 
-@dataclass(frozen=True, slots=True)
-class StrayKept:
+class StrayKept(Stored, tag="stray_kept"):
     """That card opens the next coup."""
 
     card: Card | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Quit:
+class Quit(Stored, tag="quit"):
     """The shoe has abandoned the coup, and gives no result."""
 
 
 # From any reader
 
 
-@dataclass(frozen=True, slots=True)
-class NewShoe:
+class NewShoe(Stored, tag="new_shoe"):
     restart: bool = False  # the reader says only that it has started
 
 
-@dataclass(frozen=True, slots=True)
-class Burn:
+class Burn(Stored, tag="burn"):
     card: Card | None
     indicator: bool = False  # the reader says that it opens a shoe
     tag: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Cut:
+class Cut(Stored, tag="cut"):
     pass
 
 
-@dataclass(frozen=True, slots=True)
-class Gap:
+class Gap(Stored, tag="gap"):
     """Messages are missing."""
 
 
-@dataclass(frozen=True, slots=True)
-class Clear:
+class Clear(Stored, tag="clear"):
     """Table clear, as a word from the reader."""
 
 
-@dataclass(frozen=True, slots=True)
-class Unknown:
+class Unknown(Stored, tag="unknown"):
     """A message that is journalled and otherwise ignored."""
 
 
-@dataclass(frozen=True, slots=True)
-class Remark:
+class Remark(Stored, tag="remark"):
     """Something for the staff to read, which is no misdeal. It names no card."""
 
     text: str
@@ -144,8 +123,7 @@ class Remark:
 # From the daemon
 
 
-@dataclass(frozen=True, slots=True)
-class Started:
+class Started(Stored, tag="started"):
     table: str
     rules: Rules
     version: str = ""  # of this software
@@ -154,24 +132,20 @@ class Started:
     mint: str = ""  # random, and new at each start: every round's id has it
 
 
-@dataclass(frozen=True, slots=True)
-class Frozen:
+class Frozen(Stored, tag="frozen"):
     """The daemon has not been running, so the times and the order of what follows are not known."""
 
 
-@dataclass(frozen=True, slots=True)
-class Connected:
+class Connected(Stored, tag="connected"):
     numbered: bool  # the reader numbers its frames, so a short gap will show by itself
     recent: bool = True  # it is the first connection, or a numbered reader was away only for moments
 
 
-@dataclass(frozen=True, slots=True)
-class Disconnected:
+class Disconnected(Stored, tag="disconnected"):
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
-class Recovered:
+class Recovered(Stored, tag="recovered"):
     """The journal can be written again. What was heard meanwhile comes just before this."""
 
     problem: str
@@ -180,8 +154,7 @@ class Recovered:
     after: int = 0  # the last entry before the fault
 
 
-@dataclass(frozen=True, slots=True)
-class Salvaged:
+class Salvaged(Stored, tag="salvaged"):
     """`shoectl recover` has rebuilt the journal. The table goes on in a shoe whose number it has never used."""
 
     by: str
@@ -204,8 +177,7 @@ class Timer(StrEnum):
     BUZZER = "buzzer"
 
 
-@dataclass(frozen=True, slots=True)
-class Elapsed:
+class Elapsed(Stored, tag="elapsed"):
     timer: Timer
 
 
@@ -227,8 +199,7 @@ class Button(StrEnum):
     VOID = "void"
 
 
-@dataclass(frozen=True, slots=True)
-class Pressed:
+class Pressed(Stored, tag="pressed"):
     button: Button
     unseen: bool = False  # the table changed between the displays and the press
     seq: int | None = None  # Table clear: the view that its maker saw; the daemon has checked it
@@ -250,8 +221,7 @@ class Action(StrEnum):
     NOTE = "note"
 
 
-@dataclass(frozen=True, slots=True)
-class Ruling:
+class Ruling(Stored, tag="ruling"):
     action: Action
     shoe: int
     coup: int
@@ -271,8 +241,7 @@ class Ruling:
     inserted: int = 0  # insert: the daemon supplies how many coups an earlier shoe has had added
 
 
-@dataclass(frozen=True, slots=True)
-class Typed:
+class Typed(Stored, tag="typed"):
     """One word of a deal by hand: "9S", "P:9S", "?", "BURN:9S", "END", "END:P", "CUT", "SHOE" or "UNDO"."""
 
     word: str
@@ -280,8 +249,7 @@ class Typed:
     seq: int | None = None  # as for a ruling
 
 
-@dataclass(frozen=True, slots=True)
-class Stake:
+class Stake(Stored, tag="stake"):
     """Sets stakes on the next coup; a stake of 0 takes one back."""
 
     bets: tuple[Bet, ...]
@@ -290,8 +258,7 @@ class Stake:
     round: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class SetLimits:
+class SetLimits(Stored, tag="set_limits"):
     by: str
     minimum: int
     maximum: int
@@ -299,14 +266,12 @@ class SetLimits:
     side_maximum: int
 
 
-@dataclass(frozen=True, slots=True)
-class Duty:
+class Duty(Stored, tag="duty"):
     dealer: str | None = None  # None: unchanged
     pack: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Commission:
+class Commission(Stored, tag="commission"):
     """A technician has tested the stopped table. It passed if there are no failures."""
 
     by: str

@@ -1,17 +1,15 @@
 """A closed coup, as it is journalled when it outlives its shoe."""
 
-from dataclasses import dataclass
-
 from controller.game.baccarat.settlement import Bet, Payout
 from controller.game.cards import Card, Winner
 from controller.game.coup import Draw, Source, Status, Verdict
 from controller.game.misdeals.catalogue import Kind
 from controller.game.misdeals.finding import Finding
 from controller.game.rules import Rules
+from controller.game.values import Value
 
 
-@dataclass(frozen=True, slots=True)
-class PastCoup:
+class PastCoup(Value, omit_defaults=True):
     """What happened to it, and nothing of how play keeps track."""
 
     shoe: int

@@ -1,14 +1,16 @@
 """The house rules, as data. They are journalled, so a coup is always read under its own."""
 
-from dataclasses import dataclass, fields, is_dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property
 from hashlib import sha256
 
+from msgspec.structs import fields
+
 from controller.game.baccarat.tableau import Tableau
-from controller.game.baccarat.wagers import Limits, PayTable
+from controller.game.baccarat.wagers import Condition, Limits, PayTable
 from controller.game.misdeals.catalogue import Remedies, Remedy
+from controller.game.values import Value, replace
 
 
 class Close(StrEnum):
@@ -21,8 +23,7 @@ class Close(StrEnum):
     RULES = "rules"  # its last owed card: only for a recording that has no close in it
 
 
-@dataclass(frozen=True, slots=True)
-class Rules:
+class Rules(Value, dict=True):
     decks: int = 6
     tableau: Tableau = Tableau()
     burn: int | None = None  # None: the first card is turned up, and says how many follow
@@ -42,24 +43,21 @@ class Rules:
     second_supervisor: bool = False  # one alone cannot change a settled result
     configured_limits: Limits | None = None  # the config's, while `limits` are those set at the table
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         """Equal rules give an equal one, on any table and in any release."""
-        return _fingerprint(self)
+        spelled = _spelled(replace(self, configured_limits=None))
+        return "r" + sha256(spelled.encode()).hexdigest()[:11]  # the letter keeps a spreadsheet off it
 
 
 _UNSPELLED = Remedies(interrupted=Remedy.VOID)  # the first release's defaults: fingerprints must not change
 
 
-@lru_cache(maxsize=32)
-def _fingerprint(rules: Rules) -> str:
-    spelled = _spelled(replace(rules, configured_limits=None))
-    return "r" + sha256(spelled.encode()).hexdigest()[:11]  # the letter keeps a spreadsheet off it
-
-
 def _spelled(value: object) -> str:
     """Leaves out whatever is at its default, so that a release may add a setting."""
-    if is_dataclass(value):
+    if isinstance(value, Condition):
+        return _spelled((value.fact, value.among))
+    if isinstance(value, Value):
         usual = {each.name: each.default for each in fields(value)} | {"remedies": _UNSPELLED}
         given = {
             each.name: v for each in fields(value) if (v := getattr(value, each.name)) != usual[each.name]

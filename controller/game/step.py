@@ -1,11 +1,12 @@
 """The game's one entry: a state and an input give events, and the state that they lead to."""
 
-from dataclasses import replace
 from typing import assert_never
 
 from controller.game import events as ev
 from controller.game import inputs as inp
+from controller.game.baccarat.judge import result_of
 from controller.game.cards import Winner
+from controller.game.coup import Verdict
 from controller.game.misdeals.finding import Cause
 from controller.game.play import burns, by_hand, concealed_draws, shoe, stakes, timers
 from controller.game.play.breaks import lose
@@ -17,6 +18,7 @@ from controller.game.play.turn import Turn
 from controller.game.rules import Close, Rules
 from controller.game.rulings.actions import rule, turn_key
 from controller.game.trust import Signal
+from controller.game.values import replace
 
 
 def step(state: State, happened: inp.Input) -> tuple[State, list[ev.Event]]:
@@ -29,6 +31,20 @@ def step(state: State, happened: inp.Input) -> tuple[State, list[ev.Event]]:
     elif isinstance(happened, inp.CardRead | inp.Drawn | inp.StrayKept | inp.Gap):
         turn.signal(Signal.CARD)
     return turn.finish()
+
+
+def likely_closes(state: State) -> list[inp.Input]:
+    """The inputs that may now give the coup its result. The daemon judges them before they come."""
+    coup = state.coup
+    result = result_of(coup.rules.tableau, coup.cards)
+    if result is None:
+        return []
+    if coup.awaits_verdict:
+        verdict = Verdict(result.winner, result.player_pair, result.banker_pair)
+        return [inp.ShoeResult(verdict), inp.ShoeResult(replace(verdict, on_six=True))]
+    if coup.rules.close is Close.CALL:
+        return [inp.Pressed(inp.Button(result.winner)), inp.End(result.winner)]
+    return [inp.Pressed(inp.Button.RESULT), inp.End()]
 
 
 def _read(turn: Turn, reading: inp.Reading) -> None:

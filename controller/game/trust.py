@@ -91,22 +91,18 @@ MOVES: dict[Trust, Row] = {  # a signal that a row does not name changes nothing
 PAUSE_SECONDS = 10  # no coup begins sooner after the last, so a shorter pause cannot hide the start of one
 PATIENCE = {Trust.NO_MORE_BETS: 30, Trust.DEALING: PAUSE_SECONDS, Trust.COMPLETE: PAUSE_SECONDS}
 
-_BY_HAND = {Trust.BY_HAND, Trust.STIRRED}
-_FOLLOWING = {Trust.BETWEEN, Trust.NO_MORE_BETS, Trust.DEALING, Trust.SQUEEZE, Trust.COMPLETE, Trust.STALE}
+BY_HAND = {Trust.BY_HAND, Trust.STIRRED}
+# Only in these may a card join a coup or be shown, a close give a result, or a winner be lit.
+FOLLOWING = BY_HAND | {
+    Trust.BETWEEN,
+    Trust.NO_MORE_BETS,
+    Trust.DEALING,
+    Trust.SQUEEZE,
+    Trust.COMPLETE,
+    Trust.STALE,
+}
+TAKES_STAKES = BY_HAND | {Trust.BETWEEN}
 
 
 def after(trust: Trust, signal: Signal) -> Trust:
     return MOVES[trust].get(signal, trust)
-
-
-def by_hand(trust: Trust) -> bool:
-    return trust in _BY_HAND
-
-
-def following(trust: Trust) -> bool:
-    """Only then may a card join a coup or be shown, a close give a result, or a winner be lit."""
-    return trust in _FOLLOWING or trust in _BY_HAND
-
-
-def takes_stakes(trust: Trust) -> bool:
-    return trust is Trust.BETWEEN or trust in _BY_HAND

@@ -39,7 +39,7 @@ def write_draft(draft: Path, start: Head, entries: Iterable[Entry], form: int = 
         for entry in entries:
             db.execute(INSERT, entry)
             if filed:
-                index.file(db, entry)
+                index.file(db, entry, entry.caused())
             count += 1
     return count
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from controller.game.events import Event, Ruled, ShoeOpened
 from controller.game.inputs import Input
-from controller.journal.encoding import decode_events, decode_input, encode_events, encode_input
+from controller.journal.encoding import decode_events, decode_input, encode
 from controller.problem import Problem
 
 GENESIS = bytes(32)  # the hash before the first entry
@@ -95,11 +95,11 @@ class Entry(NamedTuple):
         return self.well_formed
 
     def hash_after(self, previous: bytes) -> bytes:
-        return _hash(previous, *self[:-1])
+        return _hash(previous, self)
 
     def follows(self, previous: bytes) -> bool:
         """Its hash is the one that its fields and the hash before it give."""
-        return isinstance(self.raw, bytes) and self.hash == _hash(previous, *self[:-1])
+        return isinstance(self.raw, bytes) and self.hash == _hash(previous, self)
 
 
 class making_sense:
@@ -116,10 +116,8 @@ class making_sense:
             raise Damaged(f"entry {self._entry.seq} makes no sense where it stands") from None
 
 
-def _hash(
-    previous: bytes, seq: int, time: int, synced: int, boot: int, uptime: int, opens: int | None,
-    rules_on: int | None, raw: bytes, happened: str, events: str,
-) -> bytes:  # fmt: skip
+def _hash(previous: bytes, columns: tuple[Any, ...]) -> bytes:
+    seq, time, synced, boot, uptime, opens, rules_on, raw, happened, events = columns[:10]
     shoes = f"{'' if opens is None else opens},{'' if rules_on is None else rules_on}"
     text = f"{seq},{time},{synced},{boot},{uptime},{shoes},{raw.hex()}\n{happened}\n{events}"
     return sha256(previous + text.encode()).digest()
@@ -135,8 +133,8 @@ def chained(
         elif type(event) is Ruled:
             rules_on = event.shoe
     when = (stamp.time, int(stamp.synced), stamp.boot, stamp.uptime)
-    stored = (seq, *when, opens, rules_on, raw, encode_input(happened), encode_events(events))
-    return Entry._make((*stored, _hash(previous, *stored)))
+    stored = (seq, *when, opens, rules_on, raw, encode(happened), encode(events))
+    return Entry._make((*stored, _hash(previous, stored)))
 
 
 def iso_time(milliseconds: int) -> str:

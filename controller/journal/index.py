@@ -4,10 +4,12 @@ The hash chain does not cover them. They only point at entries, and `verify` wor
 """
 
 import sqlite3
+from collections.abc import Sequence
 from contextlib import closing
 
 from controller.game import events as ev
 from controller.game import inputs as inp
+from controller.game.coup import Status
 from controller.journal.entry import Entry
 from controller.journal.store import LAST, Journal
 
@@ -52,16 +54,14 @@ def add_to_older_journal(db: sqlite3.Connection) -> None:
     db.execute("INSERT INTO kinds SELECT ?, coalesce(max(seq), 0) FROM entries", (OLDER,))
 
 
-def file(db: sqlite3.Connection, entry: Entry) -> None:
-    kinds = set() if entry.raw else {INPUTS.get(type(entry.happened()))}  # none of those is the reader's
-    for event in entry.caused():
-        kinds.add(EVENTS.get(type(event)))
-        if type(event) is ev.Held:
-            db.execute("REPLACE INTO held VALUES (?, ?, ?)", (event.shoe, event.coup, entry.seq))
-        elif type(event) is ev.Settled or type(event) is ev.Voided:
-            db.execute("DELETE FROM held WHERE shoe = ? AND coup = ?", (event.shoe, event.coup))
-    for kind in filter(None, kinds):
-        db.execute("REPLACE INTO kinds VALUES (?, ?)", (kind, entry.seq))
+def file(db: sqlite3.Connection, entry: Entry, events: Sequence[ev.Event]) -> None:
+    for each in events if entry.raw else (entry.happened(), *events):  # none of `INPUTS` is the reader's
+        if kind := KINDS.get(type(each)):
+            db.execute("REPLACE INTO kinds VALUES (?, ?)", (kind, entry.seq))
+        if type(each) is ev.Held:
+            db.execute("REPLACE INTO held VALUES (?, ?, ?)", (each.shoe, each.coup, entry.seq))
+        elif type(each) is ev.Ruled and each.after.status is not Status.HELD:  # nothing else ends a hold
+            db.execute("DELETE FROM held WHERE shoe = ? AND coup = ?", (each.shoe, each.coup))
 
 
 def drop(db: sqlite3.Connection, last: int, keep_from: int) -> None:

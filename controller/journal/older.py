@@ -4,6 +4,7 @@ They stored a class's name and then its fields in order, sentences where there a
 is now trust. This module names no class of the game, so that no change to the game can change what it reads.
 """
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -114,8 +115,8 @@ def holds_events(text: str) -> bool:
     return text.startswith("[[")
 
 
-def input_of(row: Row) -> Named:
-    named = _named(_INPUTS, row)
+def input_of(text: str) -> Named:
+    named = _named(_INPUTS, json.loads(text))
     if "timer" in named:
         named["timer"] = _TIMERS.get(named["timer"], "pause")
     return named
@@ -194,9 +195,9 @@ class Reading:
         self._coup = (0, 0)
         self._concealed = False
 
-    def events(self, rows: list[Row], secret: bool = False) -> Iterator[Named]:
+    def events(self, text: str, secret: bool = False) -> Iterator[Named]:
         """`secret`: the coup's cards are face down. Format 1 showed them if it was broken off."""
-        events = [_named(_EVENTS, row) for row in rows]
+        events = [_named(_EVENTS, row) for row in json.loads(text)]
         broken_off = any(e.get("kind") == "interrupted" or e.get("action") == "void" for e in events)
         for event in events:
             if event["is"] == "closed" and secret and broken_off and not self._concealed:

@@ -5,6 +5,7 @@ The lists of wagers, misdeal kinds, remedies and ruling actions are open, so tho
 
 from typing import Literal, NotRequired
 
+from msgspec.structs import astuple
 from typing_extensions import TypedDict  # pydantic makes schemas only from this one before Python 3.12
 
 from controller.game import events as ev
@@ -190,7 +191,7 @@ def record_of(event: ev.Event, public: bool = False) -> Record | None:
                 type="late_stake",
                 shoe=event.shoe,
                 coup=event.coup,
-                bets=[BetRecord(box=box, wager=wager, stake=stake) for box, wager, stake in event.bets],
+                bets=[BetRecord(box=bet.box, wager=bet.wager, stake=bet.stake) for bet in event.bets],
                 reason=why_refused(event),
                 round=event.round,
             )
@@ -246,5 +247,5 @@ def _payouts(payouts: tuple[Payout, ...]) -> list[PayoutRecord]:
 
 
 def summary_record(summary: Summary) -> SummaryRecord:
-    status, player, banker, winner = summary
+    status, player, banker, winner = astuple(summary)
     return SummaryRecord(status=status, player=list(player), banker=list(banker), winner=winner)

@@ -1,11 +1,16 @@
 """Working out each stored result, settlement and payout again. Its own entry has the cards and the stakes."""
 
+from collections.abc import Sequence
+
 from controller.game import events as ev
 from controller.game.baccarat.judge import in_deal_order, result_of
 from controller.game.baccarat.settlement import Bet, Payout, pay, settle
+from controller.game.inputs import Salvaged
 from controller.game.past import PastCoup
 from controller.game.rules import Rules
 from controller.journal.entry import Damaged, Entry, making_sense
+
+_COUNTED = {ev.Settled, ev.Voided, ev.ShoeOpened, ev.Configured, ev.Recalled, ev.Inserted, ev.Ruled}
 
 
 class Recount:
@@ -22,11 +27,15 @@ class Recount:
         """An entry is damaged or missing. Nothing more can be worked out until a shoe opens."""
         self._shoe, self._lost = 0, True
 
-    def take(self, entry: Entry) -> None:
+    def take(self, entry: Entry, events: Sequence[ev.Event]) -> None:
+        if entry.opens and isinstance(entry.happened(), Salvaged):
+            self.lose_track()  # a recovery may skip shoe numbers
         if self._lost and entry.opens is None:
             return
         opens = rules_on = None
-        for event in entry.caused():
+        for event in events:
+            if type(event) not in _COUNTED:  # most are one card
+                continue
             match event:
                 case ev.Settled() | ev.Voided() if self._shoe:
                     self._check(entry, event)

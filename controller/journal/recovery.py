@@ -16,6 +16,7 @@ from controller.game.inputs import Action, Input, Ruling, Salvaged
 from controller.game.play.state import State
 from controller.game.rules import Rules
 from controller.game.step import step
+from controller.game.values import replace
 from controller.journal import drafts, index, losses
 from controller.journal.entry import GENESIS, Damaged, Entry, Stamp, chained
 from controller.journal.gaps import recorded_gaps
@@ -25,7 +26,7 @@ from controller.journal.salvage import Remains, sound_entries
 from controller.journal.store import APPLICATION_ID, Journal, Progress, Unusable, beside, check_stamp
 from controller.journal.survey import survey
 from controller.journal.tail import Mark
-from controller.journal.verify import Head, Verified, check_seal, recount_with, verify
+from controller.journal.verify import Head, Verified, check_seal, verify
 from controller.journal.walk import passages_among
 from controller.journal.writer import INSERT, PRIVATE, InUse, check_files
 from controller.problem import Problem
@@ -162,7 +163,7 @@ class Rescue:
                 if gap:
                     check_seal(entry, self.head, self._old_seals)
                     recount.lose_track()
-                recount_with(recount, entry)
+                recount.take(entry, entry.caused())
             except Damaged:
                 continue
             if gap:
@@ -228,7 +229,7 @@ class Rescue:
                 state, events = step(state, happened)
                 entry = chained(following + at, previous, order.now, happened, b"", events)
                 db.execute(INSERT, entry)
-                index.file(db, entry)
+                index.file(db, entry, entry.caused())
                 previous = entry.hash
         return salvaged
 
@@ -263,7 +264,7 @@ def _last_state(journal: Journal) -> State:
                 state = passage.after
                 if passage.over:  # past a gap, where only the index follows a ruling on an earlier shoe
                     held = journal.query("SELECT shoe, coup FROM held")
-                    state = state._replace(
-                        waiting=tuple(c for c in state.waiting if (c.shoe, c.number) in held)
+                    state = replace(
+                        state, waiting=tuple(c for c in state.waiting if (c.shoe, c.number) in held)
                     )
     return state

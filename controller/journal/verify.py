@@ -61,6 +61,17 @@ class Verified:
     def shoes(self) -> int:
         return len(self.openings)
 
+    def note(self, entry: Entry, kept: Head | None) -> None:
+        self.entries += 1
+        if kept and kept.seq == entry.seq:
+            self.kept_hash = entry.hash
+        if entry.rules_on is not None:
+            self.rulings.append((entry.rules_on, entry.seq))
+        if entry.opens is not None:
+            self.openings[entry.opens] = entry.seq
+            if isinstance(entry.happened(), Salvaged):
+                self.recoveries.append(entry)
+
     def lacks(self, seq: int) -> bool:
         return any(gap.first <= seq <= gap.last for gap in self.missing)
 
@@ -106,6 +117,7 @@ def examine(journal: Journal, kept: Head | None = None, progress: Progress | Non
     if kept and kept.seq == start.seq:
         found.kept_hash = start.hash
     recount, shoe, last, seals = Recount(), None, span_of(journal).stop, recorded_gaps(journal)
+    head: Head | Entry = start
     with closing(sqlite3.connect(":memory:")) as model:
         index.create(model)
         for entry in survey(journal, start.seq + 1):
@@ -116,20 +128,21 @@ def examine(journal: Journal, kept: Head | None = None, progress: Progress | Non
             try:
                 if isinstance(entry, Fault):
                     raise Damaged(str(entry))
-                before, found.head, shoe = found.head, Head(entry.seq, entry.hash), entry.opens or shoe
-                _note(found, entry, kept)
+                before, head, shoe = head, entry, entry.opens or shoe
+                found.note(entry, kept)
                 if entry.seq > before.seq + 1:
                     check_seal(entry, before, seals)
-                index.file(model, entry)
-                recount_with(recount, entry)
+                events = entry.caused()
+                index.file(model, entry, events)
+                recount.take(entry, events)
+                if progress and entry.opens:
+                    progress(entry.seq - start.seq, last - start.seq)
             except Damaged as damage:
                 found.faults.append(damage.what + (f" (after shoe {shoe} opened)" if shoe else ""))
                 recount.lose_track()
-            if progress and not isinstance(entry, Fault) and entry.opens:
-                progress(entry.seq - start.seq, last - start.seq)
         found.kinds = model.execute("SELECT * FROM kinds").fetchall()
         found.held = model.execute("SELECT * FROM held").fetchall()
-    found.results = recount.results
+    found.head, found.results = Head(head.seq, head.hash), recount.results
     return found
 
 
@@ -139,25 +152,7 @@ def start_of(journal: Journal) -> Head:
     return Head(0, GENESIS)
 
 
-def recount_with(recount: Recount, entry: Entry) -> None:
-    if entry.opens and isinstance(entry.happened(), Salvaged):
-        recount.lose_track()  # it may skip shoe numbers
-    recount.take(entry)
-
-
-def _note(found: Verified, entry: Entry, kept: Head | None) -> None:
-    found.entries += 1
-    if kept and kept.seq == entry.seq:
-        found.kept_hash = entry.hash
-    if entry.rules_on is not None:
-        found.rulings.append((entry.rules_on, entry.seq))
-    if entry.opens is not None:
-        found.openings[entry.opens] = entry.seq
-        if isinstance(entry.happened(), Salvaged):
-            found.recoveries.append(entry)
-
-
-def check_seal(entry: Entry, before: Head, seals: dict[range, str]) -> None:
+def check_seal(entry: Entry, before: Head | Entry, seals: dict[range, str]) -> None:
     """A recovery's own entry follows the last that it saved. Each other gap is bridged by its seal."""
     seal = seals.get(range(before.seq + 1, entry.seq))
     if seal is not None and entry.hash_after(before.hash).hex() not in (seal, entry.hash.hex()):

@@ -1,6 +1,5 @@
 """The one way from stored entries to the table's state."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from controller.game.play.fold import apply
 from controller.game.play.state import State
 from controller.journal import older
 from controller.journal.chain import following
-from controller.journal.encoding import event_of
+from controller.journal.encoding import events_of
 from controller.journal.entry import Damaged, Entry, making_sense
 from controller.journal.gaps import gap_among
 from controller.journal.store import LAST, Journal, Stretch
@@ -29,11 +28,10 @@ class Walk:
 
     def read(self, entry: Entry) -> list[Event]:
         """The events of the entry that comes next."""
-        events = entry.caused()
         if not older.holds_events(entry.events):
-            return events
+            return entry.caused()
         with making_sense(entry):
-            return list(map(event_of, self._older.events(json.loads(entry.events), self.state.coup.secret)))
+            return events_of(self._older.events(entry.events, self.state.coup.secret))
 
     def through(self, events: Iterable[Event]) -> Iterator[tuple[State, Event]]:
         """Each event that counts, once it is applied, with the state that it found."""

@@ -171,7 +171,7 @@ class Writer:
             db.execute(f"PRAGMA user_version = {FORMAT}")
         db.executemany(INSERT, entries)
         for entry in filed:
-            index.file(db, entry)
+            index.file(db, entry, entry.caused())
         db.execute("COMMIT")
 
     def _check_in_place(self) -> None:

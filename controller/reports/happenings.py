@@ -80,9 +80,9 @@ def happenings(journal: Journal, span: range, period: Period = ALWAYS) -> Iterat
 def _handover(dealer: str, handover: ev.Handover) -> str:
     words = f"{dealer or 'No dealer'} is on duty."
     if handover.outgoing:
-        coups, misdeals = handover.shift
+        coups, misdeals = handover.shift.coups, handover.shift.misdeals
         words += f" {handover.outgoing} dealt {counted(coups, 'coup')}, with {counted(misdeals, 'misdeal')}."
-    holds = ", ".join(f"shoe {shoe} coup {coup}" for shoe, coup in handover.holds)
+    holds = ", ".join(f"shoe {held.shoe} coup {held.coup}" for held in handover.holds)
     return f"{words} Open holds: {holds or 'none'}."
 
 

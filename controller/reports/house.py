@@ -1,8 +1,9 @@
 """A table's rules in words that a pit boss can check against the approved sheet, and what differs between two sets."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import NamedTuple
+
+from msgspec.structs import asdict
 
 from controller.game.baccarat.tableau import ANY, Tableau
 from controller.game.baccarat.wagers import Limits, PayTable, Wager
@@ -147,7 +148,7 @@ def _payouts(pays: PayTable, currency: Currency) -> Iterator[Clause]:
         yield Clause(f"payouts.{key}", to_one, subject, f"{to_one} to 1" if to_one else NOT_OFFERED)
     names = wager_names(pays)
     for wager in pays.wagers:
-        lines = [dict(line.when) | {"odds": str(line.odds)} for line in wager.lines]
+        lines = [line.conditions | {"odds": str(line.odds)} for line in wager.lines]
         words = ", else ".join(f"{odds_words(line.odds)} [{line_words(line)}]" for line in wager.lines)
         value = {"name": wager.name, "pays": lines}
         yield Clause(f"wagers.{wager.key}", value, names[wager.key], f'"{wager.name}", {words}')

@@ -8,10 +8,10 @@ scan again is
 - otherwise a twin, on which the game holds. That includes two in one read, which a network may have joined.
 """
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from controller.game.inputs import Burn, CardRead, Clear, Cut, End, Heard, NewShoe
+from controller.game.values import replace
 
 MOST_REMEMBERED = 1024  # scans; it bounds a flood that leaves no silence
 

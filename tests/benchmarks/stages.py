@@ -28,7 +28,7 @@ ENDS = {
     "reading the port": (_SerialPort, "read"),
     "decoding": (Listener, "read"),
     "handing over to the loop": (Inbox, "take"),
-    "judging": (recorder, "step"),
+    "judging": (recorder.Foresight, "step"),
     "encoding and hashing": (recorder, "chained"),
     "committing": (Writer, "append"),
     "setting the lamps": (LampBank, "show"),

@@ -4,6 +4,8 @@ The dealer never waits for the table. He is trusted in two things only: 10 s pas
 Table clear when the felt is clear, with no card in his hand. Where there is a second witness, he may slip even in that.
 """
 
+from msgspec.structs import replace
+
 from tests.explorer.houses import BURN, DEALS, FOUR, PLACES, TEN
 
 ROUTINE, MENDING, FAULT = range(3)  # faultless play; what puts a table right; anything else
@@ -38,7 +40,7 @@ class Acts:
             yield ROUTINE, "the kept card opens a coup", self._open_with_the_kept_card
         else:
             for number in range(len(DEALS)):
-                dealing = Acts(house, world._replace(deal=number, out=0), self._look)
+                dealing = Acts(house, replace(world, deal=number, out=0), self._look)
                 for kind, words, do in dealing._card():
                     yield kind, words, lambda play, number=number, do=do: do(play.begin("dealing", number))
         if world.bets == "closed":

@@ -17,7 +17,7 @@ BY_HAND = House("order", "button", by_hand=True)
 UNMARKED = House("order", "button", burns="unmarked")
 ANGEL_EYE = House("concealed", "reader", burns="marked")
 ANTENNAS = House("antennas", "button")
-FOLLOWING = [state for state in Trust if trust.following(state) and not trust.by_hand(state)]
+FOLLOWING = trust.FOLLOWING - trust.BY_HAND
 IN_A_COUP = (Trust.DEALING, Trust.SQUEEZE, Trust.COMPLETE, Trust.STALE)
 
 
@@ -79,7 +79,9 @@ GUARDS = (
     ),
     moves("a squeeze is a pause like any other", BUTTON, [Trust.DEALING], [Signal.MAY_WAIT]),
     Guard(
-        "stakes are taken while the place is lost", BUTTON, lambda: patch.object(trust, "takes_stakes", bool)
+        "stakes are taken while the place is lost",
+        BUTTON,
+        lambda: patch.object(trust, "TAKES_STAKES", set(Trust)),
     ),
     Guard("stakes stand through a break", BUTTON, _stakes_are_never_held),
     Guard("the call is not checked", CALL, lambda: patch.object(coup, "disagreement", lambda *_: None)),

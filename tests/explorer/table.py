@@ -15,6 +15,7 @@ from controller.game.play.timers import waits
 from controller.game.play.turn import Refused
 from controller.game.step import step
 from controller.game.trust import Trust
+from controller.game.values import replace
 from controller.game.view.show import view
 
 SIDES = {"P": Side.PLAYER, "B": Side.BANKER}
@@ -124,8 +125,8 @@ class Table:
 
     def _number(self, state):
         state = _cut_down(state)
-        key = (state.shoe, state.coup._replace(rules=None), state.connected, state.current, state.trust)
-        key += tuple(coup._replace(rules=None) for coup in state.coups)
+        key = (state.shoe, replace(state.coup, rules=None), state.connected, state.current, state.trust)
+        key += tuple(replace(coup, rules=None) for coup in state.coups)
         if key not in self._numbers:
             self._numbers[key] = len(self._states)
             self._states.append(state)
@@ -137,7 +138,8 @@ def _cut_down(state):
     """A closed coup is left to the supervisor. The shoe never runs out, and no count of cards is kept."""
     shoe, coup, number = state.shoe, state.coup, min(state.coup.number, 2)
     holding = {(each.kind, each.cause if each.cause in OWN_CAUSES else Cause.GAP) for each in coup.holding}
-    coup = coup._replace(
+    coup = replace(
+        coup,
         shoe=1,
         number=number,
         round="",
@@ -153,11 +155,12 @@ def _cut_down(state):
     latest = state.latest if state.current else None
     last = Coup(1, 1, state.rules, status=Status.VOID)
     if latest and latest.result:
-        last = last._replace(
-            status=Status.SETTLED, result=latest.result, called=latest.called, verdict=latest.verdict
+        last = replace(
+            last, status=Status.SETTLED, result=latest.result, called=latest.called, verdict=latest.verdict
         )
     burned = min(shoe.burned, 2) if coup.status is Status.NEXT else 0
-    return state._replace(
+    return replace(
+        state,
         shoe=Shoe(
             1, 8, Run("??" * burned), shoe.announced and number == 1, burn_owed=shoe.burn_owed, burned=burned
         ),

@@ -1,6 +1,7 @@
 """The felt and the line, with the table's state beside them. It knows the truth, and checks the table against it."""
 
-from typing import NamedTuple
+from msgspec import Struct
+from msgspec.structs import replace
 
 from tests.explorer.houses import BURN, DEALS
 
@@ -9,7 +10,7 @@ class Broken(Exception):
     """The table has broken one of its promises."""
 
 
-class World(NamedTuple):
+class World(Struct, frozen=True, gc=False, cache_hash=True):
     table: int
     phase: str = "ready"  # or dealing, showing, told, paid, burning. After `paid`, 10 s pass before `ready`
     deal: int = 0
@@ -43,7 +44,7 @@ class Play:
         return self._table.looks[self.world.table]
 
     def set(self, **changes):
-        self.world = self.world._replace(**changes)
+        self.world = replace(self.world, **changes)
         return self
 
     def send(self, *words):
@@ -74,7 +75,8 @@ class Play:
         self.flagged |= outcome.flagged
         in_this_coup = outcome.closed and world.out > 0 and not (world.mixed or world.phase == "burning")
         open_again = world.bets == "closed" and world.felt_is_clear and not look.bets_closed
-        self.world = world._replace(
+        self.world = replace(
+            world,
             table=outcome.state,
             mixed=world.mixed and not outcome.closed,
             ended=world.ended or in_this_coup,

@@ -175,7 +175,7 @@ class AnyOrder(RuleBasedStateMachine):
                 assert event.revision == self.revisions[event.shoe, event.coup]
                 assert event.revision == 1 or any(isinstance(each, ev.Ruled) for each in events)
             if isinstance(event, ev.Settled):
-                player, banker = event.result[:2]
+                player, banker = event.result.player, event.result.banker
                 cards = [player[0], banker[0], player[1], banker[1], *player[2:], *banker[2:]]
                 assert (len(sides_of(cards)), hands(cards)) == (len(cards), (player, banker))
                 assert event.result.winner == winner(player, banker)
@@ -213,7 +213,7 @@ class AnyOrder(RuleBasedStateMachine):
             table.put(inp.Connected(self.concealed))
         for action in ("void", "by-reader", "new-shoe", "clear"):
             with suppress(Refused):
-                table.rule(action, *table.state.coup[:2])
+                table.rule(action, table.state.coup.shoe, table.state.coup.number)
         for hold in table.staff.holds:
             table.rule("void", hold.shoe, hold.coup)
         table.codec.resume(b"")  # a frame lost just now is no part of this

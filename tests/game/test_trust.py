@@ -29,7 +29,7 @@ def test_only_a_person_or_the_readers_own_first_card_finds_the_place():
         signal
         for state, row in MOVES.items()
         for signal, after in row.items()
-        if trust.following(after) and not trust.following(state)
+        if after in trust.FOLLOWING and state not in trust.FOLLOWING
     }
     assert finders == {Signal.CLEAR, Signal.BY_HAND, Signal.SHOE_BEGINS, Signal.FIRST_ANTENNA}
     assert set(MOVES) == set(Trust)

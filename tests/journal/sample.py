@@ -5,16 +5,18 @@ Once a format has been released its folder is never written again: a changed for
 
 import json
 import shutil
-from dataclasses import fields, is_dataclass
 from enum import Enum
 from fractions import Fraction
 from pathlib import Path
-from typing import get_args, get_type_hints
+from typing import get_args
+
+from msgspec.structs import fields
 
 from controller.game import inputs as inp
 from controller.game.baccarat.wagers import PayTable, Variant
 from controller.game.events import Event
 from controller.game.rules import Rules
+from controller.game.values import Value
 from controller.journal.store import FORMAT
 from controller.journal.verify import Head
 from controller.settings.reader import Reader
@@ -27,7 +29,7 @@ KINDS = {"input": get_args(inp.Input), "event": get_args(Event)}
 
 
 def shapes():
-    """Each stored class with its fields in order and their defaults, and each enum with its values."""
+    """Each stored class with its tag, its fields and their defaults, and each enum with its values."""
     found = {}
 
     def visit(hint):
@@ -37,13 +39,14 @@ def shapes():
             return
         if issubclass(hint, Enum):
             found[name] = [member.value for member in hint]
-        elif is_dataclass(hint) or hasattr(hint, "_fields"):
+        elif issubclass(hint, Value):
             plain = (str, int, float, tuple, type(None))
-            given = fields(hint) if is_dataclass(hint) else ()
-            defaults = {each.name: f"={each.default}" for each in given if isinstance(each.default, plain)}
-            found[name] = [field + defaults.get(field, "") for field in get_type_hints(hint)]
-            for part in get_type_hints(hint).values():
-                visit(part)
+            found[name] = [hint.__struct_config__.tag]
+            for each in fields(hint):
+                found[name].append(
+                    each.name + (f"={each.default}" if isinstance(each.default, plain) else "")
+                )
+                visit(each.type)
 
     for kind in (*KINDS["input"], *KINDS["event"]):
         visit(kind)

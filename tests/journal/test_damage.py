@@ -12,6 +12,7 @@ import pytest
 
 from controller.daemon.client import Declined
 from controller.game.play.turn import Refused
+from controller.game.values import replace
 from controller.journal.backup import back_up
 from controller.journal.entry import Damaged, Entry
 from controller.journal.history import coups_of, last_frame, resume
@@ -196,7 +197,7 @@ def test_any_damage_in_an_earlier_shoe_is_named_and_stops_only_that_shoe(shoes, 
         shutil.copy(shoes, path)
         tamper(path, change.format(seq))
         with Journal.read(path) as journal:
-            assert resume(journal)._replace(recent=()) == truth._replace(recent=())
+            assert replace(resume(journal), recent=()) == replace(truth, recent=())
             assert last_frame(journal)
             assert coups_of(journal, 1) == first
             with pytest.raises(Damaged, match=r"(?s)in shoe 3, .*play can go on"):

@@ -72,7 +72,7 @@ def test_the_sample_has_every_kind_of_input_and_event():
     assert {*KINDS["input"], *KINDS["event"]} - stored == set()
 
 
-def test_no_stored_name_field_order_or_default_has_changed():
+def test_no_stored_name_or_default_has_changed():
     """Even an addition fails: an older release could not read it, so it needs a new `FORMAT`."""
     assert shapes() == json.loads((FOLDER / "shapes.json").read_text())
 

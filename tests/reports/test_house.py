@@ -3,11 +3,11 @@
 import csv
 import json
 import shutil
-from dataclasses import fields, replace
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from msgspec.structs import fields, replace
 from typer.testing import CliRunner
 
 from controller.cli.main import build

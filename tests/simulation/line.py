@@ -68,6 +68,7 @@ class Line:
             garbled = self._link.garbled(message, fault.size)
             self._table.tell(f"line: {message!r} is garbled to {garbled!r}")
             self._carry(garbled, None)
+            self._stray_byte = garbled[-1:] != message[-1:]  # with its end lost, it runs into the next
             self.lost_in_outage += not self._machine.port_open
         elif fault.kind == "delay":
             self._table.tell("line: that is held up until the next message")

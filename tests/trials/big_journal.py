@@ -75,7 +75,7 @@ def lengthen(path, coups):
             if played >= coups and entry[5]:
                 break
             played += '"is":"opened"' in entry[-1]
-            previous = _hash(previous, *entry)
+            previous = _hash(previous, entry)
             batch.append(Entry(*entry, previous))
             if len(batch) == BATCH:
                 writer.append(batch)

@@ -85,7 +85,7 @@ class Soak(Journalled):
     def play(self, deal):
         self.dealing = self.truths[deal.truth[:2]] = deal.truth
         if self.state.shoe.unshuffled and deal.truth.coup == 1:
-            self.rule("clear", *self.state.coup[:2])
+            self.rule("clear", self.state.coup.shoe, self.state.coup.number)
         self.line.play(deal.messages)
         coup = self.state.coup
         # A timer closes no coup whose cards are in doubt, so the dealer waits for the ruling.

@@ -56,7 +56,7 @@ def _exact(pays: PayTable, wagers: dict[str, Chances]) -> dict[str, dict[str, ob
     }
     for wager in pays.side_wagers:
         told[wager.key]["lines"] = [
-            {"when": dict(line.when), "odds": str(line.odds), "chance": str(chance)}
+            {"when": line.conditions, "odds": str(line.odds), "chance": str(chance)}
             for line, chance in zip(wager.lines, wagers[wager.key].lines, strict=True)
         ]
     return told

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from controller.game.baccarat.tableau import Tableau
 from controller.game.cards import POINTS, Card, Side, Winner, total
+from controller.game.values import Value
 
 FIRST_FOUR = (Side.PLAYER, Side.BANKER, Side.PLAYER, Side.BANKER)
 SHORTEST_COUP, LONGEST_COUP = 4, 6
@@ -13,7 +14,7 @@ SHORTEST_COUP, LONGEST_COUP = 4, 6
 Face = TypeVar("Face")
 
 
-class Layout(NamedTuple):
+class Layout(Value):
     """Where cards belong, by their order out of the shoe.
 
     If nothing is owed and the coup is not complete, the rules turn on a card whose value is unknown.
@@ -24,7 +25,7 @@ class Layout(NamedTuple):
     complete: bool = False  # the rules owe no more cards; any beyond `sides` are surplus
 
 
-class Result(NamedTuple):
+class Result(Value):
     player: tuple[Card, ...]
     banker: tuple[Card, ...]
     player_total: int

@@ -1,18 +1,17 @@
 """The five roads of a scoreboard. Each is worked out afresh from the scores, so it follows any ruling."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from itertools import groupby
 from typing import NamedTuple
 
 from controller.game.cards import Winner
+from controller.game.values import Value
 
 ROWS = 6
 
 
-@dataclass(frozen=True, slots=True)
-class Score:
+class Score(Value):
     """A settled coup of this shoe."""
 
     coup: int

@@ -3,16 +3,19 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import ceil, floor
-from typing import NamedTuple, assert_never
+from typing import assert_never
+
+from msgspec.structs import astuple
 
 from controller.game.baccarat.judge import Result
 from controller.game.baccarat.wagers import Facts, PayTable, Variant, Wager
 from controller.game.cards import Winner
+from controller.game.values import Value
 
 WIN, PUSH, LOSS = Fraction(1), Fraction(0), Fraction(-1)
 
 
-class Bet(NamedTuple):
+class Bet(Value, order=True):
     box: int
     wager: str
     stake: int
@@ -22,7 +25,7 @@ class Bet(NamedTuple):
         return self.box, self.wager
 
 
-class Payout(NamedTuple):
+class Payout(Value):
     box: int
     wager: str
     stake: int
@@ -31,7 +34,7 @@ class Payout(NamedTuple):
     change: int  # `net` less what an earlier revision of this coup paid
 
 
-class SideWin(NamedTuple):
+class SideWin(Value):
     wager: str
     line: int  # its index in that wager's lines
     odds: Fraction
@@ -95,7 +98,7 @@ def pay(
     """Each box's payout, rounded down to the minor unit. A wager not in `returns` gets its stake back."""
     paid = {(payout.box, payout.wager): payout.net for payout in earlier}
     payouts = []
-    for box, wager, stake in bets:
+    for box, wager, stake in map(astuple, bets):
         rate = returns.get(wager, PUSH)
         charged = wager == Wager.BANKER and rate > 0 and pays.variant is Variant.STANDARD
         commission = _commission(pays, stake) if charged else 0

@@ -1,12 +1,11 @@
 """The third-card rules, as data."""
 
-from dataclasses import dataclass
+from controller.game.values import Value
 
 ANY = (0, 1, 2, 3, 4, 5, 6, 7, 8, 9)
 
 
-@dataclass(frozen=True, slots=True)
-class Tableau:
+class Tableau(Value):
     """Who takes a third card when neither hand is a natural."""
 
     player_draws: tuple[int, ...] = (0, 1, 2, 3, 4, 5)

@@ -1,13 +1,13 @@
 """What may be staked, and at what odds."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from controller.game.baccarat.judge import Result
 from controller.game.cards import Winner
+from controller.game.values import Value
 
 
 class Wager(StrEnum):
@@ -63,20 +63,19 @@ class Facts(NamedTuple):
         )
 
 
-class Condition(NamedTuple):
+class Condition(Value):
     fact: str  # a field of `Facts`
-    among: tuple[object, ...]  # the values with which it holds
+    among: tuple[bool | int | str, ...]  # the values with which it holds
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(Value):
     """Of a pay table."""
 
     odds: Fraction  # to 1; 0 is a push
     when: tuple[Condition, ...]
 
     @classmethod
-    def of(cls, odds: Fraction | int, **conditions: object) -> "Line":
+    def of(cls, odds: Fraction | int, **conditions: Any) -> "Line":
         """Each condition is a value or a tuple of them. The order that they come in makes no difference."""
         when = [
             Condition(fact, tuple(sorted(set(among))) if isinstance(among, tuple) else (among,))
@@ -84,15 +83,18 @@ class Line:
         ]
         return cls(Fraction(odds), tuple(sorted(when, key=lambda each: Facts._fields.index(each.fact))))
 
+    @property
+    def conditions(self) -> dict[str, tuple[bool | int | str, ...]]:
+        return {condition.fact: condition.among for condition in self.when}
+
     def holds(self, facts: Facts) -> bool:
-        for fact, among in self.when:  # noqa: SIM110 - `all` takes twice as long, on the way to the lamp
-            if getattr(facts, fact) not in among:
+        for condition in self.when:  # noqa: SIM110 - `all` takes twice as long, on the way to the lamp
+            if getattr(facts, condition.fact) not in condition.among:
                 return False
         return True
 
 
-@dataclass(frozen=True, slots=True)
-class SideWager:
+class SideWager(Value):
     key: str
     name: str
     lines: tuple[Line, ...]
@@ -105,8 +107,7 @@ class SideWager:
         return None
 
 
-@dataclass(frozen=True)
-class PayTable:
+class PayTable(Value, dict=True):
     """Odds are "to 1". A built-in side wager at 0 is not offered."""
 
     variant: Variant = Variant.STANDARD
@@ -142,8 +143,7 @@ def name_of(key: str) -> str:
     return key.replace("_", " ").capitalize()
 
 
-@dataclass(frozen=True, slots=True)
-class Limits:
+class Limits(Value):
     """Stakes for one box and wager, in minor units. Tie counts as a side wager."""
 
     boxes: int = 14

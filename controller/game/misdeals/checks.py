@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from controller.game.baccarat.judge import Layout, Result
 from controller.game.cards import Winner
 from controller.game.coup import Draw, Verdict
-from controller.game.misdeals.finding import Cause, Facts
+from controller.game.misdeals.finding import Cause, Details
 
-Disagreement = tuple[Cause, Facts]
+Disagreement = tuple[Cause, Details]
 
 
 def misplaced(draws: Sequence[Draw], layout: Layout) -> int | None:

@@ -1,11 +1,12 @@
 """What the table has found wrong, as facts. `words.py` makes sentences of them when they are read."""
 
-from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+
+from msgspec import field
 
 from controller.game.cards import Side
 from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.values import Value
 
 
 class Cause(StrEnum):
@@ -73,10 +74,10 @@ class Cause(StrEnum):
     WORDED = "worded"
 
 
-Facts = dict[str, int | str]
+Details = dict[str, int | str]
 
 
-class Lie(NamedTuple):
+class Lie(Value, omit_defaults=True):
     """The cards as they lay, and the hand that was owed the next."""
 
     player: tuple[str, ...]
@@ -84,17 +85,19 @@ class Lie(NamedTuple):
     owed: Side | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(Value, omit_defaults=True):
     coup: int
     kind: Kind
     cause: Cause
     remedy: Remedy
     draw: int | None = None  # the card that it is about, counted from 0
-    facts: Facts = field(default_factory=dict, hash=False)
+    facts: Details = field(default_factory=dict)
     lie: Lie | None = None  # never of cards that are secret
     private: bool = False  # its facts are for the staff alone
     beside_hold: bool = False  # the coup was held already
+
+    def __hash__(self) -> int:
+        return hash(self.subject)
 
     @property
     def subject(self) -> object:

@@ -1,6 +1,6 @@
 """Telling cards that were never shuffled, with few false alarms.
 
-Both tests look at the last `RUN` cards seen. They are in factory order if they move only forward through one such
+Both tests look at the last `WINDOW` cards seen. They are in factory order if they move only forward through one such
 order and cover at most `SPAN` places of it, which leaves room for cards that nobody saw. They are a repeat if
 exactly that run came earlier in this shoe or in a recent one.
 """
@@ -13,7 +13,7 @@ from operator import ne
 from controller.game.cards import RANKS, SUITS, UNSEEN
 from controller.game.misdeals.finding import Cause
 
-RUN = 12
+WINDOW = 12
 SPAN = 28
 MOST_SUITS = (SPAN - 2) // 13 + 2  # that SPAN places can touch
 
@@ -46,12 +46,12 @@ def in_factory_order(run: str) -> bool:
 def suspicion(out: str, recent: Sequence[str], since: int = 0) -> Cause | None:
     """Why the cards `out` look unshuffled, leaving out the first `since`, if they do."""
     seen = out[2 * since :].replace(UNSEEN, "")
-    run = seen[-2 * RUN :]
-    if len(run) < 2 * RUN:
+    run = seen[-2 * WINDOW :]
+    if len(run) < 2 * WINDOW:
         return None
     if in_factory_order(run):
         return Cause.NEW_DECK_ORDER
-    if run in out.replace(UNSEEN, "")[: -2 * RUN]:
+    if run in out.replace(UNSEEN, "")[: -2 * WINDOW]:
         return Cause.RUN_IN_SHOE
     letters = len(run) // 2
     half = seen[: len(seen) // letters * letters][-letters:]  # of the run; it changes seldom, so it is cached

@@ -6,7 +6,7 @@ from typing import cast
 from controller.game.cards import POINTS, UNSEEN, Card, Side, total
 from controller.game.misdeals.catalogue import CATALOGUE, Kind, Remedy
 from controller.game.misdeals.finding import Cause, Finding, Lie
-from controller.game.misdeals.unshuffled import RUN
+from controller.game.misdeals.unshuffled import WINDOW
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
 
@@ -62,9 +62,9 @@ HAPPENED = {
     Cause.BURN_COUNT: "The wrong number of cards was burned: {burned}, not {due}.",
     Cause.PAST_CUT: "The cut card made coup {last} the last of this shoe.",
     Cause.UNFINISHED: "Nothing has happened for {seconds} s, and the coup is unfinished.",
-    Cause.NEW_DECK_ORDER: f"The last {RUN} cards came in new-deck order.",
-    Cause.RUN_IN_SHOE: f"The last {RUN} cards repeat a run from earlier in this shoe.",
-    Cause.RUN_IN_RECENT_SHOE: f"The last {RUN} cards repeat a run from one of this table's recent shoes.",
+    Cause.NEW_DECK_ORDER: f"The last {WINDOW} cards came in new-deck order.",
+    Cause.RUN_IN_SHOE: f"The last {WINDOW} cards repeat a run from earlier in this shoe.",
+    Cause.RUN_IN_RECENT_SHOE: f"The last {WINDOW} cards repeat a run from one of this table's recent shoes.",
     Cause.UNDER_ALARM: "It is dealt from a shoe that looks unshuffled.",
 }
 _NAMES: dict[int | str, str] = {

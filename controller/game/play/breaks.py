@@ -7,25 +7,23 @@ from controller.game.play.flagging import flag, hold
 from controller.game.play.turn import Turn
 from controller.game.trust import Signal
 
-_NOTICED = (
-    Cause.GAP,
-    Cause.NOISE,
-    Cause.NO_CARDS,
-    Cause.ONLY_BURNS,
-)  # the others show as a fault, or are meant
+# The other breaks show as a fault, or are meant.
+_NOTICED = (Cause.GAP, Cause.NOISE, Cause.NO_CARDS, Cause.ONLY_BURNS)
 
 
 def heed(turn: Turn, signal: Signal, cause: Cause) -> None:
     """Tells the trust module. If the table is then not following, all that is in play waits for a supervisor."""
-    was_following = turn.state.following
-    note(turn, signal, cause)
+    before = turn.state
+    turn.signal(signal)
     if turn.state.following:
         return
+    if before.following:
+        turn.emit(ev.PlaceLost(cause))
     if turn.state.current:
         turn.emit(ev.Dimmed())
     if turn.coup.begun and not turn.coup.breaks:
         hold(turn, turn.coup, Kind.LOST_FRAMES, cause)
-    elif was_following and cause in _NOTICED and not turn.coup.begun:
+    elif before.following and cause in _NOTICED and not turn.coup.begun:
         flag(turn, turn.coup, Kind.LOST_FRAMES, cause)
     if turn.coup.bets:
         hold(turn, turn.coup, Kind.LOST_FRAMES, Cause.STAKES)
@@ -46,9 +44,9 @@ def lose(turn: Turn, cause: Cause) -> None:
 def follows_a_card(turn: Turn) -> bool:
     """The reader has given a card. If the table cannot say whose it is, it records only that one came."""
     heed(turn, Signal.CARD, Cause.LATE_CARD)
-    if not turn.state.following:
+    if not (follows := turn.state.following):
         unplaced(turn)
-    return turn.state.following
+    return follows
 
 
 def unplaced(turn: Turn) -> None:

@@ -4,7 +4,7 @@ from controller.game.baccarat.judge import SHORTEST_COUP, Layout
 from controller.game.coup import Source
 from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.misdeals.checks import misplaced
-from controller.game.misdeals.finding import Cause, Facts
+from controller.game.misdeals.finding import Cause, Details
 from controller.game.play.coup import Coup
 from controller.game.play.flagging import flag, hold
 from controller.game.play.turn import Turn
@@ -31,7 +31,7 @@ def check_cards(turn: Turn, coup: Coup) -> None:
 
 
 def _flag_misplaced(turn: Turn, coup: Coup, index: int) -> None:
-    facts: Facts = {"said": str(coup.draws[index].side), "found": str(coup.layout.sides[index])}
+    facts: Details = {"said": str(coup.draws[index].side), "found": str(coup.layout.sides[index])}
     kind = Kind.RESULT_MISMATCH if coup.concealed else Kind.WRONG_SIDE  # a shoe chooses the hand itself
     if coup.rules.remedies[kind] is not Remedy.BY_ORDER or kind not in coup.flags:
         flag(turn, coup, kind, Cause.MISPLACED, facts, draw=index)

@@ -5,7 +5,7 @@ from controller.game.coup import Betting, Status
 from controller.game.misdeals.finding import Cause
 from controller.game.play.closing import break_off, put_aside
 from controller.game.play.turn import Refused, Turn
-from controller.game.trust import Signal, after, following
+from controller.game.trust import FOLLOWING, Signal, after
 
 READER_AWAY = "Table clear was not given, because the reader is away. Give it when the reader is back."
 
@@ -23,7 +23,7 @@ def table_clear(turn: Turn) -> None:
 def find_place(turn: Turn, signal: Signal) -> None:
     """If the trust module takes this signal for a coup's start, the table begins from an empty felt."""
     state = turn.state
-    if state.following or not following(after(state.trust, signal)):
+    if state.following or after(state.trust, signal) not in FOLLOWING:
         return
     put_aside(turn)
     burn_kept_card(turn)

@@ -115,8 +115,11 @@ def _shown(turn: Turn, place: Place, card: Card | None) -> None:
 def _set_pace(turn: Turn) -> None:
     """The first four cards come at once, and so do the values that the shoe shows."""
     coup = turn.coup
-    showing = coup.shows_last and any(coup.cards) and not all(coup.cards) and not coup.closed_at
-    if len(coup.draws) >= SHORTEST_COUP and not showing:
+    if len(coup.draws) < SHORTEST_COUP:
+        return
+    cards = coup.cards
+    showing = coup.shows_last and any(cards) and not all(cards) and not coup.closed_at
+    if not showing:
         turn.signal(Signal.MAY_WAIT)
 
 

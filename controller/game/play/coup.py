@@ -1,7 +1,6 @@
 """One coup: the cards between two closes, and what has been found and decided about them."""
 
-from dataclasses import fields
-from typing import NamedTuple, Self
+from typing import Self
 
 from controller.game.baccarat.judge import LONGEST_COUP, Layout, Result, hands, judge, result_of
 from controller.game.baccarat.settlement import Bet, Payout
@@ -12,15 +11,14 @@ from controller.game.misdeals.checks import Disagreement, disagreement
 from controller.game.misdeals.finding import Cause, Finding, Lie
 from controller.game.misdeals.words import messages
 from controller.game.past import PastCoup
-from controller.game.play.wide import wide
 from controller.game.rules import Rules
+from controller.game.values import Value, replace
 
 _LAYOUT_KINDS = frozenset({Kind.LOST_FRAMES, Kind.WRONG_SIDE, Kind.RESULT_MISMATCH})
-_LASTING = [field.name for field in fields(PastCoup)]
+_LASTING = PastCoup.__struct_fields__
 
 
-@wide
-class Coup(NamedTuple):
+class Coup(Value):
     shoe: int
     number: int
     rules: Rules
@@ -183,7 +181,7 @@ class Coup(NamedTuple):
     def restored(cls, past: PastCoup) -> Self:
         coup = cls(**{name: getattr(past, name) for name in _LASTING}, alert=bool(past.holding))
         settled = coup.status is Status.SETTLED
-        return coup._replace(result=result_of(coup.rules.tableau, coup.cards) if settled else None)
+        return replace(coup, result=result_of(coup.rules.tableau, coup.cards) if settled else None)
 
     def summary(self) -> Summary:
         return Summary(self.status, *self.hands(), self.result.winner if self.result else None)

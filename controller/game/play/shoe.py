@@ -1,20 +1,20 @@
 """The life of a shoe: its start, the count of cards out, the cut card and its end."""
 
-from dataclasses import replace
-
 from controller.game import events as ev
 from controller.game.cards import UNSEEN, Card
 from controller.game.coup import Betting, Status
 from controller.game.inputs import Salvaged
 from controller.game.misdeals.catalogue import Kind, Remedy
-from controller.game.misdeals.finding import Cause, Facts, Finding
+from controller.game.misdeals.finding import Cause, Details, Finding
 from controller.game.misdeals.unshuffled import suspicion
+from controller.game.past import PastCoup
 from controller.game.play.breaks import heed, lose
 from controller.game.play.closing import break_off, end_held_coup
 from controller.game.play.flagging import flag, hold, record
-from controller.game.play.state import State
+from controller.game.play.state import OUTLIVES_A_SHOE, State
 from controller.game.play.turn import Turn
 from controller.game.trust import Signal
+from controller.game.values import replace
 
 CARRIED_HOLDS = 32  # older holds stay in the journal and can be ruled on, but leave the lamp
 MOST_COUPS = 250  # twice what eight decks can deal: only a faulty reader gets there
@@ -61,30 +61,23 @@ def expect_burn(turn: Turn) -> None:
 def _open_shoe(turn: Turn, alarm: Finding | None) -> None:
     """Recovery starts at this entry, so whatever outlives a shoe is in it."""
     state = turn.state
-    turn.emit(
-        ev.ShoeOpened(
-            shoe=state.shoe.number + 1,
-            table=state.table,
-            rules=state.rules,
-            connected=state.connected,
-            dealer=state.dealer,
-            shift=state.shift,
-            pack=state.next_pack or ("" if state.pack_used else state.pack),
-            bets=state.coup.bets,
-            waiting=tuple(coup.as_past() for coup in state.waiting[-CARRIED_HOLDS:]),
-            previous=state.shoe.out.replace(UNSEEN, ""),
-            buzzing=state.buzzing,
-            trust=state.trust,
-            numbered=state.numbered,
-            no_reader=state.no_reader,
-            lost_by=state.lost_by,
-            alarm=alarm,
-            mint=state.mint,
-            round=state.coup.round if state.coup.bets else "",
-        )
+    opened = ev.ShoeOpened(
+        state.shoe.number + 1,
+        pack=state.next_pack or ("" if state.pack_used else state.pack),
+        bets=state.coup.bets,
+        waiting=_carried_holds(state),
+        previous=state.shoe.out.replace(UNSEEN, ""),
+        alarm=alarm,
+        round=state.coup.round if state.coup.bets else "",
+        **{name: getattr(state, name) for name in OUTLIVES_A_SHOE},
     )
+    turn.emit(opened)
     for finding in state.coup.holding:
         record(turn, turn.coup, replace(finding, coup=1))
+
+
+def _carried_holds(state: State) -> tuple[PastCoup, ...]:
+    return tuple(coup.as_past() for coup in state.waiting[-CARRIED_HOLDS:])
 
 
 def open_after_salvage(turn: Turn, salvaged: Salvaged) -> None:
@@ -93,17 +86,9 @@ def open_after_salvage(turn: Turn, salvaged: Salvaged) -> None:
     if salvaged.shoe_is_whole and (coup.begun or coup.bets):
         hold(turn, coup, Kind.LOST_FRAMES, Cause.RESTART)
         end_held_coup(turn, Cause.RESTART)
-    state = turn.state
-    turn.emit(
-        ev.ShoeOpened(
-            salvaged.shoe,
-            salvaged.table,
-            salvaged.rules,
-            dealer=state.dealer if salvaged.shoe_is_whole else "",
-            waiting=tuple(coup.as_past() for coup in state.waiting[-CARRIED_HOLDS:]),
-            mint=salvaged.mint,
-        )
-    )
+    dealer, waiting = turn.state.dealer if salvaged.shoe_is_whole else "", _carried_holds(turn.state)
+    opened = ev.ShoeOpened(salvaged.shoe, salvaged.table, salvaged.rules, mint=salvaged.mint)
+    turn.emit(replace(opened, dealer=dealer, waiting=waiting))
     lose(turn, Cause.RESTART)
 
 
@@ -135,7 +120,7 @@ def count_in(turn: Turn, card: Card, index: int | None = None) -> None:
     state = turn.state
     coup, shoe, out = state.coup, state.shoe, state.all_out
     if out.count(card) > shoe.decks:
-        facts: Facts = {"cards": shoe.decks * 52}
+        facts: Details = {"cards": shoe.decks * 52}
         if index is not None and index < len(coup.layout.sides):  # or it is a burn, or surplus
             facts["card"] = card
         flag(turn, coup, Kind.IMPOSSIBLE_CARD, Cause.COPY, facts, draw=index)

@@ -1,7 +1,5 @@
 """Stakes from a bet-sensing system. They lock at the close of bets, or at a coup's first card."""
 
-from dataclasses import replace
-
 from controller.game import events as ev
 from controller.game import trust
 from controller.game.baccarat.settlement import Bet, offered
@@ -13,6 +11,7 @@ from controller.game.play.breaks import heed, lose
 from controller.game.play.coup import Coup
 from controller.game.play.state import State
 from controller.game.play.turn import Refused, Turn
+from controller.game.values import replace
 
 _WHY_LATE = {
     ev.Late.FIRST_CARD: "Too late: stakes on shoe {shoe} coup {coup} locked at its first card.",
@@ -33,7 +32,7 @@ def locked(state: State) -> ev.Late | None:
         return ev.Late.FIRST_CARD
     if coup.betting is Betting.CLOSED:
         return ev.Late.BETS_CLOSED
-    follows = state.live and trust.takes_stakes(state.trust) and not coup.begun
+    follows = state.live and state.trust in trust.TAKES_STAKES and not coup.begun
     return None if follows else ev.Late.NOT_FOLLOWING
 
 

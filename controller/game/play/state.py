@@ -1,22 +1,21 @@
 """The table's state: the fold of its events."""
 
-from typing import NamedTuple
-
-from controller.game import trust
 from controller.game.cards import Run, burn_value
 from controller.game.coup import Status, round_id
 from controller.game.events import Shift
 from controller.game.misdeals.finding import Cause, Finding
 from controller.game.play.coup import Coup
-from controller.game.play.wide import wide
 from controller.game.rules import Close, Rules
-from controller.game.trust import Trust
+from controller.game.trust import BY_HAND, FOLLOWING, Trust
+from controller.game.values import Value
 
+OUTLIVES_A_SHOE = (  # these fields of the state go through `ShoeOpened` unchanged
+    "table", "rules", "connected", "numbered", "no_reader", "dealer", "shift", "buzzing", "trust", "lost_by", "mint",
+)  # fmt: skip
 RECENT_SHOES = 20  # how far back a repeated run of cards is looked for
 
 
-@wide
-class Shoe(NamedTuple):
+class Shoe(Value):
     number: int = 0
     decks: int = 6  # the most that the rules have said since its first card
     out: Run = Run()  # every card out, in order, but for those of the current coup
@@ -34,8 +33,7 @@ class Shoe(NamedTuple):
     cleared_at: int = 0  # how many cards were out when that alarm was cleared
 
 
-@wide
-class State(NamedTuple):
+class State(Value):
     table: str = ""
     rules: Rules = Rules()  # the newest; a coup keeps those it opened under
     shoe: Shoe = Shoe()
@@ -59,11 +57,11 @@ class State(NamedTuple):
 
     @property
     def by_hand(self) -> bool:
-        return trust.by_hand(self.trust)
+        return self.trust in BY_HAND
 
     @property
     def following(self) -> bool:
-        return trust.following(self.trust)
+        return self.trust in FOLLOWING
 
     @property
     def live(self) -> bool:

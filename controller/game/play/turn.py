@@ -5,6 +5,7 @@ from controller.game.play.coup import Coup
 from controller.game.play.fold import apply
 from controller.game.play.state import State
 from controller.game.trust import Signal, after
+from controller.game.values import replace
 
 
 class Refused(Exception):
@@ -31,7 +32,7 @@ class Turn:
     def signal(self, signal: Signal) -> None:
         """Tells the trust module. One that can lose the place goes through `breaks.heed`."""
         if (trust := after(self.state.trust, signal)) is not self.state.trust:
-            self.state = self.state._replace(trust=trust)
+            self.state = replace(self.state, trust=trust)
 
     def finish(self) -> tuple[State, list[Event]]:
         """Of the states that the trust module has passed through, only the last is stored."""

@@ -27,6 +27,7 @@ from controller.game.play.results import decide, give_result
 from controller.game.play.state import State
 from controller.game.play.turn import Refused, Turn
 from controller.game.trust import Signal
+from controller.game.values import replace
 
 CANNOT_BE_COMPARED = "may hold burned cards, so they cannot be compared. Key it in, or void it."
 
@@ -103,8 +104,8 @@ def set_card(turn: Turn, coup: Coup, ruling: Ruling) -> None:
     known_to_all = not coup.secret and index < len(coup.layout.sides)  # or a refusal would tell its value
     if old.card == ruling.card and known_to_all:
         raise Refused(f"That card is already {ruling.card}.")
-    draws = (*coup.draws[:index], old._replace(card=ruling.card), *coup.draws[index + 1 :])
-    edited = coup._replace(draws=draws)
+    draws = (*coup.draws[:index], replace(old, card=ruling.card), *coup.draws[index + 1 :])
+    edited = replace(coup, draws=draws)
     if coup.status is Status.SETTLED:
         if not edited.layout.complete or edited.layout.sides != coup.layout.sides:
             raise Refused("With that card the rules call for other draws. Key in the whole coup, or void it.")

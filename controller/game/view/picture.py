@@ -4,7 +4,6 @@ A `View` is public. `Staff` adds what is for the dealer and the supervisor. Neit
 burned card.
 """
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from controller.game.cards import Side, Winner
 from controller.game.coup import Betting, Status
 from controller.game.inputs import Action
 from controller.game.misdeals.catalogue import Kind, Remedy
+from controller.game.values import Value
 
 
 class Light(StrEnum):
@@ -48,8 +48,7 @@ class Phase(StrEnum):
     HOLD = "hold"  # the coup on the felt needs a supervisor
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(Value):
     table: str = ""
     shoe: int = 1
     coup: int = 1  # the coup on the felt, or the next if the felt is clear
@@ -91,8 +90,7 @@ class View:
         return (None, None) if self.awaits_call else (self.player_total, self.banker_total)
 
 
-@dataclass(frozen=True, slots=True)
-class Hold:
+class Hold(Value):
     """A coup that waits for a supervisor."""
 
     shoe: int
@@ -111,8 +109,7 @@ class Hold:
     actions: tuple[Action, ...]  # the rulings that make sense
 
 
-@dataclass(frozen=True, slots=True)
-class Staff:
+class Staff(Value):
     message: str  # what happened and what to do, in full
     current_coup: int  # the coup being dealt, or the next: what a burn, free hand or new shoe must name
     holds: tuple[Hold, ...]  # the one that the key switch would rule on comes first

@@ -10,6 +10,8 @@ from hashlib import sha256
 from itertools import zip_longest
 from typing import NamedTuple
 
+from msgspec.structs import asdict
+
 from controller.game import events as ev
 from controller.game.cards import UNSEEN
 from controller.game.misdeals.words import messages
@@ -186,7 +188,7 @@ class Telling:
             case ev.DutySet(handover=ev.Handover(outgoing, shift, holds)):
                 yield kinds.DealerEvent(
                     type="dealer", shoe=shoe, coup=coup, dealer=after.dealer, outgoing=outgoing,
-                    coups=shift.coups, misdeals=shift.misdeals, holds=[held._asdict() for held in holds],
+                    coups=shift.coups, misdeals=shift.misdeals, holds=[asdict(held) for held in holds],
                 )  # fmt: skip
             case ev.Held():
                 yield _hold(self._ends(event.shoe, event.coup)[1])

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from msgspec.structs import asdict
+
 from controller.game import inputs as inp
 from controller.game.baccarat.judge import hands, judge, place_names
 from controller.game.cards import UNSEEN, faces
@@ -39,7 +41,7 @@ def story(journal: Journal, shoe: int, coup: int) -> Story:
         "round": told.round,
         "after": told.after,
         "called": told.called,
-        **told.summary()._asdict(),
+        **asdict(told.summary()),
         "player_total": result.player_total if result else None,
         "banker_total": result.banker_total if result else None,
         "revision": told.revision,
@@ -57,8 +59,8 @@ def story(journal: Journal, shoe: int, coup: int) -> Story:
         "cards": list(_cards(past, secret_from)),
         "last_rule": "" if told.secret or not told.draws else _rule_after(told, len(told.draws)),
         "records": records,
-        "bets": [bet._asdict() for bet in told.bets],
-        "payouts": [payout._asdict() for payout in told.payouts],
+        "bets": [asdict(bet) for bet in told.bets],
+        "payouts": [asdict(payout) for payout in told.payouts],
         "decimals": told.rules.limits.decimals,
         "currency": told.rules.limits.currency,
         "frames": [frame(moment, past, secret_from) for moment in past.moments],

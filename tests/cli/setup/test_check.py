@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,6 +6,7 @@ from typer.testing import CliRunner
 from controller.cli.main import build
 from controller.game.inputs import CardRead
 from controller.game.rules import Rules
+from controller.game.values import replace
 from controller.problem import Problem
 from controller.settings.load import load
 from controller.technician.service import outside_sandbox

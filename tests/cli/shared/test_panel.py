@@ -5,7 +5,6 @@ import subprocess
 import sys
 import threading
 import time
-from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -14,6 +13,7 @@ import pytest
 from controller.cli.shared.panel import open_panel
 from controller.game.inputs import Button, Pressed
 from controller.game.misdeals.catalogue import Kind
+from controller.game.values import replace
 from controller.game.view.picture import Fault, Lamps, Light, View
 from controller.problem import Problem
 from controller.settings.config import Config

@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -9,6 +8,7 @@ from controller.game.baccarat.odds import chances, edges, pair_chance, ways_to_w
 from controller.game.baccarat.tableau import ANY, Tableau
 from controller.game.baccarat.wagers import PayTable, Variant
 from controller.game.rules import Rules
+from controller.game.values import replace
 from tests.rigs.processes import shoectl
 
 ROWS = Tableau().banker_draws_against

@@ -9,7 +9,7 @@ import pytest
 
 from controller.game import inputs as inp
 from controller.game.baccarat.odds import chances, dead_lines, edges
-from controller.game.baccarat.settlement import Bet, side_wins
+from controller.game.baccarat.settlement import Bet, SideWin, side_wins
 from controller.game.baccarat.wagers import Limits, Line, PayTable, SideWager
 from controller.game.play.turn import Refused
 from controller.game.rules import Rules
@@ -95,7 +95,7 @@ def test_each_example_is_settled_as_the_rule_sheets_have_it(cards, returns):
 
 def test_a_push_and_a_free_hand_are_no_win_for_the_scoreboard():
     result = Felt(USUAL).deal("8S 8H KD QC END").state.latest.result
-    assert side_wins(USUAL.pays, result) == (("tie", 0, 8), ("small", 0, Fraction(3, 2)))
+    assert side_wins(USUAL.pays, result) == (SideWin("tie", 0, 8), SideWin("small", 0, Fraction(3, 2)))
     assert side_wins(USUAL.pays, result, free=True) == ()
 
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from controller.game import inputs as inp
-from controller.game.misdeals.unshuffled import RUN, SPAN, factory_orders, suspicion
+from controller.game.misdeals.unshuffled import SPAN, WINDOW, factory_orders, suspicion
 from controller.game.play.state import RECENT_SHOES
 from controller.game.play.turn import Refused
 from drivers.simulated.punto_banco import NEW_DECK, RANKS, sides_of
@@ -18,10 +18,12 @@ SHUFFLED = Random(7).sample(NEW_DECK, 52)
 def false_alarm_bound(decks, recent_shoes):
     """At most this share of fairly shuffled shoes raise the alarm: a union bound over every run."""
     cards = 52 * decks
-    one_run = Fraction(decks**RUN, perm(cards - RUN, RUN))  # even after another run has left the shoe
-    factory_runs = len(factory_orders()) * 52 * comb(SPAN - 1, RUN - 1)
+    one_run = Fraction(
+        decks**WINDOW, perm(cards - WINDOW, WINDOW)
+    )  # even after another run has left the shoe
+    factory_runs = len(factory_orders()) * 52 * comb(SPAN - 1, WINDOW - 1)
     earlier_runs = (recent_shoes + 1) * 52 * 8
-    any_run = Fraction(decks**RUN, perm(cards, RUN))
+    any_run = Fraction(decks**WINDOW, perm(cards, WINDOW))
     return cards * (factory_runs * any_run + earlier_runs * one_run)
 
 
@@ -36,7 +38,7 @@ def deal(table, cards):
             else f"{coup} END"
         )
         if concealed:
-            table.rule("accept", *table.state.coup[:2])
+            table.rule("accept", table.state.coup.shoe, table.state.coup.number)
     return table
 
 

@@ -1,12 +1,12 @@
 """What houses choose: a burn before every coup, the pack, notes, and the rules' fingerprint."""
 
-from dataclasses import replace
 from hashlib import sha256
 
 from controller.game import inputs as inp
 from controller.game.baccarat.tableau import Tableau
 from controller.game.misdeals.catalogue import Remedies
 from controller.game.rules import Rules
+from controller.game.values import replace
 from tests.rigs.game import house
 
 PLAYER, BANKER = "9S 2H KD 3C END", "2D 9H 3S KC END"

@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from msgspec.structs import astuple
 from pydantic import TypeAdapter
 
 from controller.game import inputs as inp
@@ -202,7 +203,7 @@ def follow(entries):
             ids.append(event["id"])
         coups = (*walk.state.coups[-4:], walk.state.coup)
         for coup in coups:
-            assert picture.of(coup.shoe, coup.number) == coup.summary()[1:], entry.seq
+            assert picture.of(coup.shoe, coup.number) == astuple(coup.summary())[1:], entry.seq
         for event in events if not entry.opens else ():
             its = [state.find(event["shoe"], event.get("coup")) for state in (before, walk.state)]
             on_show = {card for coup in filter(None, its) for hand in coup.hands() for card in hand}

@@ -7,7 +7,7 @@ from functools import cache
 from controller.board.event_feed import SHORTEST_TOKEN, _tokens
 from controller.floor.passes import KeptPasses
 from controller.game.inputs import CardRead
-from controller.journal.encoding import encode_events, encode_input
+from controller.journal.encoding import encode
 from controller.journal.entry import Damaged, Entry
 from controller.journal.wal import FRAME_HEADER, HEADER, find_break
 from controller.problem import Problem
@@ -100,7 +100,7 @@ def check_entry(data):
 def entry_seeds():
     felt = Felt().deal("9S 2H KD 3C 5H END").deal("2S ? 3D 4C END")
     felt.rule("void", 1, 2)
-    return {encode_input(CardRead("9S")), *(encode_events([event]) for event in felt.events)}
+    return {encode(CardRead("9S")), *(encode([event]) for event in felt.events)}
 
 
 def summed(data, sums):

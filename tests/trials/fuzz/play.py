@@ -6,7 +6,7 @@ from copy import copy
 
 from controller.daemon.commands import Look, parse
 from controller.game.play.turn import Refused
-from controller.journal.encoding import decode_events, encode_events
+from controller.journal.encoding import decode_events, encode
 from tests.rigs.game import Felt
 from tests.trials.fuzz.codecs import TEXT_WORDS, framed
 from tests.trials.fuzz.files import JSON_WORDS
@@ -26,7 +26,7 @@ COMMANDS = [
 
 def holds_up(felt):
     """It can be stored, and every result is the one that its cards give."""
-    assert decode_events(encode_events(felt.events).encode().decode()) == felt.events
+    assert decode_events(encode(felt.events).encode().decode()) == felt.events
     for coup in felt.records("coup"):
         player, banker = (
             sum(max(0, "_A23456789".find(card[0])) for card in coup[hand]) % 10

@@ -6,7 +6,6 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Annotated
@@ -18,6 +17,7 @@ from controller.cli.trying.replay.referee import Referee, begin
 from controller.cli.trying.replay.sheet import fits, judged
 from controller.game.baccarat.tableau import Tableau
 from controller.game.rules import Close, Rules
+from controller.game.values import replace
 from controller.journal.records import Record
 from controller.problem import Problem
 from controller.reports.lines import counted, line_of, printable, tally

@@ -1,13 +1,13 @@
 """The game, for cards that were dealt long ago. Nobody is there to give Table clear, so this does."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from controller.game import inputs as inp
 from controller.game.play.state import State
 from controller.game.rules import Rules
 from controller.game.step import step
 from controller.game.trust import Trust
+from controller.game.values import replace
 from controller.journal.records import Record, record_of
 
 

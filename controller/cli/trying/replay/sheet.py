@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from controller.cli.trying.replay.referee import Referee, begin
 from controller.game import inputs as inp
@@ -13,6 +12,7 @@ from controller.game.misdeals.catalogue import Kind, Remedies, Remedy
 from controller.game.play.state import State
 from controller.game.rules import Close, Rules
 from controller.game.step import step
+from controller.game.values import replace
 from controller.journal.records import CoupRecord, HeldRecord, MisdealRecord, Record
 from drivers.readers.recording.sheet import Hand, Row
 from drivers.readers.recording.shoes import Shoe
