@@ -103,7 +103,7 @@ class Loop:
                 display.show(shown)
         held = state.coup.holds or (state.latest and state.latest.holds)
         self._lock_shoe(bool(held) and not state.by_hand)
-        recorder.facts.shown(state, recorder.seq, now)
+        recorder.circumstances.shown(state, recorder.seq, now)
         self._tell(recorded)
         bets_close_at = recorder.timers.due_of(Timer.BETTING)
         self._status.post(

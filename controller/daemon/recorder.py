@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from controller.daemon import clock
-from controller.daemon.facts import Facts
+from controller.daemon.circumstances import Circumstances
 from controller.daemon.inbox import Arrival
 from controller.daemon.timers import Timers
 from controller.game.events import Event
@@ -51,7 +51,7 @@ class Lost(Problem):
 class Recorder:
     def __init__(self, writer: Writer) -> None:
         self.state = State()
-        self.facts = Facts()
+        self.circumstances = Circumstances()
         self.timers = Timers({})
         self._foresight = Foresight(self.state)
         self.seq = 0
@@ -161,7 +161,7 @@ class Recorder:
             self.state, self.last_frame = history.resume(journal), history.last_frame(journal)
         self.seq, self.hash = (head.seq, head.hash) if head else (0, GENESIS)
         if not self.journal and head:
-            self.facts.last_ran(head, self.state)
+            self.circumstances.last_ran(head, self.state)
         self.journal = journal
         return journal
 
@@ -173,7 +173,7 @@ class Recorder:
         while waiting or (not arrivals and timers.elapsed_by(now)):
             arrival = timers.elapsed_by(waiting[0].stamp if waiting else now) or waiting.popleft()
             try:
-                happened = self.facts.added(arrival, state, seq + 1, journal)
+                happened = self.circumstances.added(arrival, state, seq + 1, journal)
                 state, events = self._foresight.step(state, happened)
             except (Refused, Damaged) as refusal:
                 if arrival.reply:

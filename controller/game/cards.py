@@ -54,7 +54,7 @@ class Run(str):
 
     @classmethod
     def of(cls, cards: Iterable[Card | None]) -> "Run":
-        return cls("".join(faces(cards)))
+        return cls("".join([card or UNSEEN for card in cards]))
 
     @property
     def size(self) -> int:

@@ -1,3 +1,5 @@
+from functools import reduce
+
 import pytest
 
 from controller.daemon import recorder as module
@@ -5,6 +7,7 @@ from controller.daemon.inbox import Arrival
 from controller.daemon.recorder import Recorder
 from controller.game import inputs as inp
 from controller.game.rules import Rules
+from controller.game.step import step
 from controller.journal.entry import Stamp
 from controller.journal.store import Unusable
 from controller.journal.writer import Writer
@@ -106,3 +109,21 @@ def test_a_journal_that_is_moved_away_is_a_fault_until_it_is_put_back(recorder, 
     moved.rename(disk.path)
     assert recorder.retry()
     assert [coup.result.winner for coup in recorder.state.coups] == ["player", "tie"]
+
+
+def test_a_close_is_judged_before_it_comes_but_only_for_the_cards_that_were_there(recorder, monkeypatch):
+    judged = []
+
+    def counted(state, happened):
+        judged.append(happened)
+        return step(state, happened)
+
+    monkeypatch.setattr(module, "step", counted)
+    for late, to_judge in (("END", 0), ("5H END", 2)):
+        recorder.record(at(1, *cards("9S 2H KD 3C")))
+        recorder.look_ahead()
+        expected = reduce(lambda state, card: step(state, card[0])[0], cards(late), recorder.state)
+        judged.clear()
+        recorder.record(at(1, *cards(late)))
+        assert recorder.state == expected
+        assert len(judged) == to_judge

@@ -11,7 +11,7 @@ from controller.game.baccarat.settlement import Bet
 from controller.game.play.turn import Refused
 from controller.game.trust import Trust
 from controller.journal import export
-from controller.journal.entry import GENESIS, Entry, Stamp, _hash
+from controller.journal.entry import GENESIS, Entry, Stamp
 from controller.journal.store import Journal
 from controller.journal.writer import Writer
 from tests.rigs.game import Felt
@@ -108,5 +108,5 @@ def rebuild(path):
     with closing(sqlite3.connect(path)) as db, db:
         previous = GENESIS
         for entry in map(Entry._make, db.execute("SELECT * FROM entries").fetchall()):
-            previous = _hash(previous, *entry[:-1])
+            previous = entry.hash_after(previous)
             db.execute("UPDATE entries SET hash = ? WHERE seq = ?", (previous, entry.seq))

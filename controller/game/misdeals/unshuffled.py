@@ -45,13 +45,14 @@ def in_factory_order(run: str) -> bool:
 
 def suspicion(out: str, recent: Sequence[str], since: int = 0) -> Cause | None:
     """Why the cards `out` look unshuffled, leaving out the first `since`, if they do."""
-    seen = out[2 * since :].replace(UNSEEN, "")
+    all_seen = out.replace(UNSEEN, "")
+    seen = out[2 * since :].replace(UNSEEN, "") if since else all_seen
     run = seen[-2 * WINDOW :]
     if len(run) < 2 * WINDOW:
         return None
     if in_factory_order(run):
         return Cause.NEW_DECK_ORDER
-    if run in out.replace(UNSEEN, "")[: -2 * WINDOW]:
+    if run in all_seen[: -2 * WINDOW]:
         return Cause.RUN_IN_SHOE
     letters = len(run) // 2
     half = seen[: len(seen) // letters * letters][-letters:]  # of the run; it changes seldom, so it is cached

@@ -10,7 +10,7 @@ from controller.game.play.breaks import lose, note, unplaced
 from controller.game.play.checking import check_cards
 from controller.game.play.coup import Coup
 from controller.game.play.flagging import escalate, flag, hold
-from controller.game.play.results import decide
+from controller.game.play.results import conclude, decide
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
 from controller.game.trust import Signal, Trust
@@ -90,7 +90,8 @@ def _close_followed_coup(turn: Turn, called: Winner | None) -> None:
     coup = turn.coup
     agreed = coup.concealed or not (coup.layout.owed or coup.held_for(Cause.CALL))
     end_coup(turn, None if agreed else Cause.CONTRADICTED)
-    _decide_latest(turn)
+    conclude(turn, turn.state.coups[-1])
+    _use_surplus(turn, turn.state.coups[-1])
 
 
 def _came_before(state: State) -> bool:

@@ -15,13 +15,18 @@ CONFIRMED_VOIDS = frozenset({Kind.INTERRUPTED, Kind.UNDERDRAW})
 
 
 def decide(turn: Turn, coup: Coup) -> None:
-    """Settles a closed coup, unless something holds it."""
-    result = result_of(coup.rules.tableau, coup.cards)
-    if result:
+    """Checks a closed coup, and settles it unless something holds it."""
+    if coup.whole:
         check_cards(turn, coup)
-    elif not coup.holding:
+    conclude(turn, turn.fresh(coup))
+
+
+def conclude(turn: Turn, coup: Coup) -> None:
+    """The same, for one whose cards have just been checked."""
+    result = result_of(coup.rules.tableau, coup.cards)
+    if not (result or coup.holding):
         hold(turn, coup, Kind.UNREADABLE, Cause.UNREAD)
-    coup = turn.fresh(coup)
+        coup = turn.fresh(coup)
     if result and not coup.holding:
         give_result(turn, coup, result)
     elif grounds := next((kind for kind in coup.holds if coup.rules.remedies[kind] is Remedy.VOID), None):

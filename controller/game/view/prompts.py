@@ -28,7 +28,9 @@ def prompt(state: State, coup: Coup, phase: Phase, fault: Fault | None) -> str:
     misdeal = alert(state)
     if misdeal and misdeal.coup.holds and (coup.holds or (phase is Phase.WAITING and state.following)):
         held = misdeal.coup  # as on every display, the one that the key switch would rule on
-        return f"{'Void' if held.status is Status.VOID else 'Hold'} coup {held.number}. Call supervisor"
+        word = "Void" if held.status is Status.VOID else "Hold"
+        which = f" coup {held.number}" if held.shoe == state.shoe.number else ", old shoe"
+        return f"{word}{which}. Call supervisor"
     if state.shoe.unshuffled:
         return "Not shuffled? Call supervisor"
     if not state.following:

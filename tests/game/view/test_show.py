@@ -39,6 +39,7 @@ def test_the_lamps_follow_a_coup():
         (f"CUT {NATURAL} 8S 2S KS 4S", "dealing", "Past the cut: change the shoe"),
         ("?", "hold", "Hold coup 1. Call supervisor"),
         ("? 2H KD 3C END 9S", "dealing", "Card to Banker"),
+        ("? END SHOE CLEAR", "waiting", "Hold, old shoe. Call supervisor"),
         ("? END ? END", "hold", "Hold coup 1. Call supervisor"),
     ],
 )

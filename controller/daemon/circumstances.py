@@ -27,23 +27,23 @@ STAKE_HAS_WAITED = (
     "Send it again with its round."
 )
 
+_LONG_AGO = Stamp(0, synced=False, boot=-1, uptime=0)
 _STIRRING = {*get_args(inp.Reading), inp.Started, inp.Frozen, inp.Connected, inp.Disconnected, inp.Recovered}
 
 
-class Facts:
+class Circumstances:
     def __init__(self) -> None:
         self._shown: dict[int | None, State] = {}  # by the number of the entry, oldest first
         self._named: object = None  # what the displays offer to the key switch
         self._named_at = 0
         self._awake_at = 0
-        self._lost_in_a_freeze = False
         self._stirred_at = self._stirred_by = 0  # the uptime and the entry of the last news of the felt
-        self._deaf_since: Entry | None = None  # the last entry before this start, if the reader was there
-        self._has_connected = self._has_run_before = False
+        self._deaf_since: Entry | Stamp | None = None  # the start of an outage that the game is not timing
+        self._never_connected = True
 
     def last_ran(self, head: Entry, state: State) -> None:
-        self._deaf_since = head if state.connected else None
-        self._has_run_before = True
+        self._deaf_since = head if state.connected else _LONG_AGO
+        self._never_connected = False
 
     def shown(self, state: State, seq: int, now: Stamp) -> None:
         self._shown[seq] = state
@@ -61,10 +61,11 @@ class Facts:
             case inp.Frozen():
                 self._awake_at = stamp.uptime + WAKING_MS
             case inp.Disconnected() if stamp.uptime < self._awake_at:
-                self._lost_in_a_freeze = True  # so nobody knows when
+                self._deaf_since = _LONG_AGO  # it was lost in a freeze, so nobody knows when
             case inp.Connected():
-                untimed, self._lost_in_a_freeze = self._lost_in_a_freeze, False
-                return replace(happened, recent=self._is_no_break(happened, state, stamp) and not untimed)
+                recent = self._is_no_break(happened, state, stamp)
+                self._deaf_since, self._never_connected = None, False
+                return replace(happened, recent=recent)
             case Pressed(Button.ACCEPT | Button.VOID) if self._named:
                 return replace(
                     happened, unseen=_under_the_key(state) != self._named or stamp.uptime < self._named_at
@@ -93,14 +94,10 @@ class Facts:
         return unseen or made.uptime < max(self._stirred_at, self._awake_at)
 
     def _is_no_break(self, link: inp.Connected, state: State, now: Stamp) -> bool:
-        """While the table runs, the game itself times an outage."""
-        since, running, self._has_connected = self._deaf_since, self._has_connected, True
-        if not (running or self._has_run_before):
-            return True  # a new journal's first connection
-        brief = (
-            since is not None and since.boot == now.boot and now.uptime - since.uptime < PAUSE_SECONDS * 1000
-        )
-        return link.recent and link.numbered and state.numbered and (running or brief)
+        since = self._deaf_since
+        if since and (since.boot != now.boot or now.uptime - since.uptime >= PAUSE_SECONDS * 1000):
+            return False
+        return self._never_connected or (link.recent and link.numbered and state.numbered)
 
 
 def _under_the_key(state: State) -> object:
