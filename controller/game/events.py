@@ -26,27 +26,32 @@ class Shift(Value):
     misdeals: int = 0
 
 
-class ShoeOpened(Stored, tag="shoe_opened"):
+class Lasting(Stored, kw_only=True):
+    """The part of the table's state that a new shoe leaves as it is."""
+
+    table: str = ""
+    rules: Rules = Rules()  # the newest; a coup keeps those it opened under
+    connected: bool = False
+    numbered: bool = False  # the reader numbers its frames
+    no_reader: bool = False
+    dealer: str = ""
+    shift: Shift = Shift()
+    buzzing: bool = False
+    trust: Trust = Trust.BETWEEN
+    lost_by: Cause | None = None  # the last break, until a coup has been dealt in order since
+    mint: str = ""
+
+
+class ShoeOpened(Lasting, tag="shoe_opened"):
     """Carries all that outlives a shoe, so that recovery can start here."""
 
     shoe: int
-    table: str
-    rules: Rules
-    connected: bool = False
-    dealer: str = ""
     pack: str = ""
     bets: tuple[Bet, ...] = ()
     waiting: tuple[PastCoup, ...] = ()
     previous: str = ""  # the cards seen from the last shoe
-    buzzing: bool = False
-    trust: Trust = Trust.BETWEEN
-    numbered: bool = False
-    no_reader: bool = False
-    lost_by: Cause | None = None
     alarm: Finding | None = None  # the unshuffled alarm, if no supervisor has seen it
-    mint: str = ""
     round: str = ""  # of its first coup, if stakes stand on that already
-    shift: Shift = Shift()
 
 
 class Minted(Stored, tag="minted"):

@@ -15,24 +15,24 @@ class PastCoup(Value, omit_defaults=True):
     shoe: int
     number: int
     rules: Rules
-    status: Status
-    round: str = ""
+    status: Status = Status.NEXT
+    round: str = ""  # an id that no other coup of any table has
     draws: tuple[Draw, ...] = ()
-    strays: tuple[Card | None, ...] = ()
-    concealed: bool = False
-    overdrawn: bool = False
-    closed_at: int = 0
+    strays: tuple[Card | None, ...] = ()  # cards that a shoe says were drawn outside the coup
+    concealed: bool = False  # from a shoe that names places and gives a result; most show the values last
+    overdrawn: bool = False  # the shoe has reported an overdraw
+    closed_at: int = 0  # how many cards it had when it was closed too early
     verdict: Verdict | None = None
     called: Winner | None = None
     free: bool = False
     bets: tuple[Bet, ...] = ()
     dealer: str = ""
     pack: str = ""
-    flags: tuple[Kind, ...] = ()
-    holding: tuple[Finding, ...] = ()
-    veiled: bool = False
+    flags: tuple[Kind, ...] = ()  # every misdeal recorded
+    holding: tuple[Finding, ...] = ()  # what waits for a supervisor
+    veiled: bool = False  # secret until it has a result
     source: Source = Source.READER
     payouts: tuple[Payout, ...] = ()
     revision: int = 0
-    after_break: bool = False
-    after: int | None = None
+    after_break: bool = False  # a whole coup may have gone unheard just before it
+    after: int | None = None  # it was inserted, and was dealt after that coup

@@ -116,7 +116,7 @@ def _act(turn: Turn, happened: inp.Command | inp.Pressed | inp.FromTheDaemon) ->
 def _started(turn: Turn, started: inp.Started) -> None:
     state = turn.state
     if state.shoe.number == 0:
-        turn.emit(ev.ShoeOpened(1, started.table, started.rules, mint=started.mint))
+        turn.emit(ev.ShoeOpened(1, table=started.table, rules=started.rules, mint=started.mint))
     elif started.mint:
         turn.emit(ev.Minted(started.mint))
         if not state.mint:  # the release that wrote formats 1 and 2 stored no trust

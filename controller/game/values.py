@@ -1,6 +1,6 @@
 """The game's values never change. They are msgspec's structs, which are quick to define, copy, compare and store."""
 
-from typing import TYPE_CHECKING, dataclass_transform
+from typing import TYPE_CHECKING, Any, dataclass_transform
 
 from msgspec import Struct
 
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 else:
     from msgspec.structs import replace
 
-__all__ = ["Stored", "Value", "replace"]
+__all__ = ["Stored", "Value", "fields_of", "replace"]
 
 
 @dataclass_transform(frozen_default=True)
@@ -22,3 +22,8 @@ class Stored(Value, tag_field="is", omit_defaults=True):
 
     So never change a tag, a field's name or a default, and give each new field a default.
     """
+
+
+def fields_of(base: type[Value], value: Value) -> dict[str, Any]:
+    """Those that `value` has from that base class."""
+    return {name: getattr(value, name) for name in base.__struct_fields__}

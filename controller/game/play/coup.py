@@ -3,56 +3,31 @@
 from typing import Self
 
 from controller.game.baccarat.judge import LONGEST_COUP, Layout, Result, hands, judge, result_of
-from controller.game.baccarat.settlement import Bet, Payout
-from controller.game.cards import Card, Run, Winner, faces
-from controller.game.coup import Betting, Draw, Place, Source, Status, Summary, Verdict
+from controller.game.cards import Card, Run, faces
+from controller.game.coup import Betting, Place, Status, Summary
 from controller.game.misdeals.catalogue import Kind, Remedy
 from controller.game.misdeals.checks import Disagreement, disagreement
 from controller.game.misdeals.finding import Cause, Finding, Lie
 from controller.game.misdeals.words import messages
 from controller.game.past import PastCoup
-from controller.game.rules import Rules
-from controller.game.values import Value, replace
+from controller.game.values import fields_of, replace
 
 _LAYOUT_KINDS = frozenset({Kind.LOST_FRAMES, Kind.WRONG_SIDE, Kind.RESULT_MISMATCH})
-_LASTING = PastCoup.__struct_fields__
 
 
-class Coup(Value):
-    shoe: int
-    number: int
-    rules: Rules
-    round: str = ""  # an id that no other coup of any table has
-    status: Status = Status.NEXT
-    draws: tuple[Draw, ...] = ()
-    strays: tuple[Card | None, ...] = ()  # cards that a shoe says were drawn outside the coup
-    concealed: bool = False  # from a shoe that names places and gives a result; most show the values last
-    open_draws: bool = False  # ...but this one gives each value as it is drawn
+class Coup(PastCoup):
+    """It adds what only play needs to know."""
+
+    open_draws: bool = False  # it is concealed, but its shoe gives each value as it is drawn
     carried: bool = False  # its first card was the last coup's surplus
-    free: bool = False
-    bets: tuple[Bet, ...] = ()
     betting: Betting | None = None  # where the house opens and closes bets
-    dealer: str = ""
-    pack: str = ""
-    flags: tuple[Kind, ...] = ()  # every misdeal recorded
-    holding: tuple[Finding, ...] = ()  # what waits for a supervisor
     notice: Finding | None = None  # what the staff are told, while nothing holds it
-    veiled: bool = False  # secret until it has a result
     face_down: bool = False  # secret until it is closed, whatever the rules say
-    source: Source = Source.READER
     alert: bool = False  # something lit the misdeal lamp
     remark: str = ""  # the latest word that is no misdeal, such as a shoe's error
-    overdrawn: bool = False  # the shoe has reported an overdraw
-    closed_at: int = 0  # how many cards it had when it was closed too early
-    after_break: bool = False  # a whole coup may have gone unheard just before it
-    after: int | None = None  # it was inserted, and was dealt after that coup
     typed: int = 0  # how many of its last cards were typed, with nothing else since
     to_type: int = 0  # the felt had this many cards when the dealer took over
-    verdict: Verdict | None = None
-    called: Winner | None = None
     result: Result | None = None
-    payouts: tuple[Payout, ...] = ()
-    revision: int = 0
     surplus_remedy: Remedy | None = None  # what the dealer was last told to do with a surplus card
 
     def __str__(self) -> str:
@@ -175,11 +150,11 @@ class Coup(Value):
         return Lie(*self.hands(), self.layout.owed) if any(self.cards) and not self.secret else None
 
     def as_past(self) -> PastCoup:
-        return PastCoup(**{name: getattr(self, name) for name in _LASTING})
+        return PastCoup(**fields_of(PastCoup, self))
 
     @classmethod
     def restored(cls, past: PastCoup) -> Self:
-        coup = cls(**{name: getattr(past, name) for name in _LASTING}, alert=bool(past.holding))
+        coup = cls(**fields_of(PastCoup, past), alert=bool(past.holding))
         settled = coup.status is Status.SETTLED
         return replace(coup, result=result_of(coup.rules.tableau, coup.cards) if settled else None)
 

@@ -12,8 +12,8 @@ from controller.game.misdeals.finding import Finding
 from controller.game.play.coup import Coup
 from controller.game.play.life import moved
 from controller.game.play.progress import advance, advance_current
-from controller.game.play.state import OUTLIVES_A_SHOE, RECENT_SHOES, Shoe, State
-from controller.game.values import replace
+from controller.game.play.state import RECENT_SHOES, Shoe, State
+from controller.game.values import fields_of, replace
 
 
 def apply(state: State, event: ev.Event) -> State:
@@ -77,7 +77,7 @@ def _closed(state: State, event: ev.Closed) -> State:
     return replace(
         state,
         shoe=replace(state.shoe, out=state.all_out, burned=0, burns_typed=0),
-        coup=Coup(coup.shoe, following, state.rules, state.round_of(coup.shoe, following)),
+        coup=Coup(coup.shoe, following, state.rules, round=state.round_of(coup.shoe, following)),
         coups=(*state.coups, replace(coup, status=moved(coup, event))),
         current=True,
         lost_by=state.lost_by if coup.holding or not state.following else None,
@@ -92,10 +92,10 @@ def _shoe_opened(state: State, event: ev.ShoeOpened) -> State:
         waiting=waiting,
         recent=(*state.recent, event.previous)[-RECENT_SHOES:],
         pack=event.pack,
-        **{name: getattr(event, name) for name in OUTLIVES_A_SHOE},
+        **fields_of(ev.Lasting, event),
     )
     first_round = event.round or state.round_of(event.shoe, 1)
-    return replace(state, coup=Coup(event.shoe, 1, event.rules, first_round, bets=event.bets))
+    return replace(state, coup=Coup(event.shoe, 1, event.rules, round=first_round, bets=event.bets))
 
 
 def _trusted(state: State) -> State:

@@ -11,10 +11,10 @@ from controller.game.past import PastCoup
 from controller.game.play.breaks import heed, lose
 from controller.game.play.closing import break_off, end_held_coup
 from controller.game.play.flagging import flag, hold, record
-from controller.game.play.state import OUTLIVES_A_SHOE, State
+from controller.game.play.state import State
 from controller.game.play.turn import Turn
 from controller.game.trust import Signal
-from controller.game.values import replace
+from controller.game.values import fields_of, replace
 
 CARRIED_HOLDS = 32  # older holds stay in the journal and can be ruled on, but leave the lamp
 MOST_COUPS = 250  # twice what eight decks can deal: only a faulty reader gets there
@@ -69,7 +69,7 @@ def _open_shoe(turn: Turn, alarm: Finding | None) -> None:
         previous=state.shoe.out.replace(UNSEEN, ""),
         alarm=alarm,
         round=state.coup.round if state.coup.bets else "",
-        **{name: getattr(state, name) for name in OUTLIVES_A_SHOE},
+        **fields_of(ev.Lasting, state),
     )
     turn.emit(opened)
     for finding in state.coup.holding:
@@ -87,7 +87,7 @@ def open_after_salvage(turn: Turn, salvaged: Salvaged) -> None:
         hold(turn, coup, Kind.LOST_FRAMES, Cause.RESTART)
         end_held_coup(turn, Cause.RESTART)
     dealer, waiting = turn.state.dealer if salvaged.shoe_is_whole else "", _carried_holds(turn.state)
-    opened = ev.ShoeOpened(salvaged.shoe, salvaged.table, salvaged.rules, mint=salvaged.mint)
+    opened = ev.ShoeOpened(salvaged.shoe, table=salvaged.table, rules=salvaged.rules, mint=salvaged.mint)
     turn.emit(replace(opened, dealer=dealer, waiting=waiting))
     lose(turn, Cause.RESTART)
 

@@ -2,16 +2,13 @@
 
 from controller.game.cards import Run, burn_value
 from controller.game.coup import Status, round_id
-from controller.game.events import Shift
-from controller.game.misdeals.finding import Cause, Finding
+from controller.game.events import Lasting
+from controller.game.misdeals.finding import Finding
 from controller.game.play.coup import Coup
 from controller.game.rules import Close, Rules
 from controller.game.trust import BY_HAND, FOLLOWING, Trust
 from controller.game.values import Value
 
-OUTLIVES_A_SHOE = (  # these fields of the state go through `ShoeOpened` unchanged
-    "table", "rules", "connected", "numbered", "no_reader", "dealer", "shift", "buzzing", "trust", "lost_by", "mint",
-)  # fmt: skip
 RECENT_SHOES = 20  # how far back a repeated run of cards is looked for
 
 
@@ -33,27 +30,16 @@ class Shoe(Value):
     cleared_at: int = 0  # how many cards were out when that alarm was cleared
 
 
-class State(Value):
-    table: str = ""
-    rules: Rules = Rules()  # the newest; a coup keeps those it opened under
+class State(Lasting):
     shoe: Shoe = Shoe()
     coup: Coup = Coup(0, 1, Rules())  # open, or next
     coups: tuple[Coup, ...] = ()  # closed: any kept from earlier shoes, then this shoe's
     waiting: tuple[Coup, ...] = ()  # those of them that need a supervisor
     recent: tuple[str, ...] = ()  # the cards seen from earlier shoes
-    dealer: str = ""
-    shift: Shift = Shift()
     pack: str = ""
     next_pack: str = ""
     pack_used: bool = False  # a coup has been dealt since the pack was recorded
-    connected: bool = False
-    numbered: bool = False  # the reader numbers its frames
     current: bool = False  # the last closed coup is still the one on the felt
-    buzzing: bool = False
-    trust: Trust = Trust.BETWEEN
-    lost_by: Cause | None = None  # the last break, until a coup has been dealt in order since
-    no_reader: bool = False
-    mint: str = ""
 
     @property
     def by_hand(self) -> bool:
