@@ -69,7 +69,7 @@ def _rule_broken(tableau: Tableau, player: tuple[Card, ...], cards: tuple[Card, 
 def insert(turn: Turn, ruling: Ruling) -> Coup:
     """Makes a coup with no cards, after the one that the ruling names. It takes no other coup's number."""
     state = turn.state
-    before = state.find(ruling.shoe, ruling.coup) or (ruling.past and Coup.restored(ruling.past))
+    before = state.find(ruling.shoe, ruling.coup) or (Coup.restored(ruling.past) if ruling.past else None)
     at_the_start = ruling.coup == 0 and 0 < ruling.shoe <= state.shoe.number
     if not (at_the_start or (before and before.closed)):
         raise Refused(
