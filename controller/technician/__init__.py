@@ -1,1 +1,1 @@
-"""A technician's work at a stopped table: find the reader, learn its codes, and prove the installation."""
+"""A technician's work at a stopped table: install it, find its reader, learn the codes, and test it."""

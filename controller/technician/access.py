@@ -1,12 +1,11 @@
 """What the service needs to reach its reader, and no other device. `install` writes it, and `doctor` checks it."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from controller.settings.reader import names_keyboard
-from controller.technician.service import DAEMON, UNITS, USER, shipped, within
+from controller.technician.service import DAEMON, UNITS, USER, shipped, text_of, within
 
 SHOE, SCANNER = "/dev/shoe", "/dev/input/scanner"
 RULE = Path("/etc/udev/rules.d/71-shoectl-reader.rules")
@@ -27,22 +26,20 @@ class Tie(NamedTuple):
     @property
     def rule(self) -> str:
         subsystem, owner = ("input", f', OWNER="{USER}"') if self.name == SCANNER else ("tty", "")
-        link = self.name.removeprefix("/dev/")
-        return (
-            f'{HEADING}ACTION!="remove", SUBSYSTEM=="{subsystem}", {self.match}, SYMLINK+="{link}"{owner}\n'
-        )
+        link = f'SYMLINK+="{self.name.removeprefix("/dev/")}"'
+        return f'{HEADING}ACTION!="remove", SUBSYSTEM=="{subsystem}", {self.match}, {link}{owner}\n'
 
 
-def changes(root: Path, port: str) -> dict[Path, str | None]:
-    """The files that do not suit this port, each with its right text. None means that the file must go."""
+def changes(root: Path, port: str) -> dict[Path, str]:
+    """The files that do not suit this port, each with its right text. An empty text means that the file must go."""
     networked = port.lower().startswith(("socket://", "rfc2217://"))
     wanted = {
-        NETWORK: (shipped("systemd") / NETWORK.name).read_text() if networked else None,
+        NETWORK: (shipped("systemd") / NETWORK.name).read_text() if networked else "",
         DEVICE: _allowance(root, port),
     }
     if tie := tie_for(root, port):
         wanted[RULE] = tie.rule
-    return {path: text for path, text in wanted.items() if text != _text(within(root, path))}
+    return {path: text for path, text in wanted.items() if text != text_of(within(root, path))}
 
 
 def lasting_name(port: str) -> str:
@@ -53,7 +50,7 @@ def lasting_name(port: str) -> str:
 
 
 def is_tied(root: Path, name: str) -> bool:
-    return f'SYMLINK+="{name.removeprefix("/dev/")}"' in (_text(within(root, RULE)) or "")
+    return f'SYMLINK+="{name.removeprefix("/dev/")}"' in text_of(within(root, RULE))
 
 
 def candidates(root: Path, name: str) -> list[Path]:
@@ -75,18 +72,20 @@ def tie_for(root: Path, port: str) -> Tie | None:
 
 
 def _identity(root: Path, device: Path) -> str:
-    """Its make and serial number. If that could be another device too, its USB socket as well."""
+    """A device is known by its make and serial number. If another could have the same, its USB socket counts too."""
 
     def link(kind: str) -> str:
         links = sorted(root.glob(f"dev/*/{kind}/*"))
         return next((f"/{each.relative_to(root)}" for each in links if each.resolve() == device), "")
 
     by_id = link("by-id")
-    serials = [(_text(path) or "").strip() for path in root.glob("sys/bus/usb/devices/*/serial")]
+    serials = [text_of(path).strip() for path in root.glob("sys/bus/usb/devices/*/serial")]
     unique = sum(f"_{serial}-" in by_id for serial in serials) == 1
     if links := list(filter(None, [by_id] if unique else [by_id, link("by-path")])):
         return ", ".join(map(_has_link, links))
-    called = _text(root / "sys/class/input" / device.name / "device/name")  # a Bluetooth scanner has no link
+    called = text_of(
+        root / "sys/class/input" / device.name / "device/name"
+    )  # a Bluetooth scanner has no link
     return f'KERNEL=="event*", ATTRS{{name}}=="{_pattern(called.strip())}"' if called else ""
 
 
@@ -99,21 +98,14 @@ def _pattern(text: str) -> str:
     return re.sub(r'["\\|*[\x00-\x1f]', "?", text)
 
 
-def _allowance(root: Path, port: str) -> str | None:
+def _allowance(root: Path, port: str) -> str:
     if names_keyboard(port):
         return f"{HEADING}[Service]\nDeviceAllow=char-input r\n"
     # The kernel names a serial device for its class, and adds a number.
-    numbered = port.startswith("/dev/") and re.fullmatch(
-        r"([A-Za-z]\w*?)\d+", within(root, port).resolve().name
-    )
+    device = within(root, port).resolve().name if port.startswith("/dev/") else ""
+    numbered = re.fullmatch(r"([A-Za-z]\w*?)\d+", device)
     if not numbered or (kind := numbered[1]) in IN_THE_UNIT:
-        return None
+        return ""
     # systemd looks the class up at start, so its driver must be loaded by then.
     loaded = f"modprobe@{MODULES[kind]}.service" if kind in MODULES else ""
     return f"{HEADING}[Unit]\nWants={loaded}\nAfter={loaded}\n\n[Service]\nDeviceAllow=char-{kind} rw\n"
-
-
-def _text(path: Path) -> str | None:
-    with suppress(OSError):
-        return path.read_text(errors="replace")
-    return None

@@ -1,5 +1,6 @@
 """What one check has found."""
 
+from functools import partial
 from typing import Literal, NamedTuple
 
 
@@ -13,13 +14,6 @@ class Finding(NamedTuple):
         return f"{self.verdict:<4}  {self.subject:<8} {self.words}"
 
 
-def ok(subject: str, words: str) -> Finding:
-    return Finding("ok", subject, words)
-
-
-def warn(subject: str, words: str) -> Finding:
-    return Finding("warn", subject, words)
-
-
-def fail(subject: str, words: str) -> Finding:
-    return Finding("FAIL", subject, words)
+ok = partial(Finding, "ok")
+warn = partial(Finding, "warn")
+fail = partial(Finding, "FAIL")

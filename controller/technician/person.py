@@ -1,23 +1,31 @@
-"""The technician, as the work sees them."""
+"""Talking with the technician, at the terminal."""
 
 from collections.abc import Sequence
-from typing import Protocol
 
 from controller.game.cards import POINTS, RANKS
+from controller.reports.lines import printable
 from controller.settings.codes import SUIT_NAMES
 
 _RANK_NAMES = dict(zip(RANKS, ["ace", *map(str, range(2, 11)), "jack", "queen", "king"], strict=True))
 
 
-class Person(Protocol):
-    def tell(self, words: str) -> None: ...
-
-    def choose(self, question: str, answers: Sequence[str]) -> str:
-        """One of `answers`. Raises `EOFError` if nobody is there."""
+def tell(words: str) -> None:
+    print(printable(words), flush=True)
 
 
-def agrees(person: Person, question: str) -> bool:
-    return person.choose(question, ("yes", "no")) == "yes"
+def choose(question: str, answers: Sequence[str]) -> str:
+    """The first letters of an answer are enough. Raises `EOFError` if nobody is there."""
+    while True:
+        typed = input(f"{question} [{'/'.join(answers)}] ").strip().lower()
+        typed = typed.replace(" ", "_").replace("-", "_")
+        meant = [answer for answer in answers if answer.startswith(typed)]
+        if len(meant) == 1:
+            return meant[0]
+        tell("Type one of the answers in the brackets, then press Enter.")
+
+
+def agrees(question: str) -> bool:
+    return choose(question, ("yes", "no")) == "yes"
 
 
 def named(meaning: str) -> str:

@@ -20,6 +20,14 @@ def within(root: Path, path: Path | str) -> Path:
     return root / Path(path).relative_to("/")
 
 
+def text_of(path: Path) -> str:
+    """Empty if it cannot be read."""
+    try:
+        return path.read_text(errors="replace")
+    except OSError:
+        return ""
+
+
 def shipped(folder: str) -> Path:
     """`config` or `systemd`: inside the package from a wheel, and beside it in a checkout."""
     package = Path(controller.__file__).parent

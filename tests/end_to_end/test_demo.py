@@ -11,8 +11,9 @@ from typer.testing import CliRunner
 
 from controller.cli.main import COMMANDS, build
 from controller.cli.trying.demo.by_hand import LESSONS
-from controller.cli.trying.demo.stage import Stage
+from controller.demo.stage import Stage
 from controller.settings.load import load
+from tests.rigs.in_process import call
 from tests.rigs.processes import shoectl
 from tests.rigs.terminal import Terminal
 
@@ -53,29 +54,21 @@ def test_it_plays_a_house_config_and_touches_nothing_that_the_config_names(tmp_p
     assert list(tmp_path.iterdir()) == [config]
 
     (folder := tmp_path / "demo").mkdir()
-    ours = Stage("text", load(config)).set(folder / "table.toml", {})
+    ours = Stage("text", load(config)).set(folder / "table.toml")
     assert ours.game_rules() == load(config).game_rules()
     assert (ours.gpio.backend, ours.board.listen) == ("mock", "127.0.0.1:8080")
     paths = (ours.journal.path, ours.control.socket, Path(ours.reader.port), ours.board.supervisors)
     assert {path.parent for path in paths} == {folder}
 
 
-def test_on_a_terminal_it_draws_the_table_until_ctrl_c():
-    with Terminal("demo", "--pace", 40) as terminal:
-        terminal.wait_for("WINS", "● Misdeal", "Dealer's LCD")
-        terminal.process.send_signal(signal.SIGINT)
-        terminal.wait_for("The journal has")
-        assert terminal.process.wait(30) == 0
-
-
-def test_its_try_lines_work_as_printed_in_a_shell_with_no_venv(tmp_path):
+def test_on_a_terminal_it_draws_the_table_until_ctrl_c_and_its_try_lines_work_with_no_venv(tmp_path):
     (spaced := tmp_path / "my files").mkdir()
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         refused = shoectl("demo", "--port", port)
         assert refused.returncode == 2 and str(port) in refused.stderr
-    with Terminal("demo", "--port", port, "--pace", 40, TMPDIR=spaced) as terminal:
-        terminal.wait_for("WINS")
+    with Terminal("demo", "--port", port, "--pace", 80, TMPDIR=spaced) as terminal:
+        terminal.wait_for("WINS", "● Misdeal", "Dealer's LCD")
         assert urlopen(f"http://127.0.0.1:{port}").status == 200
         lines = re.findall(r"^Try +(.+?)\r$", terminal.screen, re.MULTILINE)
         assert len(lines) == 2
@@ -83,6 +76,9 @@ def test_its_try_lines_work_as_printed_in_a_shell_with_no_venv(tmp_path):
             plain = os.environ | {"PATH": "/usr/bin:/bin"}
             done = subprocess.run(line, shell=True, env=plain, capture_output=True, text=True, cwd=tmp_path)
             assert done.returncode == 0 and re.search(shown, done.stdout), done.stderr
+        terminal.process.send_signal(signal.SIGINT)
+        terminal.wait_for("The journal has")
+        assert terminal.process.wait(30) == 0
 
 
 def test_by_hand_a_newcomer_who_types_what_it_says_deals_a_coup_and_makes_mistakes():
@@ -104,7 +100,7 @@ def test_by_hand_it_deals_what_is_piped_to_it():
 
 
 def test_help_lists_every_command():
-    shown = shoectl("--help").stdout
+    shown = call("--help").stdout
     assert all(name in shown for name in COMMANDS)
 
 

@@ -1,20 +1,21 @@
 """A table's day on each kind of reader: commission, take bets, deal by hand, change the dealer, close each shoe."""
 
 import json
-import subprocess
 import time
 from random import Random
 
 import pytest
 
-from controller.cli.trying.likeness import as_toml
+from controller.demo.likeness import as_toml
+from controller.technician.commission import deck
 from drivers.simulated.deal import Mistake
 from drivers.simulated.dealer import Dealer
 from drivers.simulated.house import USUAL
 from drivers.simulated.punto_banco import BANKER, NEW_DECK, PLAYER
 from drivers.simulated.wires import wire_for
 from drivers.simulated.wires.wire import Place
-from tests.rigs.processes import SHOECTL, Rig, until
+from tests.rigs.in_process import QuickRig
+from tests.rigs.processes import until
 from tests.rigs.wired import sections_for
 
 HOUSE = USUAL._replace(decks=2)
@@ -23,22 +24,22 @@ PLAN = {2: Mistake.OVERDRAW, 4: Mistake.UNREADABLE, 6: Mistake.RESULT_MISMATCH, 
 LIMITS = {"minimum": 500, "maximum": 50_000, "side_minimum": 100, "side_maximum": 1000}
 
 
-def commission(rig, reader):
+def commission(rig, reader, monkeypatch):
     """One deck, dealt as the reader expects cards: in fours."""
     wire = wire_for(reader, Random(0), HOUSE)
     places = [Place(PLAYER, 1), Place(BANKER, 1), Place(PLAYER, 2), Place(BANKER, 2)]
-    command = [*SHOECTL, "commission", "--by", "T-12", "--only", "cards", "--config", rig.config]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
-        while "Draw one deck" not in (line := process.stdout.readline()):
-            assert line
-        for at in range(0, 52, 4):
+
+    def obey(words):
+        for at in range(0, 52, 4) if words.startswith("Draw one deck") else ():
             coup = NEW_DECK[at : at + 4]
             messages = [
                 each for card, place in zip(coup, places, strict=True) for each in wire.card(card, place)
             ]
             rig.send(b"".join(message.data for message in messages + wire.result(coup[::2], coup[1::2])))
-        assert "PASS" in process.stdout.read()
-    assert process.returncode == 0
+
+    monkeypatch.setattr(deck, "tell", obey)
+    done = rig.cli("commission", "--by", "T-12", "--only", "cards")
+    assert (done.returncode, "PASS" in done.stdout) == (0, True), done.stdout
 
 
 def play(rig, messages, buttons=True):
@@ -70,12 +71,12 @@ def supervise(rig, truth):
 @pytest.mark.parametrize(
     "reader", ["angel-eye", "angel-eye-open", "bee-tek", "text", "rfid-unique", "antennas"]
 )
-def test_the_report_of_a_day_agrees_with_the_dealers_own_count(tmp_path, reader):
+def test_the_report_of_a_day_agrees_with_the_dealers_own_count(tmp_path, reader, monkeypatch):
     dealer = Dealer(reader, seed=11, house=HOUSE, plan=PLAN)
-    rig = Rig(tmp_path)
+    rig = QuickRig(tmp_path)
     sections = sections_for(dealer.wire, rules={"decks": 2}, gpio={"backend": "mock"})
     rig.config.write_text(as_toml(sections | {"reader": sections["reader"] | {"port": "port"}}))
-    commission(rig, reader)
+    commission(rig, reader, monkeypatch)
     counts, truths, staked = {}, [], 0
     with rig:
         rig.press("clear")

@@ -22,7 +22,8 @@ from drivers.simulated.punto_banco import NEW_DECK
 from drivers.simulated.wires import READERS as SIMULATED
 from drivers.simulated.wires import wire_for
 from drivers.simulated.wires.wire import Dealing
-from tests.rigs.processes import SHOECTL, Process, shoectl, until
+from tests.rigs.in_process import call
+from tests.rigs.processes import SHOECTL, Process, until
 from tests.rigs.uart import Keyboard, Line
 
 BARCODES = {f"40123{number:02}": card for number, card in enumerate(NEW_DECK)}
@@ -43,13 +44,13 @@ def first_coup(name, folder):
         config.write_text(installed.replace('backend = "auto"', 'backend = "mock"'))
         if name == "hand":
             paste(config, '[reader]\nprotocol = "hand"\n')
-            assert shoectl("doctor", "-c", config).returncode == 0
-            return deal(config, lambda: shoectl("deal", *COUP, "END", "-c", config)), config
+            assert call("doctor", "-c", config).returncode == 0
+            return deal(config, lambda: call("deal", *COUP, "END", "-c", config)), config
         said = doctor(config, line, name)
         paste(config, said)
         if "shoectl learn" in said:
             learn(config, line, name)
-        checked = shoectl("doctor", "-c", config, "--seconds", 0)
+        checked = call("doctor", "-c", config, "--seconds", 0)
         assert checked.returncode == 0, checked.stdout + checked.stderr
         if name == "keyboard":
             line.forget()

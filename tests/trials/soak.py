@@ -10,7 +10,7 @@ from itertools import cycle, product
 from multiprocessing import Pool
 from tempfile import TemporaryDirectory
 
-from controller.cli.trying.likeness import house_of
+from controller.demo.likeness import house_of
 from controller.game import events as ev
 from controller.game import inputs as inp
 from controller.game.coup import Status

@@ -5,20 +5,18 @@ import signal
 import sys
 import time
 from contextlib import closing
+from math import inf
 from pathlib import Path
-from threading import Event
 from typing import Annotated
 
 import typer
 
 from controller.cli.shared.options import ConfigOption, config_from
-from controller.game.inputs import CardRead
 from controller.problem import Problem
 from controller.technician.service import refuse_while_running
-from drivers.readers.codec import codec_for
+from controller.technician.tap import Tap, described
 from drivers.readers.line import line_end
-from drivers.readers.listener import Listener
-from drivers.readers.ports import LOOK_SECONDS, PORT_ERRORS, open_port, why_not
+from drivers.readers.text import UNREADABLE
 
 
 def command(
@@ -29,47 +27,32 @@ def command(
     """Record the reader to a file that `replay` reads. The table must be stopped."""
     settings = config_from(config)
     refuse_while_running(settings, "the reader")
-    reader = settings.reader
-    name, codec = reader.port, codec_for(reader)
     if os.path.lexists(file):
         raise Problem(f"{file} already exists, and has been left as it is. Name a new file.")
-    try:
-        port = open_port(reader)
-    except PORT_ERRORS as error:
-        raise Problem(why_not(name, error)) from None
-
-    stop = Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, lambda *_: stop.set())
-    size = messages = 0
-    started, trouble, listener = time.monotonic(), "", Listener(reader, codec)
-    listener.opened(started, b"")
-    with closing(port), file.open("xb") as recording:
-        speed = "" if reader.is_keyboard else f" at {reader.baud or codec.baud} baud"
-        print(f"Recording {name}{speed}. Ctrl-C ends it.", file=sys.stderr, flush=True)
-        while not stop.is_set() and (seconds is None or time.monotonic() - started < seconds):
-            try:
-                port.wait(LOOK_SECONDS)
-                now, data = time.monotonic(), port.read()
-                heard = listener.read(data, now) if data else listener.silent(now)
-                if outgoing := listener.outgoing(now):  # some readers speak only when polled
-                    port.write(outgoing)
-            except PORT_ERRORS:
-                trouble = f"{name} has gone. What came before that is kept."
-                break
-            if heard and not data and heard[0][1]:
-                data = line_end(reader.framing)  # a file has no silence to end a message with
-            size += recording.write(data)
-            recording.flush()
-            messages += sum(1 for reading, raw in heard if raw and reading != CardRead(None, garbled=True))
-
-    if size:
-        print(f"{file}: {size} bytes, {messages} {settings.reader.protocol} messages.", file=sys.stderr)
-    else:
+        signal.signal(number, signal.default_int_handler)
+    reader, messages, trouble = settings.reader, 0, None
+    with closing(Tap(reader)) as tap, file.open("xb") as recording:
+        deadline = time.monotonic() + (seconds or inf)
+        try:
+            print(f"Recording the {described(reader)}. Ctrl-C ends it.", file=sys.stderr, flush=True)
+            while time.monotonic() < deadline:
+                data, heard = tap.look()
+                if heard and not data and heard[0][1]:
+                    data = line_end(
+                        reader.framing
+                    )  # a silence has ended a message, and a file has no silences
+                messages += sum(1 for reading, raw in heard if raw and reading != UNREADABLE)
+                recording.write(data)
+                recording.flush()
+        except KeyboardInterrupt:
+            pass
+        except Problem as gone:
+            trouble = f"{gone} What came before is kept."
+    if not (size := file.stat().st_size):
         file.unlink()
-        trouble = "Nothing was heard, so no file was made. Check the cable with `shoectl doctor`."
-    if size and not messages:
+        sys.exit("Nothing was heard, so no file was made. Check the cable with `shoectl doctor`.")
+    print(f"{file}: {size} bytes, {messages} {reader.protocol} messages.", file=sys.stderr)
+    if not messages:
         trouble = "None of it could be read. Check the protocol and baud rate with `shoectl doctor`."
-    if trouble:
-        print(trouble, file=sys.stderr)
-        raise typer.Exit(1)
+    sys.exit(trouble)

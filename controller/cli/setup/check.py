@@ -12,29 +12,24 @@ from controller.reports.lines import counted
 from controller.reports.wagers import refuse_dead_lines, wager_names
 from controller.settings.config import Config
 from controller.settings.panel import CALL_KEYS
-from controller.settings.reader import Reader
 from controller.settings.text import read_text
+from controller.technician.tap import described
 from controller.web.exposure import refuse_plain_board, refuse_plain_pit
-from drivers.readers.codec import codec_for
 
 
 def command(config: ConfigOption = None) -> None:
     """Check a config, touching no hardware."""
     settings = config_from(config)
-    reader = _reader_words(settings.reader)
+    reader = described(settings.reader)
     settings.reader.require_codes_file()
     refuse_dead_lines(settings.game_rules())
     _check_the_network(settings)
     if not config_path(config):
-        print(
-            f"Warning: there is no {INSTALLED_CONFIG}, so these are only the defaults. Name a file with --config.",
-            file=sys.stderr,
-        )
+        print(f"Warning: there is no {INSTALLED_CONFIG}, so these are only the defaults.", file=sys.stderr)
     for warning in warnings(settings):
         print(f"Warning: {warning}", file=sys.stderr)
-    print(
-        f"The config is valid: table {settings.table.id}, {counted(settings.rules.decks, 'deck')}, {reader}."
-    )
+    decks = counted(settings.rules.decks, "deck")
+    print(f"The config is valid: table {settings.table.id}, {decks}, {reader}.")
 
 
 def _check_the_network(settings: Config) -> None:
@@ -45,14 +40,6 @@ def _check_the_network(settings: Config) -> None:
     for secrets in filter(None, (board.feed_tokens, board.stake_tokens, settings.floor.credentials)):
         with suppress(OSError):  # it may be for the service alone to read
             read_text(secrets)
-
-
-def _reader_words(reader: Reader) -> str:
-    if reader.by_hand:
-        return "no reader: cards are entered by hand"
-    codec = codec_for(reader)
-    speed = "" if reader.is_keyboard else f" at {reader.baud or codec.baud} baud"
-    return f"{reader.protocol} reader on {reader.port}{speed}"
 
 
 def warnings(config: Config) -> Iterator[str]:

@@ -9,7 +9,6 @@ from threading import Thread
 from typing import NamedTuple
 
 from controller import __version__
-from controller.cli.shared.panel import Panel, open_panel
 from controller.daemon import clock
 from controller.daemon.control import control_socket
 from controller.daemon.inbox import Inbox
@@ -30,6 +29,7 @@ from controller.reports.wagers import refuse_dead_lines
 from controller.settings.config import Config
 from controller.software import checksum
 from controller.web.supervisors import Supervisors
+from drivers.panel.fitted import Panel, open_panel
 from drivers.readers.transport import reader_for
 
 log = logging.getLogger(__name__)

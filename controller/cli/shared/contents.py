@@ -12,7 +12,6 @@ class Contents(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         commands: list[Any] = list(self.commands.values())
         for title, group in groupby(commands, lambda command: command.rich_help_panel):
+            rows = [(command.name, command.get_short_help_str(limit=200)) for command in group]
             with formatter.section(title):
-                formatter.write_dl(
-                    [(command.name, command.get_short_help_str(limit=200)) for command in group]
-                )
+                formatter.write_dl(rows)

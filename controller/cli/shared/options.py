@@ -20,14 +20,15 @@ ConfigOption = Annotated[
         help=f"The table's config. Without it: {INSTALLED_CONFIG} if that exists, or else the defaults.",
     ),
 ]
+# Only a config that is asked for by name is simulated, never the installed table's.
+HouseOption = Annotated[
+    Path | None, typer.Option("--config", "-c", metavar="FILE", help="Deal by this config's rules.")
+]
 JournalOption = Annotated[
     Path | None, typer.Option("--journal", metavar="FILE", help="A journal, in place of the config's.")
 ]
 SeqOption = Annotated[
-    int | None,
-    typer.Option(
-        metavar="N", min=0, help="As `shoectl status` showed it. Refused if play has moved on since."
-    ),
+    int | None, typer.Option(metavar="N", min=0, help="From `shoectl status`. Refused if play has moved on.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for a program to read.")]
 

@@ -17,14 +17,10 @@ DayOption = Annotated[
     str | None, typer.Option(metavar="DATE", help="Only this gaming day: 2025-03-14, today or yesterday.")
 ]
 FromOption = Annotated[
-    str | None,
-    typer.Option(
-        "--from", metavar="TIME", help="From this gaming day, or this time (2025-03-14T21:30, house time)."
-    ),
+    str | None, typer.Option("--from", metavar="TIME", help="A gaming day, or house time: 2025-03-14T21:30.")
 ]
 ToOption = Annotated[
-    str | None,
-    typer.Option("--to", metavar="TIME", help="To the end of this gaming day, or up to this time."),
+    str | None, typer.Option("--to", metavar="TIME", help="To the end of this gaming day, or to this time.")
 ]
 
 

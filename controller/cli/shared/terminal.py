@@ -44,10 +44,8 @@ def _text(words: str) -> Text:
 def read_pin(prompt: str) -> str:
     """At the prompt, or from a pipe."""
     try:
-        return (
-            getpass(prompt)
-            if sys.stdin.isatty()
-            else sys.stdin.buffer.readline(1024).decode("utf-8-sig").strip()
-        )
+        if sys.stdin.isatty():
+            return getpass(prompt)
+        return sys.stdin.buffer.readline(1024).decode("utf-8-sig").strip()
     except UnicodeDecodeError:
         raise Problem("The PIN is not UTF-8 text. Type it at the prompt, or save it as UTF-8.") from None

@@ -17,17 +17,13 @@ from controller.problem import Problem
 
 
 def command(
-    words: Annotated[
-        list[str] | None, typer.Argument(metavar="WORD", help="Such as 9S 2H KD 3C END.")
-    ] = None,
-    by: Annotated[
-        str, typer.Option("--by", "-b", metavar="NAME", help="Who deals, if not the dealer on duty.")
-    ] = "",
+    words: Annotated[list[str] | None, typer.Argument(metavar="WORD", help="See above.")] = None,
+    by: Annotated[str, typer.Option("--by", "-b", metavar="NAME", help="Who deals, if not on duty.")] = "",
     config: ConfigOption = None,
 ) -> None:
     """Deal by hand, at a table with no reader or after `rule by-hand`. A line is taken whole, or not at all.
 
-    With no words it reads lines from a pipe; on a terminal it takes cards as they are typed, and draws the table.
+    Example: shoectl deal 9S 2H KD 3C END. With no words, it takes cards as you type them, or from a pipe.
 
     \b
     9S 10h P:KD   a card; P: or B: says which hand it was put on
@@ -58,9 +54,7 @@ def _at_the_keyboard(socket: Path, by: str) -> None:
     status = ask(socket, {"command": "status"})
     if not status["view"]["by_hand"]:
         coup = f"{status['view']['shoe']} {status['staff']['current_coup']}"
-        raise Problem(
-            f"The table follows its reader. A supervisor can switch it: `shoectl rule by-hand {coup}`."
-        )
+        raise Problem(f"The table uses its reader. A supervisor can run `shoectl rule by-hand {coup}`.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         Keyboard(socket, by).deal(lambda status: felt(status, status["health"]["name"]))

@@ -1,25 +1,24 @@
-"""`shoectl-down`, which systemd runs once the daemon has ended. A Pi's pins and displays keep what they showed.
+"""`shoectl-down`, which systemd runs once the daemon has ended. Without it, lamps and displays would stay lit.
 
-It is no subcommand of `shoectl`, and imports little before the lamps are dark, since imports take seconds on a Pi 3.
+Imports take seconds on a Pi 3. So it is a program of its own, and imports little before the lamps are dark.
 """
 
 import sys
 
-from controller.cli.shared import panel_note
 from controller.problem import Problem
-from drivers.panel import kernel
+from drivers.panel import kernel, note
 
 
 def main() -> None:
-    note = panel_note.find()
-    if note is None:  # no daemon has taken the pins yet
+    driven = note.find()
+    if driven is None:  # no daemon has taken the pins yet
         return
-    sections = note["sections"]
+    sections = driven["sections"]
     try:
-        if note["lamps"]:
-            _darken(kernel.header_chip(sections["gpio"]["chip"]), note["lamps"])
+        if driven["lamps"]:
+            _darken(kernel.header_chip(sections["gpio"]["chip"]), driven["lamps"])
         if sections["digits"]["enabled"] or sections["lcd"]["enabled"]:
-            from controller.cli.shared.panel import show_not_running
+            from drivers.panel.fitted import show_not_running
 
             show_not_running(sections)
     except Problem as problem:
@@ -27,7 +26,7 @@ def main() -> None:
 
 
 def _darken(chip: int, lamps: list[tuple[int, bool]]) -> None:
-    """If another program has the pins, such as `selftest`, the displays are its own too."""
+    """A failure also leaves the displays alone: another program, such as `selftest`, may be using them."""
     failures = []
     for gpio, active_low in lamps:
         try:

@@ -10,9 +10,7 @@ from controller.daemon.client import ask
 
 def command(
     dealer: Annotated[str | None, typer.Option(metavar="NAME", help='The dealer; "" for nobody.')] = None,
-    pack: Annotated[
-        str | None, typer.Option(metavar="ID", help="The card pack. It is forgotten when its shoe ends.")
-    ] = None,
+    pack: Annotated[str | None, typer.Option(metavar="ID", help="The card pack, for one shoe.")] = None,
     config: ConfigOption = None,
 ) -> None:
     """Record the dealer on duty or the card pack, for every coup from the next on. With neither, show them."""

@@ -14,38 +14,24 @@ from controller.problem import Problem
 
 TAKES_A_CARD = (Action.ENTER, Action.CORRECT, Action.BURN)
 TAKES_HANDS = (Action.KEY_IN, Action.INSERT)
-ShoeArgument = Annotated[int, typer.Argument(metavar="SHOE", min=1, max=10**9, help="The shoe's number.")]
-CoupArgument = Annotated[
-    int, typer.Argument(metavar="COUP", min=0, max=10**9, help="The coup's number in it.")
-]
-HandOption = Annotated[
-    str, typer.Option(metavar="CARDS", help='For key-in and insert: that hand, as in "9S KD".')
-]
 
 
 def command(
     action: Annotated[Action, typer.Argument(metavar="ACTION", case_sensitive=False, help="See above.")],
-    shoe: ShoeArgument,
-    coup: CoupArgument,
+    shoe: Annotated[int, typer.Argument(metavar="SHOE", min=1, max=10**9, help="The shoe's number.")],
+    coup: Annotated[int, typer.Argument(metavar="COUP", min=0, max=10**9, help="The coup's number in it.")],
     by: Annotated[str, typer.Option("--by", "-b", metavar="NAME", help="Who rules.")],
     reason: Annotated[str, typer.Option("--reason", "-r", metavar="TEXT", help="Why.")],
-    card: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[PLACE] [CARD]", help="For enter, correct and burn, as in B2 7H."),
-    ] = None,
-    player: HandOption = "",
-    banker: HandOption = "",
+    card: Annotated[list[str] | None, typer.Argument(metavar="[PLACE] [CARD]", help="Such as B2 7H.")] = None,
+    player: Annotated[str, typer.Option(metavar="CARDS", help='The Player hand, such as "9S KD".')] = "",
+    banker: Annotated[str, typer.Option(metavar="CARDS", help="The Banker hand.")] = "",
     seq: SeqOption = None,
     table_clear: Annotated[bool, typer.Option("--table-clear", help="Also give Table clear.")] = False,
-    second: Annotated[
-        str, typer.Option(metavar="NAME", help="A second supervisor, who agrees. Asks for their PIN.")
-    ] = "",
-    again: Annotated[
-        bool, typer.Option("--again", help="For burn: it is a second burn, not a repeat.")
-    ] = False,
+    second: Annotated[str, typer.Option(metavar="NAME", help="A second supervisor, who gives a PIN.")] = "",
+    again: Annotated[bool, typer.Option("--again", help="For burn: burn one more card.")] = False,
     config: ConfigOption = None,
 ) -> None:
-    """Rule on a coup, or on the shoe. The ruling is journalled beside what it changes.
+    """Rule on a coup, or on the shoe. The journal keeps the ruling, and also what it changed.
 
     \b
     accept 3 14          the cards stand as recorded; or confirm a void
@@ -53,7 +39,7 @@ def command(
     enter 3 14 7H        give an unread card; if there are several, B2 7H
     correct 3 14 B2 7H   change a misread card: P1 to P3, B1 to B3
     key-in 3 14          give the whole coup, with --player and --banker
-    insert 3 14          add a coup that came after that one and was never heard
+    insert 3 14          add a missed coup after that one, with --player and --banker
     burn 3 15            burn the next card through the reader; or burn 3 15 7H
     free-hand 3 15       that coup settles no wager
     new-shoe 3 15        start the next shoe
@@ -63,9 +49,7 @@ def command(
     note 3 14            put the reason on that coup, and change nothing
     """
     if (player or banker) and action not in TAKES_HANDS:
-        raise Problem(
-            f"--player and --banker are for key-in and insert, not for {action}. Nothing was ruled."
-        )
+        raise Problem("--player and --banker are for key-in and insert. Nothing was ruled.")
     request = {"command": "rule", "action": action, "shoe": shoe, "coup": coup, "by": by, "reason": reason}
     cards = _place_and_card(action, card or []) | {"player": _words(player), "banker": _words(banker)}
     request |= {"seq": seq, "again": again, "table_clear": table_clear}

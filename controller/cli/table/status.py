@@ -30,7 +30,7 @@ def _lines(status: dict[str, Any]) -> Iterator[str]:
         ("Cards", "dealt by hand" if status["by_hand"] else None),
         ("Place", None if status["following"] else "lost. When the felt is clear: shoectl press clear"),
         ("Journal", status["journal_problem"]),
-        *((subject.title(), words) for subject, words in status.get("warnings", {}).items()),
+        *((subject.title(), words) for subject, words in status["warnings"].items()),
         ("Clock", None if status["clock_synced"] else "not synchronised"),
         *(("Fault", f"{name}: {trouble}") for name, trouble in status["displays"].items() if trouble),
         ("Dealer", status["dealer"]),

@@ -16,8 +16,9 @@ from typing import Annotated, TextIO
 import typer
 from typer import Option
 
-from controller.cli.trying.likeness import READER_HELP, HouseOption, as_toml, house_of, reader_of, setup_of
+from controller.cli.shared.options import HouseOption
 from controller.daemon.client import Declined, Unreachable, ask
+from controller.demo.likeness import READER_HELP, as_toml, house_of, reader_of, setup_of
 from controller.problem import Problem
 from controller.reports.lines import counted, winner_words
 from controller.settings.config import Config

@@ -3,12 +3,10 @@
 import os
 import platform
 from collections.abc import Sequence
-from contextlib import suppress
 from hashlib import sha256
 from html import escape
 from pathlib import Path
-from textwrap import fill
-from typing import NamedTuple
+from textwrap import TextWrapper
 
 from controller.daemon import clock
 from controller.daemon.inbox import Arrival
@@ -22,44 +20,23 @@ from controller.problem import Problem
 from controller.reports.lines import printable
 from controller.settings.config import Config
 from controller.technician.finding import Finding
+from controller.technician.service import text_of
+from controller.technician.tap import described
 
-WIDTH = 90  # characters across an A4 page
 MARGIN = 15
+A4 = TextWrapper(width=90, subsequent_indent=" " * MARGIN, break_on_hyphens=False, break_long_words=False)
 
 
-class Page(NamedTuple):
-    title: str
-    facts: dict[str, str]
-    findings: Sequence[Finding]
+def page(title: str, facts: dict[str, str], findings: Sequence[Finding]) -> str:
+    rows = [f"{name:<{MARGIN}}{words}" for name, words in facts.items()]
+    lines = [title, "", *rows, "", *map(str, findings), "", "", "Signed".ljust(MARGIN) + "_" * 40]
+    return "".join(f"{A4.fill(printable(line))}\n" for line in lines)
 
-    def text(self) -> str:
-        facts = [f"{name:<{MARGIN}}{words}" for name, words in self.facts.items()]
-        lines = [
-            self.title,
-            "",
-            *facts,
-            "",
-            *map(str, self.findings),
-            "",
-            "",
-            f"{'Signed':<{MARGIN}}{'_' * 40}",
-        ]
-        wrapped = (
-            fill(
-                printable(line),
-                WIDTH,
-                subsequent_indent=" " * MARGIN,
-                break_on_hyphens=False,
-                break_long_words=False,
-            )
-            for line in lines
-        )
-        return "\n".join(wrapped) + "\n"
 
-    def html(self) -> str:
-        style = "@page { size: A4; margin: 15mm } pre { font-size: 9pt }"
-        head = f'<meta charset="utf-8"><title>{escape(self.title)}</title><style>{style}</style>'
-        return f'<!doctype html>\n<html lang="en">{head}\n<pre>{escape(self.text())}</pre></html>\n'
+def as_html(title: str, page: str) -> str:
+    style = "@page { size: A4; margin: 15mm } pre { font-size: 9pt }"
+    head = f'<meta charset="utf-8"><title>{escape(title)}</title><style>{style}</style>'
+    return f'<!doctype html>\n<html lang="en">{head}\n<pre>{escape(page)}</pre></html>\n'
 
 
 def open_journal(writer: Writer) -> None:
@@ -81,31 +58,21 @@ def note(writer: Writer, started: Started, commission: Commission) -> Head:
 
 def facts(config: Config, config_file: Path | None, started: Started, by: str) -> dict[str, str]:
     """Who, when, and on what."""
-    now, reader = clock.now(), config.reader
+    now, codes = clock.now(), config.reader.codes_file
     when = Calendar.of(config.table.time_zone, config.table.day_start).local(iso_time(now.time))
-    known = {
+    pi = [text_of(Path("/proc/device-tree", name)).rstrip("\0") for name in ("model", "serial-number")]
+    system = f"Linux {platform.release()} {platform.machine()}, Python {platform.python_version()}"
+    return {
         "By": by,
         "When": f"{when:%Y-%m-%d %H:%M:%S %Z}" + ("" if now.synced else " (the clock was not synchronised)"),
-        "Machine": _machine(),
+        "Machine": ", ".join(filter(None, [platform.node(), *pi, system])),
         "Software": f"shoectl {started.version}, SHA-256 {started.checksum}",
-        "Config": _file(config_file) if config_file else "None: the defaults",
+        "Config": _file(config_file) if config_file else "none: the defaults",
         "Rules": started.rules.fingerprint,
-        "Reader": "None" if reader.by_hand else f"{reader.protocol} on {reader.port}",
+        "Reader": described(config.reader),
+        "Codes file": _file(codes) if codes else "none",
     }
-    if reader.codes_file:
-        known["Codes"] = _file(reader.codes_file)
-    return known
 
 
 def _file(path: Path) -> str:
     return f"{path.absolute()}, SHA-256 {sha256(path.read_bytes()).hexdigest()}"
-
-
-def _machine() -> str:
-    parts = [platform.node()]
-    for name in ("model", "serial-number"):
-        with suppress(OSError):  # a Pi has these, and a PC does not
-            parts.append(Path("/proc/device-tree", name).read_text().rstrip("\0"))
-    return ", ".join(
-        [*parts, f"Linux {platform.release()} {platform.machine()}", f"Python {platform.python_version()}"]
-    )

@@ -1,1 +1,1 @@
-"""What stands between this machine and a working table, and which settings its reader needs."""
+"""`doctor`: what stops this machine from working as a table, and which settings its reader needs."""

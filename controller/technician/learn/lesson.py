@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 from controller.game.cards import POINTS
@@ -14,42 +15,36 @@ from controller.settings.reader import Reader
 from controller.technician.person import named
 
 HEADER = ["code", "card"]
+SKIPPED = ""  # in place of a code
 
-_FORMULA = re.compile("^(?=[-=+@'])")  # an apostrophe there keeps a spreadsheet off it
+_FORMULA = re.compile("^(?=[-=+@'])")  # with an apostrophe there, a spreadsheet takes the code as text
 
 
 class Lesson:
-    """The file is saved at each change, and says by itself where to go on."""
+    """The file is saved at each change, so a later lesson goes on where this one stops."""
 
     def __init__(self, path: Path, reader: Reader, decks: int) -> None:
-        self._path, self.decks = path, decks
-        self.codes = _learned(path)
-        filed = _learned_anywhere(reader.codes_file)
+        self._path, self.decks = path.resolve(), decks
+        filed = _codes_in(reader.codes_file)
         self._configured = {code: card for code, card in reader.codes.items() if code not in filed}
-        self._skipped: list[tuple[int, str]] = []
-        self._steps: list[str | None] = list(self.codes)  # each code, or None for a skip
-        self._save(self.codes)  # so that a folder that cannot be written is found before the first card
+        self._steps = list(_learned(path).items())  # each code, and its card
+        self._save()  # finds a folder that cannot be written, before the first card
+
+    @property
+    def codes(self) -> dict[str, str]:
+        return {code: card for code, card in self._steps if code != SKIPPED}
 
     @property
     def left(self) -> int:
-        return len(self._missing())
+        have = Counter(self.codes.values())
+        return sum(max(0, self.decks - have[card]) for card in POINTS)
 
     @property
     def wanted(self) -> tuple[int, str] | None:
         """The next deck, from 1, and card."""
-        return next((each for each in self._missing() if each not in self._skipped), None)
-
-    def _missing(self) -> list[tuple[int, str]]:
-        """A card that was skipped is missing from that deck, though a later deck has given one."""
-        have = Counter(self.codes.values())
-        missing = []
-        for deck in range(1, self.decks + 1):
-            for card in POINTS:
-                if (deck, card) in self._skipped or not have[card]:
-                    missing.append((deck, str(card)))
-                else:
-                    have[card] -= 1
-        return missing
+        asked = Counter(card for _, card in self._steps)
+        every = product(range(1, self.decks + 1), POINTS)
+        return next(((deck, card) for deck, card in every if asked[card] < deck), None)
 
     def take(self, code: str, deck: int, card: str) -> str:
         """Why it was refused, or nothing."""
@@ -60,42 +55,36 @@ class Lesson:
             )
         if code in self.codes or self._configured.get(code, card) != card:
             return f"That code is already {named((self._configured | self.codes)[code])}."
-        if not self._save(self.codes | {code: card}):
+        self._steps.append((code, card))
+        if not self._save():
+            self._steps.pop()
             return f"A codes file cannot hold {code!a}. Check reader.prefix and reader.suffix."
-        self._steps.append(code)
         return ""
 
-    def skip(self) -> None:
-        self._skipped += filter(None, [self.wanted])
-        self._steps.append(None)
+    def skip(self, card: str) -> str:
+        self._steps.append((SKIPPED, card))
+        return "Skipped."
 
     def back(self) -> str:
         if not self._steps:
             return "This is the first card."
-        if (last := self._steps.pop()) is None:
-            return f"Back to {named(self._skipped.pop()[1])}."
-        card = self.codes[last]
-        self._save({code: meaning for code, meaning in self.codes.items() if code != last})
-        return f"Forgot {last!a}, which was {named(card)}."
+        code, card = self._steps.pop()
+        self._save()
+        return f"Forgot {code!a}, which was {named(card)}." if code else f"Back to {named(card)}."
 
-    def _save(self, codes: dict[str, str]) -> bool:
+    def _save(self) -> bool:
         """Only if it reads back the same. The service's user must be able to read it."""
-        path, sheet = self._path.resolve(), io.StringIO()
+        codes, sheet = self.codes, io.StringIO()
         rows = ([_FORMULA.sub("'", code), card] for code, card in codes.items())
         csv.writer(sheet).writerows([HEADER, *rows])
+        data = sheet.getvalue().encode()
         try:
-            data = sheet.getvalue().encode()
-            if not save(path, data, 0o644, only_if=lambda draft: _learned_anywhere(draft) == codes):
-                return False
+            return save(self._path, data, 0o644, only_if=lambda draft: _codes_in(draft) == codes)
         except OSError as error:
-            raise Problem(
-                f"{path} cannot be written: {error.strerror}. Use sudo, or name another FILE."
-            ) from None
-        self.codes = codes
-        return True
+            raise Problem(f"Cannot write {self._path}: {error.strerror}. Use sudo, or name a FILE.") from None
 
 
-def _learned_anywhere(path: Path | None) -> dict[str, str]:
+def _codes_in(path: Path | None) -> dict[str, str]:
     try:
         return read_codes(path) if path else {}
     except (OSError, ValueError):

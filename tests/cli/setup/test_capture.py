@@ -7,6 +7,7 @@ import pytest
 
 from drivers.simulated.cable import Pty
 from drivers.simulated.dealer import Dealer
+from tests.rigs.in_process import call
 from tests.rigs.processes import SHOECTL, until
 
 
@@ -35,7 +36,7 @@ def test_replay_reads_what_was_captured(tmp_path, protocol, ending, status):
         until(lambda: file.read_bytes() == sent)
         process.send_signal(signal.SIGINT) if ending == "Ctrl-C" else pty.unplug()
         assert process.wait() == status
-    replayed = subprocess.check_output([*SHOECTL, "replay", file, "--json"]).splitlines()
+    replayed = call("replay", file, "--json").stdout.splitlines()
     assert [json.loads(line)["winner"] for line in replayed] == [deal.truth.winner for deal in deals]
 
 
@@ -48,8 +49,9 @@ def test_silence_is_no_success_and_leaves_no_file(tmp_path):
 
 def test_an_earlier_capture_is_never_overwritten(tmp_path):
     (tmp_path / "shoe.bin").write_bytes(b"evidence")
-    with capturing(tmp_path, "text") as (process, _):
-        assert process.wait() == 2
+    (tmp_path / "table.toml").write_text("[table]")
+    done = call("capture", tmp_path / "shoe.bin", "--config", tmp_path / "table.toml")
+    assert (done.returncode, "already exists" in done.stderr) == (2, True)
     assert (tmp_path / "shoe.bin").read_bytes() == b"evidence"
 
 

@@ -15,21 +15,22 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli.main import build
-from controller.cli.setup.commission import AtTheKeyboard
-from controller.cli.shared import panel
 from controller.game.cards import POINTS
 from controller.game.inputs import Started
 from controller.problem import Problem
 from controller.settings.load import load
 from controller.software import checksum
-from controller.technician.commission import speed
+from controller.technician import panel
+from controller.technician.commission import deck, speed
+from drivers.panel import fitted
 from drivers.simulated.cable import Pty
 from drivers.simulated.house import House
 from drivers.simulated.pins import mock_factory
 from drivers.simulated.punto_banco import BANKER, PLAYER
 from drivers.simulated.wires.angel_eye import AngelEye, OpenAngelEye
 from drivers.simulated.wires.wire import Place, Setup
-from tests.rigs.processes import SHOECTL, Rig, shoectl, until
+from tests.rigs.in_process import QuickRig, call
+from tests.rigs.processes import SHOECTL, until
 
 DECK = Random(1).sample(list(POINTS), 52)
 
@@ -56,7 +57,7 @@ def frames(model, cards):
 def table(tmp_path, monkeypatch):
     """`wires` and `buttons` give the lamp and the button that is really on a pin, where that is not the config's."""
     config, pins = tmp_path / "table.toml", mock_factory()
-    monkeypatch.setattr(panel, "pi_factory", lambda chip: pins)
+    monkeypatch.setattr(fitted, "pi_factory", lambda chip: pins)
 
     def commission(*options, sent=None, felt=DECK, protocol="text", more="", wires=None, buttons=None):
         config.write_text(f'[reader]\nprotocol = "{protocol}"\nport = "port"\n{more}')
@@ -68,7 +69,7 @@ def table(tmp_path, monkeypatch):
             lit = [name for name, gpio in settings.lamps.fitted().items() if pins.pin(gpio).state]
             return wires.get(lit[0], lit[0]) if question.startswith("Lamp") else "yes"
 
-        def tell(_, words):
+        def tell(words):
             if words.startswith("Draw one deck"):
                 Thread(target=send, args=[lines(felt) if sent is None else sent]).start()
             elif words.startswith("Within") and (button := buttons.get(name := words.split()[-1], name)):
@@ -84,7 +85,8 @@ def table(tmp_path, monkeypatch):
             pin.drive_high()
 
         monkeypatch.setattr(builtins, "input", answer)
-        monkeypatch.setattr(AtTheKeyboard, "tell", tell)
+        monkeypatch.setattr(deck, "tell", tell)
+        monkeypatch.setattr(panel, "tell", tell)
         arguments = ["commission", "--by", "Ana <T-7>", "-c", config, "--seconds", "1", *options]
         result = CliRunner().invoke(build("commission"), list(map(str, arguments)), catch_exceptions=False)
         return SimpleNamespace(status=result.exit_code, page=" ".join(result.stdout.split()))
@@ -190,7 +192,7 @@ def test_an_earlier_page_is_never_written_over(table, tmp_path):
 
 
 def test_the_journal_notes_each_run_and_the_table_then_plays(tmp_path):
-    rig = Rig(tmp_path)
+    rig = QuickRig(tmp_path)
     given_up = subprocess.Popen(
         [*SHOECTL, "commission", "--by", "Ana", "-c", rig.config],
         stdin=subprocess.DEVNULL,
@@ -217,4 +219,4 @@ def test_an_inspector_can_work_the_checksum_out_again():
     )
     root = Path(__file__).parents[3]
     by_hand = subprocess.run(recipe, shell=True, cwd=root, capture_output=True, text=True).stdout.split()[0]
-    assert shoectl("--version").stdout.splitlines()[1] == f"SHA-256 {by_hand}"
+    assert call("--version").stdout.splitlines()[1] == f"SHA-256 {by_hand}"

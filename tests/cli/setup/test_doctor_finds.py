@@ -1,6 +1,7 @@
 """What `doctor` makes of each reader's bytes, and whether the section that it prints reads them."""
 
 import tomllib
+from contextlib import closing
 from itertools import accumulate
 from random import Random
 
@@ -11,6 +12,7 @@ from controller.settings.reader import Reader
 from controller.technician.doctor.advice import advice
 from controller.technician.doctor.deduce import Chunk, deduce
 from controller.technician.doctor.listening import BAUDS, Hearing, identify
+from controller.technician.tap import Tap
 from drivers.readers.angel_eye import AngelEye
 from drivers.readers.codec import BUILT_IN
 from drivers.simulated.wires import READERS, wire_for
@@ -29,7 +31,7 @@ def doctor(tmp_path):
             {"reader": {"port": "/dev/shoe"} | reader}, context={"folder": tmp_path}
         )
         found = deduce(chunks, config.reader)
-        findings = list(advice(config, tmp_path, config.reader, Hearing(1, (baud,), baud, found)))
+        findings = list(advice(config, tmp_path, config.reader.port, Hearing(1, baud, found)))
         hear.said = " | ".join(f"{finding.verdict} {finding.words}" for finding in findings)
         hear.pasted = tomllib.loads("".join(finding.paste for finding in findings))
         return {key: value for key, value in hear.pasted.get("reader", {}).items() if key != "port"}
@@ -122,7 +124,7 @@ def test_a_key_that_must_go_is_not_given_a_value(doctor):
     assert doctor([Chunk(0, frame(1, "P"))], 4800, protocol="text", codes_file="old.csv") == {
         "protocol": "angel-eye"
     }
-    assert doctor.said.endswith("Use the section below.")
+    assert doctor.said.endswith("Paste the section below into the config.")
 
 
 def test_a_reader_that_speaks_only_when_polled_is_heard(monkeypatch):
@@ -133,7 +135,8 @@ def test_a_reader_that_speaks_only_when_polled_is_heard(monkeypatch):
             return frame(1, "P")  # the loop's port gives it back, as the reader's answer
 
     monkeypatch.setitem(BUILT_IN, "angel-eye", lambda _: Polled())
-    assert identify(Reader(port="loop://"), seconds=0.5).found.keys == {"protocol": "angel-eye"}
+    with closing(Tap(Reader(port="loop://"))) as tap:
+        assert identify(tap, seconds=0.5).found.reader.protocol == "angel-eye"
 
 
 def test_tags_that_take_turns_are_heard_to_repeat(doctor):

@@ -14,7 +14,8 @@ from controller.settings.load import load
 from controller.settings.reader import Reader
 from controller.technician.learn.lesson import Lesson
 from drivers.readers.text import Text
-from tests.rigs.processes import SHOECTL, heed_ctrl_c, shoectl
+from tests.rigs.in_process import call
+from tests.rigs.processes import SHOECTL, heed_ctrl_c
 from tests.rigs.uart import Line
 
 
@@ -121,5 +122,5 @@ def test_another_file_is_never_written_over(tmp_path, sheet):
 
 def test_a_shoe_has_nothing_to_learn(tmp_path):
     (tmp_path / "table.toml").write_text("[table]")
-    done = shoectl("learn", "-c", tmp_path / "table.toml")
+    done = call("learn", "-c", tmp_path / "table.toml")
     assert (done.returncode, "shoectl doctor" in done.stderr) == (2, True)

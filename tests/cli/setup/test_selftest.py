@@ -6,11 +6,12 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli.main import build
-from controller.cli.setup import selftest
-from controller.cli.shared.panel import open_panel
+from controller.cli.setup import selftest as command
 from controller.problem import Problem
 from controller.settings.config import Config
+from controller.technician import panel as selftest
 from drivers.panel.digits import SEGMENTS
+from drivers.panel.fitted import open_panel
 from tests.rigs.processes import until
 
 
@@ -22,7 +23,7 @@ def test_the_walk_shows_what_it_says():
         steps, digits = selftest.walk(config, panel), panel.chips["digits"]
         gpios = config.lamps.fitted()
         for name in gpios:
-            assert f": {name} (" in next(steps)
+            assert f": lamps.{name} (" in next(steps)
             assert [each for each, gpio in gpios.items() if panel.factory.pin(gpio).state] == [name]
         for segment, bit in zip(SEGMENTS, (6, 5, 4, 3, 2, 1, 0, 7), strict=True):
             assert segment in next(steps)
@@ -59,7 +60,7 @@ def run(tmp_path, monkeypatch):
                 monkeypatch.setattr(selftest, "walk", press_then_walk)
                 yield panel
 
-        monkeypatch.setattr(selftest, "open_panel", with_a_finger)
+        monkeypatch.setattr(command, "open_panel", with_a_finger)
         arguments = ["selftest", "--config", str(config), "--seconds", str(seconds)]
         return CliRunner().invoke(build("selftest"), arguments, catch_exceptions=False)
 
@@ -74,7 +75,7 @@ def test_it_ends_once_each_button_is_echoed(run):
 def test_a_button_that_stays_silent_is_a_failure(run):
     result = run([], 1)
     assert result.exit_code == 1
-    assert "FAIL buttons.void (GPIO21, pin 40) was not pressed" in result.stdout
+    assert "FAIL  buttons  buttons.void (GPIO21, pin 40) was not pressed" in result.stdout
 
 
 def test_a_button_that_is_closed_from_the_start_is_a_failure(run):

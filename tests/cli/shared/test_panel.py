@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 
-from controller.cli.shared.panel import open_panel
 from controller.game.inputs import Button, Pressed
 from controller.game.misdeals.catalogue import Kind
 from controller.game.view.picture import Fault, Lamps, Light, View
@@ -21,6 +20,7 @@ from controller.settings.panel import Lcd
 from drivers.panel import display, lcd
 from drivers.panel.codes import FAULT_CODES, MISDEAL_CODES
 from drivers.panel.display import REFRESH_SECONDS
+from drivers.panel.fitted import open_panel
 from drivers.simulated.hd44780 import Backpack
 from tests.rigs.game import Felt
 from tests.rigs.processes import until
@@ -244,5 +244,5 @@ def test_on_exit_no_result_is_left_showing():
 
 
 def test_display_libraries_wait_until_a_display_is_enabled():
-    script = "import sys, controller.cli.shared.panel; print({'smbus2'} & set(sys.modules))"
+    script = "import sys, drivers.panel.fitted; print({'smbus2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from controller.cli.shared.panel import open_panel
 from controller.cli.table import down
 from controller.settings.config import Config
 from drivers.panel import lcd
+from drivers.panel.fitted import open_panel
 from drivers.simulated.hd44780 import Backpack
 from tests.rigs.gpio_chips import gpio_chips
 

@@ -1,9 +1,7 @@
 """`shoectl demo --by-hand`: the visitor is the dealer, and is led through a coup and two mistakes."""
 
 import sys
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import partial
 from threading import Thread
 
@@ -24,24 +22,21 @@ LESSONS = (
 )
 
 
-@contextmanager
-def visitor_deals(
-    config: Config, daemon: Daemon, inbox: Inbox, coups: int | None, console: str
-) -> Iterator[None]:
-    """`console` says where that is, and how to sign in."""
+def visitor_deals(config: Config, daemon: Daemon, inbox: Inbox, coups: int | None, console: str) -> None:
+    """Runs the table. `console` says where the supervisor's page is, and how to sign in."""
     if coups:
         Thread(target=_end_after, args=(coups, daemon.status, inbox), daemon=True).start()
     if not on_a_terminal():
-        with print_lines(inbox.close):
+        with print_lines(inbox):
             Thread(target=_deal_piped, args=(config, inbox), daemon=True).start()
-            yield
+            daemon.run()
         return
-    draw, hint = painter(daemon, config.lamps), partial(_lesson, config.rules.burn_each_coup, console)
+    draw, hint = painter(daemon, config), partial(_lesson, config.rules.burn_each_coup, console)
     with ThreadPoolExecutor(1) as thread:
         typing = thread.submit(Keyboard(config.control.socket).deal, draw, hint, lambda: inbox.closed)
         typing.add_done_callback(lambda _: inbox.close())
         try:
-            yield
+            daemon.run()
         finally:
             inbox.close()
     typing.result()

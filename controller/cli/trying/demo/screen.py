@@ -12,12 +12,13 @@ from rich.text import Text
 
 from controller.cli.shared.assembly import Daemon
 from controller.cli.shared.felt import Status, felt
-from controller.settings.panel import LampPins
+from controller.daemon.inbox import Inbox
+from controller.settings.config import Config
 
 
-def painter(daemon: Daemon, lamp_pins: LampPins) -> Callable[[Status], RenderableType]:
+def painter(daemon: Daemon, config: Config) -> Callable[[Status], RenderableType]:
     logging.getLogger().addHandler(logging.NullHandler())
-    pins = {name: daemon.panel.factory.pin(gpio) for name, gpio in lamp_pins.fitted().items()}
+    pins = {name: daemon.panel.factory.pin(gpio) for name, gpio in config.lamps.fitted().items()}
 
     def picture(status: Status) -> RenderableType:
         lit = {name: bool(pin.state) for name, pin in pins.items()}
@@ -29,15 +30,13 @@ def painter(daemon: Daemon, lamp_pins: LampPins) -> Callable[[Status], Renderabl
     return picture
 
 
-def draw_table(daemon: Daemon, lamp_pins: LampPins) -> Live:
-    picture, board = painter(daemon, lamp_pins), daemon.status
-    return Live(
-        get_renderable=lambda: picture(json.loads(board.render(board.snapshot))), refresh_per_second=8
-    )
+def draw_table(daemon: Daemon, config: Config) -> Live:
+    draw, now = painter(daemon, config), daemon.status
+    return Live(get_renderable=lambda: draw(json.loads(now.render(now.snapshot))), refresh_per_second=8)
 
 
 @contextmanager
-def print_lines(stop: Callable[[], None]) -> Iterator[None]:
+def print_lines(inbox: Inbox) -> Iterator[None]:
     """The daemon's own account of play, on stdout."""
 
     class Lines(logging.Handler):
@@ -45,7 +44,7 @@ def print_lines(stop: Callable[[], None]) -> Iterator[None]:
             try:
                 print(record.getMessage(), flush=True)
             except BrokenPipeError:
-                stop()
+                inbox.close()
 
     logger, lines = logging.getLogger("controller.daemon"), Lines()
     logger.setLevel(logging.INFO)

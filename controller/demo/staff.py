@@ -2,13 +2,16 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from functools import partial
+from pathlib import Path
 
-from controller.cli.trying.likeness import house_of
 from controller.daemon.client import Declined, Unreachable, ask
 from controller.daemon.inbox import Inbox
 from controller.daemon.status import StatusBoard
+from controller.demo.likeness import house_of
+from controller.demo.stage import Stage
 from controller.game.coup import Betting
 from controller.game.inputs import Action, Button, Pressed
 from controller.game.play.stakes import locked
@@ -23,58 +26,51 @@ from drivers.simulated.shoe import SimulatedShoe
 PLAN = {2: Mistake.OVERDRAW, 4: Mistake.UNREADABLE}
 SUPERVISOR = "simulated supervisor"
 RATE = 0.06
-SUPERVISOR_SECONDS = 80  # of the table's own time
-PAYING_SECONDS = 15
+SUPERVISOR_SECONDS, PAYING_SECONDS, RULED_SECONDS = 80, 15, 30  # of the table's own time
 VISITOR_SECONDS = 60  # for a visitor who asked for the mistake to put it right
 
 
 class Staff:
-    def __init__(
-        self,
-        config: Config,
-        status: StatusBoard,
-        inbox: Inbox,
-        pty: Pty,
-        *,
-        reader: str,
-        seed: int,
-        pace: float,
-    ) -> None:
+    def __init__(self, stage: Stage, config: Config, status: StatusBoard, inbox: Inbox) -> None:
         self.dealt = self.mistakes = 0
-        self._socket, self._status, self._inbox, self._pace = config.control.socket, status, inbox, pace
         self.felt = ""  # what somebody at the table would see and the reader did not
+        self._stage, self._socket, self._status, self._inbox = stage, config.control.socket, status, inbox
         self._asked: list[Mistake] = []
         house = house_of(config)
-        self._closing = 3 + house.quiet_seconds * (house.close == "timer")  # seconds, at most
-        dealer = partial(Dealer, reader, seed, house=house, labels=reader == "text")
+        self._closing_seconds = 3 + (house.quiet_seconds if house.close == "timer" else 0)
+        dealer = partial(Dealer, stage.reader, stage.seed, house=house, labels=stage.reader == "text")
         plain = dealer()
         usual = [Mistake.OVERDRAW, Mistake.UNREADABLE, Mistake.RESULT_MISMATCH]
         usual += [] if plain.wire.referees else [Mistake.UNDERDRAW, Mistake.WRONG_SIDE]
-        self._dealer = dealer(
-            rate=RATE, mistakes=[each for each in usual if each in plain.can_make], plan=PLAN
-        )
-        self._shoe = SimulatedShoe(self._dealer, pty, pace, on_coup=self._after, press=self._press)
+        erring = dealer(rate=RATE, mistakes=[each for each in usual if each in plain.can_make], plan=PLAN)
+        self._pty = Pty(Path(config.reader.port))
+        self._shoe = SimulatedShoe(erring, self._pty, stage.pace, on_coup=self._after, press=self._press)
+        self.on_request: dict[str, Callable[[], None]] = {
+            mistake: partial(self._ask, mistake) for mistake in EVERYDAY if mistake in plain.can_make
+        }
+
+    def work(self, run_table: Callable[[], None]) -> None:
+        """They deal while the table runs. When one of the two stops, so does the other."""
+        with closing(self._pty), ThreadPoolExecutor(1) as thread:
+            dealing = thread.submit(self._deal)
+            dealing.add_done_callback(lambda _: self._inbox.close())
+            try:
+                run_table()
+            finally:
+                self._inbox.close()
+                self._shoe.stop()
+        dealing.result()
+
+    def _deal(self) -> None:
+        self._shoe.play(self._stage.coups)
+        self._wait(self._paced(PAYING_SECONDS))  # the last result stays up for a moment
 
     def _press(self, button: str) -> None:
         self._inbox.put_in_turn([(Pressed(Button(button)), b"")])
 
-    def mistakes_on_request(self) -> dict[str, Callable[[], None]]:
-        return {kind: partial(self._ask, kind) for kind in EVERYDAY if kind in self._dealer.can_make}
-
     def _ask(self, mistake: Mistake) -> None:
         self._asked.append(mistake)
         self._shoe.ask(mistake)
-
-    def play(self, coups: int | None) -> None:
-        try:
-            self._shoe.play(coups)
-            self._wait(lambda _: False, 2 if self._pace else 0)  # leave the last result up for a moment
-        finally:
-            self._inbox.close()
-
-    def stop(self) -> None:
-        self._inbox.close()
-        self._shoe.stop()
 
     def _after(self, truth: Truth) -> None:
         """The dealer deals no further while a coup waits for a ruling."""
@@ -84,13 +80,13 @@ class Staff:
         def closed(state: State) -> bool:
             return (state.coup.shoe, state.coup.number) > (truth.shoe, truth.coup)
 
-        self._wait(closed, self._closing)
+        self._wait(self._closing_seconds, closed)
         self.felt = f"the unread card is {truth.unread}." if truth.unread else ""
-        patience = SUPERVISOR_SECONDS / self._pace if self._pace else 0
+        patience = self._paced(SUPERVISOR_SECONDS)
         if truth.mistake in self._asked:
             self._asked.remove(truth.mistake)
             patience = VISITOR_SECONDS
-        self._wait(lambda state: not staff(state).holds, patience)
+        self._wait(patience, lambda state: not staff(state).holds)
         for hold in () if self._inbox.closed else staff(self._status.snapshot.state).holds:
             ruling: dict[str, object] = {"action": Action.VOID, "reason": "the cards cannot be established"}
             if truth.unread and Action.ENTER in hold.actions:
@@ -104,20 +100,22 @@ class Staff:
             ruling["table_clear"] = not self._status.snapshot.state.following
             with suppress(Declined, Unreachable):  # a visitor was quicker, or the demo is ending
                 ask(self._socket, named | ruling)
-                self._wait(closed, self._closing)  # a timer closes no coup while a card is unread
-                self._wait(lambda _: False, 3 if self._pace else 0)
+                self._wait(self._closing_seconds, closed)  # a timer closes no coup while a card is unread
+                self._wait(self._paced(RULED_SECONDS))
         self.felt = ""
-        self._take_bets()
+        self._take_bets(self._status.snapshot.state)
 
-    def _take_bets(self) -> None:
-        state = self._status.snapshot.state
+    def _take_bets(self, state: State) -> None:
         seconds = state.rules.betting_seconds
-        if self._pace and seconds and not (locked(state) or state.shoe_is_over):
-            self._wait(lambda _: False, PAYING_SECONDS / self._pace)
+        if self._stage.pace and seconds and not (locked(state) or state.shoe_is_over):
+            self._wait(self._paced(PAYING_SECONDS))
             self._press(Button.BETS_OPEN)
-            self._wait(lambda state: state.coup.betting is Betting.CLOSED, seconds + 1)
+            self._wait(seconds + 1, lambda state: state.coup.betting is Betting.CLOSED)
 
-    def _wait(self, done: Callable[[State], bool], seconds: float) -> None:
+    def _paced(self, seconds: float) -> float:
+        return seconds / self._stage.pace if self._stage.pace else 0
+
+    def _wait(self, seconds: float, done: Callable[[State], bool] = lambda _: False) -> None:
         deadline = time.monotonic() + seconds
         while not self._inbox.closed and (left := deadline - time.monotonic()) > 0:
             snapshot = self._status.snapshot

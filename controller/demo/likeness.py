@@ -3,10 +3,6 @@
 import json
 import re
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from controller.settings.config import Config
 from drivers.simulated.house import House
@@ -14,11 +10,6 @@ from drivers.simulated.punto_banco import Tableau
 from drivers.simulated.wires import READERS
 from drivers.simulated.wires.wire import Setup
 
-# Not the usual option: only a config that is asked for by name is played, never the installed table's.
-HouseOption = Annotated[
-    Path | None,
-    typer.Option("--config", "-c", metavar="FILE", help="Deal by this config's rules and procedures."),
-]
 READER_HELP = f"The simulated reader: {', '.join(READERS)}."
 
 

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass
 from functools import partial
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from gpiozero import Factory, InputDevice, OutputDevice
 
-from controller.cli.shared import panel_note
-from controller.daemon.ports import Put
-from controller.game.inputs import Pressed
+from controller.game.inputs import Heard, Pressed
 from controller.problem import Problem
 from controller.settings.config import Config
 from controller.settings.header import SPI_SELECTS
+from drivers.panel import note
 from drivers.panel.buttons import Buttons
 from drivers.panel.display import Display
 from drivers.panel.lamps import LampBank
@@ -27,8 +25,7 @@ class Chip(Protocol):
         """What a person would read on it."""
 
 
-@dataclass(frozen=True)
-class Panel:
+class Panel(NamedTuple):
     lamps: LampBank
     displays: Sequence[Display]
     factory: Factory
@@ -41,7 +38,7 @@ class Panel:
 
 
 @contextmanager
-def open_panel(config: Config, put: Put) -> Iterator[Panel]:
+def open_panel(config: Config, put: Callable[[Sequence[Heard]], None]) -> Iterator[Panel]:
     """On the way out the lamps go dark, and the displays say that the table has stopped."""
     with ExitStack() as stack:
         factory = _factory(config)
@@ -66,7 +63,7 @@ def open_panel(config: Config, put: Put) -> Iterator[Panel]:
             button: claim(f"buttons.{button}", InputDevice, gpio, pull_up=True)
             for button, gpio in config.buttons.fitted().items()
         }
-        panel_note.leave(_note(config))
+        note.leave(_note(config))
         chips: dict[str, Chip] = {}
         displays = [stack.enter_context(closing(each)) for each in _displays(config, factory, chips)]
         lamps = stack.enter_context(closing(LampBank(outputs)))
@@ -83,7 +80,8 @@ def show_not_running(sections: dict[str, Any]) -> None:
             display.close()
 
 
-def _note(config: Config) -> panel_note.Note:
+def _note(config: Config) -> dict[str, Any]:
+    """Each real lamp's pin and whether it is active-low, and the sections that `show_not_running` needs."""
     lamps = {} if config.gpio.backend == "mock" else config.lamps.fitted()
     return {
         "lamps": [(gpio, name in config.lamps.active_low) for name, gpio in lamps.items()],

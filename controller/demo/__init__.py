@@ -1,0 +1,1 @@
+"""A simulated table: its config, and the people who play at it."""
