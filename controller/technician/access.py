@@ -18,7 +18,7 @@ MODULES = {"ttySC": "sc16is7xx", "rfcomm": "rfcomm"}
 
 
 class Tie(NamedTuple):
-    """One device, and the lasting name that it gets."""
+    """A USB device, and the name that udev gives it each time it is plugged in."""
 
     name: str
     match: str  # in udev's words
@@ -59,7 +59,7 @@ def candidates(root: Path, name: str) -> list[Path]:
 
 
 def tie_for(root: Path, port: str) -> Tie | None:
-    """None leaves the tie as it is. So a reader that is unplugged during an upgrade keeps its name."""
+    """None means: leave the udev rule as it is. So a reader that is unplugged during an upgrade keeps its name."""
     name = SCANNER if names_keyboard(port) else SHOE
     if re.fullmatch(r"/dev/(serial|input)/by-(id|path)/.+", port):
         return Tie(name, _has_link(port))

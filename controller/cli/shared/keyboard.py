@@ -52,7 +52,7 @@ def on_a_terminal() -> bool:
 
 
 class Keyboard:
-    """What is refused stays on the line, so that the cards typed after it cannot take its place."""
+    """A word that the table refuses stays on the line. Otherwise the next card would take its place."""
 
     def __init__(self, socket: Path, by: str = "") -> None:
         self._socket, self._by = socket, by

@@ -47,18 +47,21 @@ def floor_demo(stage: Stage, folder: Path, tables: int) -> None:
 
         threads, stop = stack.enter_context(ThreadPoolExecutor(2 * tables)), Event()
         stack.callback(stop.set)
-        plays = []
+        plays, configs = [], []
         for number in range(tables):
             home = folder / f"B{number + 1:02}"
             home.mkdir()
             table: dict[str, object] = {"id": home.name, "name": ""}
             config, inbox = stage.set(home / "table.toml", table=table, floor={"broker": broker.url}), Inbox()
             stack.callback(inbox.close)
+            configs.append(config)
             plays.append(threads.submit(_play, stage._replace(seed=stage.seed + number), config, inbox))
             source = Source.of(config, config.journal.path, config.journal.path.parent)
             threads.submit(Uplink(source, config.floor, stop).run)
+        for play in plays:
+            play.result()
 
-        made = sum(play.result() for play in plays)
+        made = sum(map(_records, configs))
         deadline = time.monotonic() + ARRIVAL_SECONDS
         while (stored := _stored(pit.pit.store)) < made and time.monotonic() < deadline:
             time.sleep(0.1)
@@ -67,10 +70,12 @@ def floor_demo(stage: Stage, folder: Path, tables: int) -> None:
             raise typer.Exit(1)
 
 
-def _play(stage: Stage, config: Config, inbox: Inbox) -> int:
-    """Gives the number of records that the table made."""
+def _play(stage: Stage, config: Config, inbox: Inbox) -> None:
     with assemble(config, inbox) as daemon:
         Staff(stage, config, daemon.status, inbox).work(daemon.run)
+
+
+def _records(config: Config) -> int:
     outbox, count = Outbox.at(config.journal.path, config.table.id, 0), 0
     while outbox.behind:
         count += len(outbox.read())
