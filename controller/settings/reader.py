@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from controller.problem import Problem
-from controller.settings.codes import meaning_of, read_codes
+from controller.settings.codes import entries, meaning_of, read_codes
 from controller.settings.section import AnyCase, ConfigPath, Section, beside_config
 
 URL_SCHEMES = ("socket", "rfc2217", "hwgrep", "spy", "loop", "alt", "cp2110")
@@ -93,7 +93,7 @@ class Reader(Section):
         if self.codes_file is None or self.by_hand:
             return
         try:
-            wrong = "" if read_codes(self.codes_file) else "holds no code"
+            wrong = "" if any(entries(self.codes_file)) else "holds no code"
         except OSError as error:
             wrong = f"cannot be read: {error.strerror}"
         if wrong:
@@ -125,12 +125,6 @@ class Reader(Section):
             raise ValueError(f"has a URL scheme that pyserial lacks, {scheme!r}. Use socket:// or rfc2217://")
         return port if is_url else str(beside_config(port, info))
 
-    @field_validator("codes_file")
-    @classmethod
-    def _codes_file(cls, path: Path | None) -> Path | None:
-        _codes_in(path)
-        return path
-
     @field_validator("codes")
     @classmethod
     def _codes(cls, codes: dict[str, str], info: ValidationInfo) -> dict[str, str]:
@@ -157,3 +151,5 @@ def _codes_in(path: Path | None) -> dict[str, str]:
         return read_codes(path) if path else {}
     except OSError:  # for `require_codes_file` to report
         return {}
+    except Problem as problem:
+        raise Problem(f"reader.codes_file {problem}") from None

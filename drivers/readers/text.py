@@ -5,21 +5,15 @@ import unicodedata
 from collections import Counter
 from functools import lru_cache
 
-from controller.game.cards import CALLS, Side, parse_card
-from controller.game.inputs import Burn, CardRead, Clear, Cut, End, Heard, NewShoe, Reading
+from controller.game.cards import Side, parse_card
+from controller.game.inputs import Burn, CardRead, Heard, Reading
+from controller.settings.codes import SIGNALS
 from controller.settings.reader import Reader
 from drivers.readers.line import DOCTOR, line_fault
 from drivers.readers.lines import KEPT_NOISE, LONGEST_LINE, NOISE, Lines
 
 STRANGE_LINES = 3  # so many in a row are no longer unread cards, but a reader that is set up wrongly
 
-WORDS: dict[str, Reading] = {
-    "END": End(),
-    **{f"END:{letter}": End(winner) for letter, winner in CALLS.items()},
-    "SHOE": NewShoe(),
-    "CUT": Cut(),
-    "CLEAR": Clear(),
-}
 PLACES = {
     f"{letter}{number or ''}": (side, number)
     for letter, side in (("P", Side.PLAYER), ("B", Side.BANKER))
@@ -145,8 +139,8 @@ class Text:
             label, rest = "", word.upper()
         code = self._code(rest)
         face = self._codes[code] if code else rest
-        if face in WORDS:
-            return None if label else WORDS[face]
+        if face in SIGNALS:
+            return None if label else SIGNALS[face]
         card = parse_card(face)
         if card is None and face != "?":
             return None

@@ -98,7 +98,7 @@ class Lesson:
 def _learned_anywhere(path: Path | None) -> dict[str, str]:
     try:
         return read_codes(path) if path else {}
-    except (OSError, ValueError):
+    except (OSError, Problem):
         return {}
 
 
@@ -108,8 +108,6 @@ def _learned(path: Path) -> dict[str, str]:
         codes = read_codes(path)
     except FileNotFoundError:
         return {}
-    except ValueError as error:
-        raise Problem(f"{error}.") from None
     lines = list(filter(str.strip, path.read_text("utf-8-sig", errors="replace").splitlines()))
     if lines and (re.findall(r"\w+", lines[0].lower()) != HEADER or len(lines) > len(codes) + 1):
         raise Problem(f"{path} is not as `learn` writes it, and has been left as it is. Name a new FILE.")

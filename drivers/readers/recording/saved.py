@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO
 
 from controller.problem import Problem
@@ -13,38 +14,41 @@ AS_SAVED = "surrogateescape"  # a byte that is no UTF-8 survives in a str
 
 
 class Saved:
-    """It can be read any number of times, one reading at a time, in constant memory."""
+    """It can be read any number of times, one reading at a time, in constant memory.
+
+    Its kind is told from its start: `head` has those bytes, and `top` has those lines.
+    """
 
     def __init__(self, name: str, file: IO[bytes]) -> None:
         self.name, self._file = name, file
         self.head = next(self.chunks(), b"")
-        self._encoding = encoding_of(self.head)
+        with self._as_text() as text:
+            start = text.read(CHUNK)
+            if start[-100:].isascii():  # or else it may be raw bytes, which have no end of a line
+                start += text.readline(LONGEST_SAVED_LINE)
+        self.top = start.split("\n")
 
     def chunks(self) -> Iterator[bytes]:
         self._file.seek(0)
         return iter(lambda: self._file.read(CHUNK), b"")
 
-    def lines(self, strict: bool = True) -> Iterator[tuple[int, str]]:
-        """Numbered from 1. An overlong line is refused, or if not `strict` ends them."""
-        self._file.seek(0)
-        errors = AS_SAVED if self._encoding.startswith("utf-8") else "replace"
-        file = io.TextIOWrapper(self._file, self._encoding, errors)
-        try:
-            for number, line in enumerate(iter(lambda: file.readline(CHUNK), ""), 1):
-                if not line.endswith("\n"):
-                    if not (strict or line.isascii()):  # raw bytes: a look at them need not hold them all
-                        yield number, line
-                        return
-                    line += file.readline(LONGEST_SAVED_LINE + 1 - len(line))
-                if len(line) <= LONGEST_SAVED_LINE:
-                    yield number, line
-                elif strict:
+    def lines(self) -> Iterator[str]:
+        with self._as_text() as text:
+            for number, line in enumerate(iter(lambda: text.readline(LONGEST_SAVED_LINE + 1), ""), 1):
+                if len(line) > LONGEST_SAVED_LINE:
                     raise self.too_long(number, LONGEST_SAVED_LINE)
-                else:
-                    return
+                yield line
+
+    @contextmanager
+    def _as_text(self) -> Iterator[IO[str]]:
+        encoding = encoding_of(self.head)
+        self._file.seek(0)
+        text = io.TextIOWrapper(self._file, encoding, AS_SAVED if "utf-8" in encoding else "replace")
+        try:
+            yield text
         finally:
             if not self._file.closed:
-                file.detach()
+                text.detach()
 
     def problem(self, line: int, words: str) -> Problem:
         return Problem(f"{self.name}, line {line}: {words}")

@@ -103,7 +103,7 @@ class Log:
         self._days, self._latest = 0, 0.0
         self.has_sent = False  # some line went to the reader, not from it
 
-    def pieces(self, lines: Iterable[tuple[int, str]]) -> Iterator[Piece]:
+    def pieces(self, lines: Iterable[str]) -> Iterator[Piece]:
         headed = broken = under_sent = False
         for number, line in _tidied(lines):
             text, sent = line.strip(BLANK), under_sent
@@ -116,11 +116,11 @@ class Log:
                 broken |= bool(_BREAK.search(text))
             elif sent:
                 self.has_sent = True
-            elif literal := _BYTES_LITERAL.fullmatch(text):
-                yield Piece(number, literal[2], self._now, True, broken, literal[2])
-                headed = broken = False
             else:
-                yield Piece(number, text, self._now, headed, broken, _spaced(line, text) if head else line)
+                spaced = _spaced(line, text) if head else line
+                if literal := _BYTES_LITERAL.fullmatch(text):  # as Python prints each read
+                    text, spaced, headed = literal[2], literal[2], True
+                yield Piece(number, text, self._now, headed, broken, spaced)
                 headed = broken = False
 
     def _known(self, text: str) -> bool:
@@ -157,11 +157,12 @@ class Log:
         return seconds + DAY * self._days
 
 
-def _tidied(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    for number, line in lines:
+def _tidied(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(lines, 1):
         line = (_COLOUR.sub("", line) if "\x1b" in line else line).rstrip("\r\n\x1a").lstrip("\ufeff")
         if "length=" in line and (socat := _SOCAT.search(line)):  # its heading follows on from the data
-            yield from ((number, line[: socat.start()]), (number, _socat_time(socat[1])))
+            yield number, line[: socat.start()]
+            yield number, re.sub(r"\.000(?=\d{6}$)", ".", socat[1])  # 1.7.4 pads microseconds to nine digits
         else:
             yield number, line
 
@@ -171,11 +172,6 @@ def _spaced(line: str, text: str) -> str:
     before, _, after = line.rpartition(text)
     spaces = len(before) - len(before.rstrip(" "))
     return " " * (spaces - (not before.rstrip(" ").endswith(("◆", "\udcf4")))) + text + after
-
-
-def _socat_time(stamp: str) -> str:
-    """Release 1.7.4 pads its microseconds to nine digits."""
-    return re.sub(r"\.000(?=\d{6}$)", ".", stamp)
 
 
 def _from_a_reader(text: str) -> bool:

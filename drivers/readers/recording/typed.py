@@ -3,25 +3,25 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from controller.game.cards import parse_card
 from controller.game.inputs import CardRead, End, Heard, Reading
+from controller.problem import Problem
 from controller.settings.reader import Reader
 from drivers.readers.lines import LONGEST_LINE
+from drivers.readers.recording.saved import Saved, quoted
 from drivers.readers.recording.terminal import Piece, is_prose, unescaped
 from drivers.readers.text import Text
 
 LONGEST_SPLIT_MESSAGE = 256
-
-
-class Unread(Exception):
-    """A line has a word with no meaning, or if `word` is None is too long."""
-
-    def __init__(self, piece: Piece, word: str | None, may_be_header: bool = False) -> None:
-        self.piece, self.word, self.may_be_header = piece, word, may_be_header
+NO_HEADER = (
+    "If this is a sheet, its header must name both hands, as player and banker or as P1 to B3. "
+    "If it is cards in the order dealt, start a title with #."
+)
 
 
 class Typed:
-    def __init__(self, reader: Reader) -> None:
-        self._reader, self._text = reader, Text(reader)
+    def __init__(self, saved: Saved, reader: Reader) -> None:
+        self._saved, self._reader, self._text = saved, reader, Text(reader)
         self._suffix = reader.suffix.strip("\r\n")
 
     def lines(self, pieces: Iterable[Piece]) -> Iterator[tuple[Piece, list[Heard] | None]]:
@@ -33,7 +33,7 @@ class Typed:
             if heard and footer:
                 raise self._unread(footer)
             if heard and title and not begun and _may_be_a_row(heard):
-                raise Unread(title, self._unread(title).word, may_be_header=True)
+                raise self._unread(title, NO_HEADER)
             if heard is None:
                 title, footer = piece, footer or (piece if begun else None)
             begun |= bool(heard)
@@ -65,7 +65,7 @@ class Typed:
         if len(text) > LONGEST_LINE:
             text = unescaped(text).decode(errors="replace")
             if max(map(len, self._parts(text))) > LONGEST_LINE:
-                raise Unread(piece, None)
+                raise self._saved.too_long(piece.line, LONGEST_LINE)
         words = self._words(text)
         heard: list[Heard] = [(reading, word.encode(errors="replace")) for word, reading in words if reading]
         return heard if len(heard) == len(words) else None
@@ -83,8 +83,23 @@ class Typed:
         text = text.replace(self._suffix, "\n") if self._suffix else text
         return text.replace("\0", "").replace("\r", "\n").split("\n")
 
-    def _unread(self, piece: Piece) -> Unread:
-        return Unread(piece, next(word for word, reading in self._words(piece.text) if reading is None))
+    def _unread(self, piece: Piece, fix: str = "") -> Problem:
+        word = next(word for word, reading in self._words(piece.text) if reading is None)
+        fix = fix or _fix_for(word, piece.text[:LONGEST_LINE])
+        return self._saved.problem(piece.line, f"{quoted(word)} is not a card or a known word. {fix}")
+
+
+def _fix_for(word: str, line: str) -> str:
+    if re.fullmatch(r"(?:(?:10|\w)\w){2,}|.*END", word) and parse_card(word.replace("10", "T")[:2]):
+        return "Its cards run together, as from a reader with no line end. Put a space between them."
+    if re.search(r"(?i)\b(player|banker|[pb][123])\b(?!:)", line):
+        return NO_HEADER
+    if re.search(r"[\x02\x03]|\d{3}|UID|^[0-9A-Fa-f:-]{2,}$", word) or "UID" in line:
+        return "If it is a reader's own code, give --config, with that reader's codes, prefix and suffix."
+    return (
+        "Write a card as AS or 10h, an unread one as ?, and a comment after #. "
+        "A line that the reader itself adds belongs in reader.ignore."
+    )
 
 
 def _may_be_a_row(heard: list[Heard]) -> bool:

@@ -103,4 +103,4 @@ def test_stdin_and_a_missing_file():
 
 def test_a_look_at_raw_bytes_does_not_read_them_as_one_long_line():
     saved = Saved("shoe.bin", io.BytesIO(b"\x051D\x81\x80\x0377" * 100_000))
-    assert [len(line) for _, line in saved.lines(strict=False)] == [CHUNK]
+    assert [len(line) for line in saved.top] == [CHUNK]

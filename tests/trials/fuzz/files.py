@@ -29,8 +29,7 @@ def check_codes(data):
     path = on_disk(data)
     try:
         codes = read_codes(path)
-    except ValueError as refusal:
-        assert type(refusal) is ValueError
+    except Problem as refusal:
         return names_its_file(refusal, path)
     assert all(code and (meaning in DECK or meaning in WORDS) for code, meaning in codes.items())
     return codes

@@ -4,6 +4,7 @@ import io
 from functools import lru_cache
 
 from controller.problem import Problem
+from controller.settings import sheets
 from controller.settings.reader import Reader
 from drivers.readers.codec import BUILT_IN
 from drivers.readers.recording import Recording, dump, sheet, typed
@@ -59,9 +60,9 @@ class ReadOnce(Recording):
 
     _kept = None
 
-    def _pieces(self, strict=True):
+    def _pieces(self):
         if self._kept is None:
-            self._kept = list(super()._pieces(strict))
+            self._kept = list(super()._pieces())
         return iter(self._kept)
 
 
@@ -72,9 +73,8 @@ def remember(module, *names):
 
 
 def prepare_sheets():
-    remember(sheet, "_tidy", "_plain", "_cards", "_in_words")
-    columns = lru_cache(2**16)(sheet._columns)
-    sheet._columns = lambda heads: columns(tuple(heads))
+    remember(sheet, "plain", "_cards", "_in_words")
+    remember(sheets, "_tidy", "plain")
 
 
 def prepare_recordings():

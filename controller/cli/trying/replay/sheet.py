@@ -14,7 +14,7 @@ from controller.game.play.state import State
 from controller.game.rules import Close, Rules
 from controller.game.step import step
 from controller.journal.records import CoupRecord, HeldRecord, MisdealRecord, Record
-from drivers.readers.recording.sheet import Hand, Row
+from drivers.readers.recording.sheet import Coup, Hand
 from drivers.readers.recording.shoes import Shoe
 
 WON = {Winner.PLAYER: "a Player win", Winner.BANKER: "a Banker win", Winner.TIE: "a tie"}
@@ -43,7 +43,7 @@ def judged(shoes: list[Shoe], rules: Rules) -> Iterator[Record]:
         tables[shoe.table] = state
 
 
-def _played(state: State, row: Row, out: Counter[str | None]) -> tuple[State, list[Record]]:
+def _played(state: State, row: Coup, out: Counter[str | None]) -> tuple[State, list[Record]]:
     referee, records = Referee(state), list[Record]()
     for happened in _dealt(row, out):
         for record in referee.hear(happened):
@@ -65,7 +65,7 @@ def _row_by_row(rules: Rules) -> Rules:
     )
 
 
-def _dealt(row: Row, out: Counter[str | None]) -> Iterator[inp.Input]:
+def _dealt(row: Coup, out: Counter[str | None]) -> Iterator[inp.Input]:
     hands = ((Side.PLAYER, _with_suits(row.player, out)), (Side.BANKER, _with_suits(row.banker, out)))
     yield from (inp.CardRead(hand[at], side) for at in (0, 1) for side, hand in hands)
     yield from (inp.CardRead(card, side) for side, hand in hands for card in hand[2:])
@@ -83,7 +83,7 @@ def _with_suits(hand: Hand, out: Counter[str | None]) -> list[Card | None]:
     return cards
 
 
-def _contradiction(coup: CoupRecord, row: Row) -> str:
+def _contradiction(coup: CoupRecord, row: Coup) -> str:
     if row.winner not in (None, coup["winner"]):
         return f"The sheet gives {WON[row.winner]}, but the cards give {WON[coup['winner']]}."
     for side, cards, stated in (
@@ -96,7 +96,7 @@ def _contradiction(coup: CoupRecord, row: Row) -> str:
     return ""
 
 
-def _checked(coup: CoupRecord, row: Row) -> list[Record]:
+def _checked(coup: CoupRecord, row: Coup) -> list[Record]:
     if not (wrong := _contradiction(coup, row)):
         return [coup]
     hands = ", ".join(
@@ -134,7 +134,7 @@ def _checked(coup: CoupRecord, row: Row) -> list[Record]:
     ]
 
 
-def _as_in_the_sheet(record: Record, shoe: Shoe, row: Row, rules: Rules) -> None:
+def _as_in_the_sheet(record: Record, shoe: Shoe, row: Coup, rules: Rules) -> None:
     """With the sheet's own numbers, and with nothing that rests on a borrowed suit."""
     record["shoe"], record["coup"] = shoe.number, row.coup or 0
     record["round"] = round_id(shoe.table or "replay", shoe.number, row.coup or 0)
