@@ -1,4 +1,4 @@
-"""Changes keys in a config, and keeps its comments and its order."""
+"""Writes a config, or changes keys in one and keeps its comments and its order."""
 
 import json
 import re
@@ -11,8 +11,24 @@ from controller.settings.load import load
 from controller.settings.text import read_text
 
 
+def as_toml(sections: Mapping[str, Mapping[str, object]]) -> str:
+    return "".join(f"[{name}]\n{as_lines(values)}" for name, values in sections.items())
+
+
 def as_lines(values: Mapping[str, object]) -> str:
-    return "".join(f"{key} = {json.dumps(value)}\n" for key, value in values.items())
+    return "".join(f"{_pair(key, value)}\n" for key, value in values.items())
+
+
+def _pair(key: str, value: object) -> str:
+    return f"{key if re.fullmatch('[a-z_]+', key) else _value(key)} = {_value(value)}"
+
+
+def _value(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "{ " + ", ".join(_pair(*item) for item in value.items()) + " }"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_value, value)) + "]"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def set_keys(path: Path, section: str, values: Mapping[str, object]) -> bool:

@@ -1,7 +1,9 @@
-"""Where the simulated shoe's bytes go: a new pty, a serial port, or a file."""
+"""Where the simulated shoe's bytes go: a new pty, a serial port, or a file.
+
+Each kind of cable has the same methods, which `Pty` describes.
+"""
 
 import fcntl
-import io
 import os
 import select
 import struct
@@ -11,7 +13,7 @@ import tty
 from contextlib import suppress
 from pathlib import Path
 from threading import Event, RLock
-from typing import BinaryIO, Protocol
+from typing import BinaryIO
 
 import serial
 
@@ -21,22 +23,6 @@ LOOK_EVERY = 0.02  # seconds
 OPENING = 1.0  # seconds allowed to a listener that does not discard its input on opening, such as cat
 KEPT = 4096  # bytes from the listener, until they are read
 DRAINING = 30.0  # seconds allowed to a listener to take the last bytes
-
-
-class Cable(Protocol):
-    def listening(self) -> bool:
-        """False if bytes written now are known to be lost."""
-
-    def write(self, data: bytes) -> int:
-        """How many of the bytes there was room for."""
-
-    def read(self) -> bytes:
-        """What the listener has sent, without waiting."""
-
-    def drain(self, stop: Event) -> None:
-        """Wait until what was written has been taken."""
-
-    def close(self) -> None: ...
 
 
 class Pty:
@@ -74,14 +60,12 @@ class Pty:
             os.set_blocking(self._master, False)
             # Packet mode tells us when the listener discards its input, as pyserial does on opening.
             fcntl.ioctl(self._master, termios.TIOCPKT, struct.pack("i", 1))
-            if self._link:
-                try:
+            try:
+                if self._link:
                     self._link.symlink_to(self._device)
-                except OSError as error:
-                    self.unplug()
-                    raise Problem(
-                        f"{self._link}: {error.strerror}. Choose another place for the link."
-                    ) from None
+            except OSError as error:
+                self.unplug()
+                raise Problem(f"{self._link}: {error.strerror}. Choose another place for it.") from None
 
     def unplug(self) -> None:
         with self._lock:
@@ -97,6 +81,7 @@ class Pty:
         self.unplug()
 
     def listening(self) -> bool:
+        """False if bytes written now are known to be lost."""
         with self._lock:
             if self._master is None:
                 return False
@@ -116,19 +101,21 @@ class Pty:
             return time.monotonic() >= self._ready_at
 
     def write(self, data: bytes) -> int:
+        """How many of the bytes there was room for."""
         with self._lock, suppress(OSError):
             if self._master is not None:
                 return os.write(self._master, data)
         return 0
 
     def read(self) -> bytes:
+        """What the listener has sent, without waiting."""
         with self._lock:
             self.listening()
             heard, self._heard = self._heard, b""
             return heard
 
     def drain(self, stop: Event) -> None:
-        """Closing a pty throws away whatever has not been read."""
+        """Waits until the listener has taken every byte. Closing a pty throws away what is left."""
         deadline, quiet = time.monotonic() + DRAINING, 0
         while quiet < 3 and time.monotonic() < deadline and self.listening() and not stop.wait(LOOK_EVERY):
             quiet = 0 if self._unread() else quiet + 1
@@ -150,49 +137,6 @@ def _events(descriptor: int) -> int:
     return sum(events for _, events in poll.poll(0))
 
 
-class Port:
-    """A serial device or a pyserial URL. Whether anybody is at its far end cannot be told."""
-
-    def __init__(self, port: str, baud: int = 4800) -> None:
-        self.path = port
-        try:
-            self._serial = serial.serial_for_url(port, baud, timeout=0)
-        except (OSError, ValueError, TypeError, termios.error) as error:
-            reason = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
-            raise Problem(f"Cannot open {port}: {reason}. Check the name and its permissions.") from None
-
-    def listening(self) -> bool:
-        return True
-
-    def write(self, data: bytes) -> int:
-        try:
-            try:
-                # pyserial's own write cannot say how much went before the line filled up.
-                return os.write(self._serial.fileno(), data)
-            except io.UnsupportedOperation:
-                return self._serial.write(data) or 0
-        except BlockingIOError:
-            return 0
-        except OSError as error:
-            raise self._gone(error) from None
-
-    def read(self) -> bytes:
-        try:
-            return bytes(self._serial.read(KEPT))
-        except OSError as error:
-            raise self._gone(error) from None
-
-    def _gone(self, error: OSError) -> Problem:
-        return Problem(f"{self.path} has gone: {error}. Reconnect it and start again.")
-
-    def drain(self, stop: Event) -> None:
-        with suppress(OSError, termios.error):
-            self._serial.flush()
-
-    def close(self) -> None:
-        self._serial.close()
-
-
 class Tape:
     """A file, for `replay`."""
 
@@ -203,9 +147,9 @@ class Tape:
         return True
 
     def write(self, data: bytes) -> int:
-        written = self._file.write(data)
+        self._file.write(data)
         self._file.flush()
-        return written
+        return len(data)
 
     def read(self) -> bytes:
         return b""
@@ -215,3 +159,41 @@ class Tape:
 
     def close(self) -> None:
         self._file.close()
+
+
+class Port:
+    """A serial device or a pyserial URL. It cannot tell whether anybody listens."""
+
+    def __init__(self, port: str, baud: int = 4800) -> None:
+        try:
+            self._serial = serial.serial_for_url(port, baud, timeout=0)
+        except (OSError, ValueError, TypeError, termios.error) as error:
+            reason = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
+            raise Problem(f"Cannot open {port}: {reason}. Check the name and its permissions.") from None
+        self._gone = Problem(f"{port} has gone. Reconnect it and start again.")
+
+    def listening(self) -> bool:
+        return True
+
+    def write(self, data: bytes) -> int:
+        try:
+            self._serial.write(data)
+        except OSError:
+            raise self._gone from None
+        return len(data)
+
+    def read(self) -> bytes:
+        try:
+            return bytes(self._serial.read(KEPT))
+        except OSError:
+            raise self._gone from None
+
+    def drain(self, stop: Event) -> None:
+        with suppress(OSError, termios.error):
+            self._serial.flush()
+
+    def close(self) -> None:
+        self._serial.close()
+
+
+Cable = Pty | Tape | Port

@@ -6,7 +6,7 @@ import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from controller.cli.trying.likeness import as_toml
+from controller.settings.editing import as_toml
 from controller.technician.service import shipped
 from drivers.simulated.dealer import Dealer
 from drivers.simulated.wires import READERS

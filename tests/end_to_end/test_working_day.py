@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from controller.cli.trying.likeness import as_toml
+from controller.settings.editing import as_toml
 from drivers.simulated.deal import Mistake
 from drivers.simulated.dealer import Dealer
 from drivers.simulated.house import USUAL

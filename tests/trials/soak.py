@@ -10,7 +10,6 @@ from itertools import cycle, product
 from multiprocessing import Pool
 from tempfile import TemporaryDirectory
 
-from controller.cli.trying.likeness import house_of
 from controller.game import events as ev
 from controller.game import inputs as inp
 from controller.game.coup import Status
@@ -21,6 +20,7 @@ from controller.settings.config import Config
 from drivers.simulated import wires
 from drivers.simulated.deal import Ending, Mistake
 from drivers.simulated.dealer import EVERYDAY, Dealer
+from drivers.simulated.likeness import house_of
 from tests.rigs.journal import Journalled
 from tests.rigs.wired import Wired, config_for
 

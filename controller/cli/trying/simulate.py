@@ -1,33 +1,28 @@
 """`shoectl simulate`: a shoe and its dealer, for a table that has neither."""
 
-import csv
-import io
 import json
 import math
 import os
 import random
 import signal
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Annotated
 
-import typer
 from typer import Option
 
-from controller.cli.trying.likeness import READER_HELP, HouseOption, as_toml, house_of, reader_of, setup_of
-from controller.daemon.client import Declined, Unreachable, ask
+from controller.cli.trying.options import READER_HELP, HouseOption
 from controller.problem import Problem
 from controller.reports.lines import counted, winner_words
-from controller.settings.config import Config
 from controller.settings.load import load
+from controller.technician.simulate import advice, buttons_of, refuse_what_is_lost, write_codes
 from drivers.simulated.cable import Cable, Port, Pty, Tape
 from drivers.simulated.deal import Mistake, Truth
 from drivers.simulated.dealer import Dealer
-from drivers.simulated.house import USUAL
+from drivers.simulated.likeness import house_of, reader_of, setup_of
 from drivers.simulated.shoe import SimulatedShoe
-from drivers.simulated.wires.wire import Wire
 
 RECORDED_COUPS = 80  # about a shoe
 SLOWEST_PACE = 0.01
@@ -39,25 +34,24 @@ def command(
     ] = None,
     config: HouseOption = None,
     labels: Annotated[bool, Option("--labels", help="Have a text reader send P: and B: with cards.")] = False,
-    decks: Annotated[int | None, Option(min=1, max=8, help="Without it: the config's, or 6.")] = None,
+    decks: Annotated[int | None, Option(min=1, max=8, help="By default the config's, or 6.")] = None,
     seed: Annotated[
         int | None,
         Option(min=0, help="Deal the same cards as before. A table that saw them raises `unshuffled`."),
     ] = None,
     coups: Annotated[
         int | None,
-        Option(min=1, help=f"Stop after this many. Without it: never, or {RECORDED_COUPS} to a file."),
+        Option(min=1, help=f"Stop after this many. By default never, or {RECORDED_COUPS} to a file."),
     ] = None,
     pace: Annotated[
-        float | None,
-        Option(help="1 is a coup a minute, 10 is ten, 0 is flat out. Without it: 1, or 0 to a file."),
+        float | None, Option(help="Coups a minute. 0 is as fast as possible. By default 1, or 0 to a file.")
     ] = None,
     mistake: Annotated[
         list[str] | None,
         Option(
             metavar="KIND[@N]",
-            help="A mistake for the Nth coup dealt, or the first after it that allows it; without @N, one "
-            f"for --mistake-rate to choose from. May be repeated. Kinds: {', '.join(Mistake)}.",
+            help="Make this mistake in coup N, or as soon after as possible. With no @N, --mistake-rate "
+            f"says how often. You may give several. Kinds: {', '.join(Mistake)}.",
         ),
     ] = None,
     mistake_rate: Annotated[float, Option(help="The share of coups with a mistake, 0 to 1.")] = 0.0,
@@ -69,7 +63,7 @@ def command(
     ] = None,
     baud: Annotated[
         int | None,
-        Option(min=50, max=4_000_000, help="The speed of --port. Without it: the config's, or 4800."),
+        Option(min=50, max=4_000_000, help="The speed of --port. By default the config's, or 4800."),
     ] = None,
     output: Annotated[
         Path | None, Option(metavar="FILE", help="Write the bytes here, for `replay`; - is stdout.")
@@ -88,60 +82,45 @@ def command(
     if pace is None:
         pace = 0.0 if output else 1.0
     if pace and not SLOWEST_PACE <= pace < math.inf:
-        raise Problem(
-            f"--pace cannot be {pace:g}. Give 0 for flat out, or {SLOWEST_PACE} or more; 1 is real time."
-        )
-    seed = random.randrange(1_000_000_000) if seed is None else seed
+        raise Problem(f"--pace cannot be {pace:g}. Give {SLOWEST_PACE} or more, or 0 for full speed.")
     plan, at_random = _parse(mistake or [])
-    table = load(config) if config else None
-    protocol = protocol.lower() if protocol else reader_of(table) if table else "angel-eye"
+    if at_random and not mistake_rate:
+        raise Problem(f"--mistake does not say when. Add a coup ({at_random[0]}@3) or --mistake-rate.")
+    if coups and max(plan, default=0) > coups:
+        raise Problem(f"A mistake is asked for on coup {max(plan)} of {coups}. Raise --coups.")
+    if output and not coups:
+        coups = max([RECORDED_COUPS, *plan])
+    seed = random.randrange(1_000_000_000) if seed is None else seed
+
+    table = load(config)
+    protocol = protocol.lower() if protocol else reader_of(table)
     dealer = Dealer(
         protocol,
         seed,
         decks,
-        house=house_of(table) if table else USUAL,
+        house=house_of(table),
         labels=labels,
-        setup=setup_of(table) if table else {},
+        setup=setup_of(table),
         rate=mistake_rate,
         mistakes=at_random,
         plan=plan,
     )
-    wire, press = dealer.wire, _buttons(table, link)
-    coups = coups or (max(RECORDED_COUPS, *plan, 0) if output else None)
-
-    asked = {*plan.values(), *at_random}
-    if at_random and not mistake_rate:
-        raise Problem(
-            f"--mistake {at_random[0]} does not say when. Add a coup ({at_random[0]}@3) or --mistake-rate."
-        )
-    if coups and max(plan, default=0) > coups:
-        raise Problem(f"A mistake is asked for on coup {max(plan)} of {coups}. Raise --coups.")
-    if Mistake.PAST_CUT in asked and "cut_card" in wire.buttons and not press:
-        raise Problem(
-            f"The {protocol} reader does not report the cut card, so past_cut would not show. Use --protocol text."
-        )
-    if output and wire.timed:
-        raise Problem(f"The {protocol} reader is read by its timing, which a file loses. Leave out --output.")
-    if Mistake.STALLED in asked and (output or not 0 < pace <= 1):
-        raise Problem(
-            "Only a live table at real time can see that a coup has stalled. Use --pace 1, without --output."
-        )
-
+    wire, press = dealer.wire, buttons_of(table, link) if config else None
+    refuse_what_is_lost(wire, {*plan.values(), *at_random}, pace, live=not output, pressing=bool(press))
     if codes:
-        _write_codes(codes, wire.setup.codes)
+        write_codes(codes, wire)
 
-    baud = baud or (table and table.reader.baud) or 4800
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        cable = stack.enter_context(closing(_connect(link, port, baud, output)))
-        record: TextIO | None = stack.enter_context(truth.open("w", buffering=1)) if truth else None
+        cable = stack.enter_context(closing(_connect(link, port, baud or table.reader.baud, output)))
+        record = stack.enter_context(truth.open("w", buffering=1)) if truth else None
         _say(f"Seed {seed}, {counted(wire.house.decks, 'deck')}, protocol {protocol}.")
         if isinstance(cable, Pty):
             print(cable.path, flush=True)
             _say(f'Set reader.port = "{cable.path}" and start `shoectl run`. Dealing begins when it listens.')
-        for advice in _advice(wire, table, codes, live=not output, pressing=press is not None):
-            _say(advice)
+        for words in advice(wire, table, codes, live=not output, pressing=bool(press)):
+            _say(words)
 
         def tell(dealt: Truth) -> None:
             if record:
@@ -149,7 +128,11 @@ def command(
             if pace:
                 _say(_in_words(dealt))
 
-        SimulatedShoe(dealer, cable, pace, on_coup=tell, press=press or _announce(pace)).play(coups)
+        def ask_to_press(button: str) -> None:
+            if pace:
+                _say(f"Now: shoectl press {button.replace('_', '-')}")
+
+        SimulatedShoe(dealer, cable, pace, on_coup=tell, press=press or ask_to_press).play(coups)
         if unmade := [kind for kind in dict.fromkeys(dealer.waiting) if kind in plan.values()]:
             _say(f"No coup allowed {', '.join(unmade)} before the end. Raise --coups.")
 
@@ -160,58 +143,6 @@ def _apart(files: Mapping[str, Path | None]) -> None:
         # Path.resolve would raise on a loop of links. Opening the file reports that.
         if path and (other := first.setdefault(os.path.realpath(path), option)) != option:
             raise Problem(f"{option} and {other} both name {path}. Give each its own file.")
-
-
-def _buttons(table: Config | None, link: Path | None) -> Callable[[str], None] | None:
-    """The dealer presses a table's buttons only if this is the shoe that it listens to."""
-    if not (table and link and os.path.normpath(link.absolute()) == os.path.normpath(table.reader.port)):
-        return None
-
-    def press(button: str) -> None:
-        with suppress(Unreachable, Declined):  # like its cards, a press is lost on a table that is down
-            ask(table.control.socket, {"command": "press", "button": button.replace("_", "-")})
-
-    return press
-
-
-def _announce(pace: float) -> Callable[[str], None]:
-    return lambda button: _say(f"Now: shoectl press {button.replace('_', '-')}") if pace else None
-
-
-def _advice(
-    wire: Wire, table: Config | None, codes: Path | None, *, live: bool, pressing: bool
-) -> Iterator[str]:
-    """What the table's config lacks, to read this shoe."""
-    table = table or load(None)
-    wanted: dict[str, dict[str, object]] = {
-        "reader": wire.settings,
-        "rules": {"burn_marked": wire.house.burn_marked},
-        "coup": {"close": wire.house.close} if table.coup.close else {},
-    }
-    lacking = {
-        name: {key: value for key, value in section.items() if getattr(getattr(table, name), key) != value}
-        for name, section in wanted.items()
-    }
-    if not live:  # `replay` tells protocols apart by itself
-        lacking["reader"].pop("protocol", None)
-    if lacking["reader"].pop("codes", None) and not (codes and codes.absolute() == table.reader.codes_file):
-        lacking["reader"]["codes_file"] = str(codes.absolute()) if codes else "the file that --codes writes"
-    if lacking := {name: section for name, section in lacking.items() if section}:
-        yield f"The table's config needs:\n{as_toml(lacking)}"
-    if not live and "new_shoe" in wire.buttons:
-        yield "This reader does not announce a new shoe, so `replay` will take all these coups for one shoe's."
-    if live and not pressing and wire.buttons - {"cut_card"}:
-        yield "This table needs its buttons. To have them pressed, give its --config, and its reader.port as --link."
-
-
-def _write_codes(path: Path, codes: Mapping[str, str]) -> None:
-    if not codes:
-        raise Problem("This reader sends cards by name, so it has no codes. Leave out --codes.")
-    sheet = io.StringIO()
-    csv.writer(sheet, lineterminator="\n").writerows([("code", "card"), *codes.items()])
-    if path.exists() and path.read_bytes() != sheet.getvalue().encode():
-        raise Problem(f"{path} holds other codes, which would be lost. Give --codes a new file.")
-    path.write_bytes(sheet.getvalue().encode())
 
 
 def _parse(requests: list[str]) -> tuple[dict[int, str], list[str]]:
@@ -229,13 +160,12 @@ def _parse(requests: list[str]) -> tuple[dict[int, str], list[str]]:
     return plan, at_random
 
 
-def _connect(link: Path | None, port: str | None, baud: int, output: Path | None) -> Cable:
+def _connect(link: Path | None, port: str | None, baud: int | None, output: Path | None) -> Cable:
+    if output == Path("-"):  # with a descriptor of its own, so that closing the recording leaves stdout open
+        return Tape(open(sys.stdout.fileno(), "wb", closefd=False))
     if output:
-        # Its own descriptor, so that closing the recording leaves stdout open.
-        return Tape(
-            open(sys.stdout.fileno(), "wb", closefd=False) if output == Path("-") else output.open("wb")
-        )
-    return Pty(link and link.absolute()) if port is None else Port(port, baud)
+        return Tape(output.open("wb"))
+    return Pty(link and link.absolute()) if port is None else Port(port, baud or 4800)
 
 
 def _in_words(dealt: Truth) -> str:
@@ -246,4 +176,4 @@ def _in_words(dealt: Truth) -> str:
 
 
 def _say(message: str) -> None:
-    typer.echo(message, err=True)
+    print(message, file=sys.stderr)

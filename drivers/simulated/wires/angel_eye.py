@@ -44,15 +44,13 @@ class AngelEye(Wire):
         self._kept = False  # the next card is the last coup's surplus
 
     def new_shoe(self) -> list[Message]:
-        return self.restart()
-
-    def clear(self) -> list[Message]:
-        return []  # it finds its own place
-
-    def restart(self) -> list[Message]:
+        """It is switched off and on."""
         self._face_down, self._kept = [], False
         self.locked = self._told_locked = False
         return [self._frame("S", pause=BURN)]
+
+    def clear(self) -> list[Message]:
+        return []  # it finds its own place
 
     def burn(self, cards: Sequence[str], opening: bool = True) -> list[Message]:
         positions = [INDICATOR] if opening else []
@@ -116,18 +114,11 @@ class AngelEye(Wire):
         changed, self._told_locked = self.locked != self._told_locked, self.locked
         return [self._frame("L", 0x80 + self.locked, pause=0)] if changed else []
 
+    def quit(self) -> list[Message]:
+        return [self._frame("G", FORCED_QUIT, pause=RESULT + BETS)]
+
     def report(self, coup: Dealing) -> list[Message]:
-        before, messages = self._last, list[Message]()
-        for index, place in enumerate(self._places(coup)):
-            if index == coup.cut_at:
-                messages += self.cut()
-            unread = coup.mistake is Mistake.UNREADABLE and index == coup.at
-            messages += self.card(None if unread else coup.cards[index], place)
-            messages = self._stalling(messages, coup, index)
-        if coup.surplus:
-            if coup.cut_at == len(coup.cards):
-                messages += self.cut()
-            messages += self.surplus(coup.surplus, Place(PLAYER, 1), coup.kept)
+        before, messages = self._last, self._draws(coup)
         if not coup.finished:
             return messages + (self.quit() if coup.quit else [])
         wrong = coup.mistake is Mistake.RESULT_MISMATCH
@@ -166,9 +157,6 @@ class OpenAngelEye(AngelEye):
 
     def cut(self) -> list[Message]:
         return [self._frame("C", pause=CARD)]
-
-    def quit(self) -> list[Message]:
-        return [self._frame("G", FORCED_QUIT, pause=RESULT + BETS)]
 
     def _burn_positions(self, count: int) -> list[int]:
         return [BURNED_NTH + min(nth, 15) for nth in range(1, count + 1)]

@@ -53,7 +53,7 @@ class Wire(ABC):
     referees = False  # it numbers its frames, gives its own result, and says what becomes of a surplus card
     names_hands = False
     conceals = False  # values come only after the last draw
-    quits = False  # it has `quit`
+    quits = False  # it can abandon a coup, and go on with the same shoe
     unsaid: Collection[str] = ()  # the buttons that stand in for words that it lacks
     unordered = 0  # so many first cards of a coup may be reported in any order
     locked = False
@@ -67,11 +67,6 @@ class Wire(ABC):
         """The `[reader]` section that reads it, but for the port."""
         usual = Setup()._asdict()
         return {"protocol": self.protocol} | {k: v for k, v in self.setup._asdict().items() if v != usual[k]}
-
-    @property
-    def timed(self) -> bool:
-        """Its bytes cannot be read without the time between them."""
-        return bool(self.setup.idle_seconds or self.setup.double_scan_seconds)
 
     @property
     def buttons(self) -> set[str]:
@@ -119,13 +114,6 @@ class Wire(ABC):
     def call(self, called: str) -> list[Message]:
         return [Message(b"", RESULT, called)]
 
-    def restart(self) -> list[Message]:
-        """It is switched off and on."""
-        return []
-
-    def quit(self) -> list[Message]:
-        return []
-
     def hear(self, data: bytes) -> bytes:
         """Its answer to what its host sends, however that is chunked."""
         return b""
@@ -151,29 +139,35 @@ class Wire(ABC):
 
     def report(self, coup: Dealing) -> list[Message]:
         """The coup's messages."""
+        messages = self._draws(coup)
+        if not coup.finished:
+            return messages
+        wrong = coup.mistake is Mistake.RESULT_MISMATCH
+        return longer(messages + self.close(*hands(coup.cards, self.house.tableau), wrong), BETS)
+
+    def _draws(self, coup: Dealing) -> list[Message]:
         places = self._places(coup)
-        order = list(range(coup.carried, len(coup.cards)))
-        early = max(self.unordered - coup.carried, 0)
+        first = int(coup.carried and not self.referees)  # it was reported as the last coup's surplus
+        order = list(range(first, len(coup.cards)))
+        early = max(self.unordered - first, 0)
         order[:early] = self._random.sample(order[:early], len(order[:early]))
-        messages = self.cut() if coup.carried and coup.cut_at == 0 else []
-        for turn, index in enumerate(order, coup.carried):
+        messages = self.cut() if first and coup.cut_at == 0 else []
+        for turn, index in enumerate(order, first):
             mistake = coup.mistake if index == coup.at else None
             if mistake is Mistake.UNDERDRAW:
                 messages += self.close(*hands(coup.cards[:index], self.house.tableau))
             if turn == coup.cut_at:
                 messages += self.cut()
             messages += self.card(None if mistake is Mistake.UNREADABLE else coup.cards[index], places[index])
-            messages = self._stalling(messages, coup, turn)
+            if coup.mistake is Mistake.STALLED and turn == coup.at:
+                messages = longer(messages, self.house.stall_seconds + 30)
         if coup.surplus:
             if coup.cut_at == len(coup.cards):
                 messages += self.cut()
-            if self.house.close == "timer":  # any later, and it would open the next coup
+            if self.house.close == "timer" and not self.referees:  # any later, and it would open a new coup
                 messages[-2:] = [self._hurried(message) for message in messages[-2:]]
             side = BANKER if Place(PLAYER, 3) in places else PLAYER
             messages += self.surplus(coup.surplus, Place(side, 3), coup.kept)
-        if coup.finished:
-            wrong = coup.mistake is Mistake.RESULT_MISMATCH
-            messages = longer(messages + self.close(*hands(coup.cards, self.house.tableau), wrong), BETS)
         return messages
 
     def _places(self, coup: Dealing) -> list[Place]:
@@ -184,10 +178,6 @@ class Wire(ABC):
             for index in range(coup.at, len(sides) if self.unordered else coup.at + 1):
                 sides[index] = OTHER[sides[index]]
         return [Place(side, sides[: index + 1].count(side)) for index, side in enumerate(sides)]
-
-    def _stalling(self, messages: list[Message], coup: Dealing, index: int) -> list[Message]:
-        stalls = coup.mistake is Mistake.STALLED and index == coup.at
-        return longer(messages, self.house.stall_seconds + 30) if stalls else messages
 
     def _hurried(self, message: Message) -> Message:
         return message._replace(pause=max(message.least, min(message.pause, self.house.quiet_seconds / 4)))

@@ -42,7 +42,7 @@ def frames(model, cards):
     """A burn of two, then coups of four. The last coup needs two cards from another deck."""
     shoe = model(Random(0), House(), Setup())
     cards = [*cards, *cards[:2]]
-    messages = shoe.restart() + shoe.burn(cards[:2])
+    messages = shoe.new_shoe() + shoe.burn(cards[:2])
     places = [Place(PLAYER, 1), Place(BANKER, 1), Place(PLAYER, 2), Place(BANKER, 2)]
     for at in range(2, len(cards), 4):
         coup = cards[at : at + 4]

@@ -22,7 +22,7 @@ from controller.cli.trying.demo.by_hand import visitor_deals
 from controller.cli.trying.demo.screen import draw_table, print_lines
 from controller.cli.trying.demo.staff import SUPERVISOR, Staff
 from controller.cli.trying.demo.stage import HAND, Stage, listening
-from controller.cli.trying.likeness import READER_HELP, HouseOption, reader_of
+from controller.cli.trying.options import READER_HELP, HouseOption
 from controller.daemon.inbox import Inbox
 from controller.journal.export import shoe_records
 from controller.journal.store import Journal
@@ -34,6 +34,7 @@ from controller.settings.load import load
 from controller.web.server import serving
 from controller.web.supervisors import Dealers, Supervisors, fresh_pin
 from drivers.simulated.cable import Pty
+from drivers.simulated.likeness import reader_of
 
 WATCHING_PACE = 10
 BETTING_SECONDS = 50  # of the table's own time

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from controller.cli.trying.likeness import house_of
 from controller.daemon.client import Declined, Unreachable, ask
 from controller.daemon.inbox import Inbox
 from controller.daemon.status import StatusBoard
@@ -18,6 +17,7 @@ from controller.settings.config import Config
 from drivers.simulated.cable import Pty
 from drivers.simulated.deal import Mistake, Truth
 from drivers.simulated.dealer import EVERYDAY, Dealer
+from drivers.simulated.likeness import house_of
 from drivers.simulated.shoe import SimulatedShoe
 
 PLAN = {2: Mistake.OVERDRAW, 4: Mistake.UNREADABLE}

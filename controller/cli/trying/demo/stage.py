@@ -5,9 +5,10 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from controller.cli.trying.likeness import as_toml, house_of
 from controller.settings.config import Config
+from controller.settings.editing import as_toml
 from controller.settings.load import load
+from drivers.simulated.likeness import house_of
 from drivers.simulated.wires import wire_for
 
 HAND = "hand"

@@ -14,13 +14,13 @@ from typing import IO, Annotated
 import typer
 
 from controller.cli.shared.options import ConfigOption, JsonOption, config_from
-from controller.cli.trying.replay.referee import Referee, begin
-from controller.cli.trying.replay.sheet import fits, judged
 from controller.game.baccarat.tableau import Tableau
 from controller.game.rules import Close, Rules
 from controller.journal.records import Record
 from controller.problem import Problem
 from controller.reports.lines import counted, line_of, printable, tally
+from controller.technician.replay.referee import Referee, begin
+from controller.technician.replay.sheet import fits, judged
 from drivers.readers.recording import Format, Recording
 from drivers.readers.recording.reasons import other_file
 from drivers.readers.recording.saved import CHUNK, Saved

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from controller.cli.trying.replay.referee import Referee, begin
 from controller.game import inputs as inp
 from controller.game.cards import POINTS, SUITS, Card, Side, Winner
 from controller.game.coup import round_id
@@ -14,6 +13,7 @@ from controller.game.play.state import State
 from controller.game.rules import Close, Rules
 from controller.game.step import step
 from controller.journal.records import CoupRecord, HeldRecord, MisdealRecord, Record
+from controller.technician.replay.referee import Referee, begin
 from drivers.readers.recording.sheet import Coup, Hand
 from drivers.readers.recording.shoes import Shoe
 

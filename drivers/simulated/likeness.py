@@ -1,25 +1,10 @@
-"""A config as the simulated dealer is told it, and a simulated reader as a config would have it."""
-
-import json
-import re
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Annotated
-
-import typer
+"""A config, in the words of the simulated dealer and readers."""
 
 from controller.settings.config import Config
 from drivers.simulated.house import House
 from drivers.simulated.punto_banco import Tableau
 from drivers.simulated.wires import READERS
 from drivers.simulated.wires.wire import Setup
-
-# Not the usual option: only a config that is asked for by name is played, never the installed table's.
-HouseOption = Annotated[
-    Path | None,
-    typer.Option("--config", "-c", metavar="FILE", help="Deal by this config's rules and procedures."),
-]
-READER_HELP = f"The simulated reader: {', '.join(READERS)}."
 
 
 def house_of(config: Config) -> House:
@@ -47,22 +32,3 @@ def setup_of(config: Config) -> dict[str, object]:
     """What the config says of its reader that a simulated one can follow."""
     usual = Setup()._asdict()
     return {key: value for key, value in config.reader if key in usual and value and value != usual[key]}
-
-
-def as_toml(sections: Mapping[str, Mapping[str, object]]) -> str:
-    return "".join(
-        f"[{name}]\n" + "".join(f"{_pair(key, value)}\n" for key, value in section.items())
-        for name, section in sections.items()
-    )
-
-
-def _pair(key: str, value: object) -> str:
-    return f"{key if re.fullmatch('[a-z_]+', key) else _value(key)} = {_value(value)}"
-
-
-def _value(value: object) -> str:
-    if isinstance(value, Mapping):
-        return "{ " + ", ".join(_pair(*item) for item in value.items()) + " }"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_value, value)) + "]"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

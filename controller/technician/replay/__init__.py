@@ -1,0 +1,1 @@
+"""Judging cards that were dealt in the past."""
