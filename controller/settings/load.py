@@ -1,7 +1,8 @@
-"""Reading a config file as people save it, and saying plainly what is wrong with one."""
+"""Reads a config file as people save it, and says what is wrong with a bad one."""
 
 import re
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -23,15 +24,15 @@ _LONG_KEY = re.compile(rf"(?:\.[ \t]*+(?:{_KEY_PART})[ \t]*+){{64}}")
 
 def load(path: Path | None) -> Config:
     """With no path, every default."""
-    data = {} if path is None else _parse(path, _read(path))
     folder = Path.cwd() if path is None else path.absolute().parent
     try:
-        return Config.model_validate(_lower_keys(Config, data, path), context={"folder": folder})
+        data = {} if path is None else _tidied(_parse(_read(path)))
+        return Config.model_validate(data, context={"folder": folder})
     except ValidationError as invalid:
-        problems = dict.fromkeys(
-            f"{path}: {_explain(error)[:500]}" for error in invalid.errors()[:MOST_PROBLEMS]
-        )
-        raise Problem("\n".join(problems)) from None
+        problems = dict.fromkeys(_explain(error)[:500] for error in invalid.errors()[:MOST_PROBLEMS])
+        raise Problem("\n".join(f"{path}: {problem}" for problem in problems)) from None
+    except ValueError as error:
+        raise Problem(f"{path}: {error}") from None
 
 
 def _read(path: Path) -> str:
@@ -41,10 +42,10 @@ def _read(path: Path) -> str:
         raise Problem(f"{path}: {error.strerror}. Give --config the path of a TOML file.") from None
 
 
-def _parse(path: Path, text: str) -> dict[str, Any]:
+def _parse(text: str) -> dict[str, Any]:
     if long_key := _LONG_KEY.search(text):
         number = text.count("\n", 0, long_key.start()) + 1
-        raise Problem(f"{path}: line {number} has a key with too many dots. Is it the right file?")
+        raise ValueError(f"line {number} has a key with too many dots. Is it the right file?")
     try:
         data = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -56,70 +57,52 @@ def _parse(path: Path, text: str) -> dict[str, Any]:
         elif "\\" in line:
             fix = "Put a value that has backslashes in single quotes."
         quoted = f" The line is {line.strip()[:80]!r}." if line else ""
-        raise Problem(f"{path}: not valid TOML: {str(error)[:200]}.{quoted} {fix}") from None
+        raise ValueError(f"not valid TOML: {str(error)[:200]}.{quoted} {fix}") from None
     if not data:  # a file that has lost its text must not put the default rules in force
-        raise Problem(
-            f'{path}: the file has no settings. Restore it, or begin a new one with the line table.id = "T1"'
-        )
-    for key, value in data.items():
-        _refuse_outsize(value, f"{path}: {key[:60]!r}")
+        raise ValueError('the file has no settings. Restore it, or begin a new one with table.id = "T1"')
     return data
 
 
-def _refuse_outsize(value: object, place: str, depth: int = 1) -> None:
-    """Python cannot print such a value, so no later message could quote it."""
+def _tidied(value: Any, key: str = "", depth: int = 0) -> Any:
+    """With its keys in lower case. It refuses a value that pydantic would misread, or could not quote."""
     if depth > DEEPEST:
-        raise Problem(f"{place} has tables or lists more than {DEEPEST} deep. Is it the right file?")
+        raise ValueError(f"{key[:60]!r} has tables or lists more than {DEEPEST} deep. Is it the right file?")
     if isinstance(value, int) and value.bit_length() > 64:
-        raise Problem(f"{place} has a number that is too large for any setting. Correct it.")
-    if isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            _refuse_outsize(inner, place, depth + 1)
+        raise ValueError(f"{key[:60]!r} has a number that is too large for any setting. Correct it.")
+    if isinstance(value, bool) and keys().get(key) in (int, float):
+        raise ValueError(f"{key} is {str(value).lower()}. Give a number.")
+    if isinstance(value, list):
+        return [_tidied(each, key, depth + 1) for each in value]
+    if not isinstance(value, dict):
+        return value
+    table: dict[str, Any] = {}
+    for written, inner in value.items():
+        name = written if key == "reader.codes" else written.lower()
+        dotted = f"{key}.{name}".removeprefix(".")
+        if name in table:
+            raise ValueError(f"{dotted} is given twice, in different letter case. Remove one.")
+        table[name] = _tidied(inner, dotted, depth + 1)
+    return table
 
 
-def _section_in(kind: Any) -> type[Section] | None:
-    """The section that a key holds: itself, or many of them by name or in a list."""
-    held = (each for each in (kind, *get_args(kind)) if isinstance(each, type) and issubclass(each, Section))
-    return next(held, None)
-
-
-def _lower_keys(kind: Any, data: Any, path: Path | None, within: str = "") -> Any:
-    """The keys of sections, and the names of those that go by name. Other tables are their owner's to read."""
-    model = _section_in(kind)
-    if model and isinstance(data, list) and get_origin(kind) is tuple:
-        return [_lower_keys(model, each, path, within) for each in data]
-    if not model or not isinstance(data, dict):
-        return data
-    lowered: dict[str, Any] = {}
-    for key, value in data.items():
-        name = key.lower()
-        if name in lowered:
-            raise Problem(f"{path}: {within}{name} is given twice, in different letter case. Remove one.")
-        field = model.model_fields.get(name)
-        inner = model if get_origin(kind) is dict else field and field.annotation
-        if isinstance(value, bool) and inner in (int, float):
-            raise Problem(f"{path}: {within}{name} is {str(value).lower()}. Give a number.")
-        lowered[name] = _lower_keys(inner, value, path, f"{within}{name}.")
-    return lowered
-
-
-def keys(model: type[Section] = Config, within: str = "") -> list[str]:
-    """Every section and key, dotted. `NAME` stands for a name that the house chooses."""
-    found = [within + name for name in model.model_fields]
+@cache
+def keys(model: type[Section] = Config, within: str = "") -> dict[str, object]:
+    """Every section and key, dotted, and its type. `NAME` stands for a name that the house chooses."""
+    found: dict[str, object] = {}
     for name, field in model.model_fields.items():
-        if section := _section_in(field.annotation):
-            found += keys(section, f"{within}{name}.{'NAME.' * (get_origin(field.annotation) is dict)}")
+        found[within + name] = kind = field.annotation
+        for held in (kind, *get_args(kind)):
+            if isinstance(held, type) and issubclass(held, Section):
+                found |= keys(held, within + name + (".NAME." if get_origin(kind) is dict else "."))
     return found
 
 
 def _explain(error: ErrorDetails) -> str:
     place = error["loc"]
     key = ".".join(str(part) for part in place if isinstance(part, str))[:120]
-    line = (
-        f" (line {place[3] + 1} of pays)"
-        if place[2:3] == ("pays",) and place[3:] and isinstance(place[3], int)
-        else ""
-    )
+    line = ""
+    if place[2:3] == ("pays",) and place[3:] and isinstance(place[3], int):
+        line = f" (line {place[3] + 1} of pays)"
     if error["type"] == "extra_forbidden":
         return f"{key!r}{line} is not a known key. {_nearest(key)}"
     if error["type"] == "value_error":
@@ -128,16 +111,14 @@ def _explain(error: ErrorDetails) -> str:
         return f"{key}{line} is missing. Add it."
     if error["type"] == "model_type":
         return f"{key} is a section. Write [{key}] on a line of its own, with its keys below."
-    fix = re.sub(r"^(Input|String|Tuple|List) should", "It should", error["msg"]).replace(
-        "valid tuple", "list"
-    )
-    return f"{key} cannot be {repr(error['input'])[:60]}. {fix}."
+    fix = re.sub(r"^(Input|String|Tuple|List) should", "It should", error["msg"])
+    return f"{key} cannot be {repr(error['input'])[:60]}. {fix.replace('valid tuple', 'list')}."
 
 
 def _nearest(key: str) -> str:
     from difflib import get_close_matches
 
-    known = keys()
+    known = list(keys())
     if wager := re.match(r"wagers\.([^.]+)\.", key):
         known = [each.replace("NAME", wager[1]) for each in known]
     section, _, name = key.rpartition(".")

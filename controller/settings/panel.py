@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
+from pydantic import BeforeValidator, Field
 
 from controller.game.inputs import Button
 from controller.game.view.picture import Lamps
 from controller.settings import header
-from controller.settings.section import AnyCase, Section
+from controller.settings.section import AnyCase, Section, read_by
 
 
 def _gpio(value: object) -> int | None:
@@ -19,49 +20,34 @@ def _gpio(value: object) -> int | None:
     number = re.fullmatch(r"(?:gpio|bcm)? ?([0-9]{1,4})", text)
     if not number:
         raise ValueError(f'is {value!r}, which is not a GPIO. Give a BCM number from 2 to 27, or "none"')
-    if int(number[1]) not in header.PIN_OF:
-        raise ValueError(
-            f"uses GPIO{number[1]}, which the header lacks. "
-            "Give a BCM number from 2 to 27, not the pin's place on the header"
-        )
-    return int(number[1])
+    if (gpio := int(number[1])) not in header.PIN_OF:
+        raise ValueError(f"uses GPIO{gpio}, which the header lacks. Give its BCM number, from 2 to 27")
+    return gpio
 
 
-GpioOrNone = Annotated[int | None, PlainValidator(_gpio)]
+GpioOrNone = Annotated[int | None, read_by(_gpio)]
 
 
-def _lamp_names(value: object) -> object:
+def _lamp_names(value: object) -> tuple[str, ...]:
     if (text := str(value).strip().lower()) in ("true", "false"):
         return Lamps._fields if text == "true" else ()
-    names = value if isinstance(value, list | tuple) else [value]
-    for name in names:
-        if str(name).strip().lower() not in Lamps._fields:
-            raise ValueError(
-                f"names {name!r}, which is not a lamp. "
-                f"Give true, false, or a list from {', '.join(Lamps._fields)}"
-            )
-    return tuple(str(name).strip().lower() for name in names)
+    names = [str(name).strip().lower() for name in (value if isinstance(value, list | tuple) else [value])]
+    if wrong := [name for name in names if name not in Lamps._fields]:
+        fix = f"Give true, false, or a list from {', '.join(Lamps._fields)}"
+        raise ValueError(f"names {wrong[0]!r}, which is not a lamp. {fix}")
+    return tuple(names)
 
 
 def _lcd_size(value: object) -> object:
     return re.sub(r"\s*[x×*]\s*", "x", value.strip().lower()) if isinstance(value, str) else value
 
 
-def _quoted_hex(value: object) -> object:
-    return (
-        int(value, 16)
-        if isinstance(value, str) and re.fullmatch(r"(?i)\s*0x[0-9a-f]{1,4}\s*", value)
-        else value
-    )
-
-
-def _backpack(address: int) -> int:
-    if not (0x20 <= address <= 0x27 or 0x38 <= address <= 0x3F):
-        raise ValueError(
-            f"is {address} ({address:#04x}), which no PCF8574 answers to. "
-            "Give 0x20 to 0x27 or 0x38 to 0x3F, with the 0x: most are 0x27 or 0x3F"
-        )
-    return address
+def _backpack(value: object) -> int:
+    with suppress(ValueError):
+        if (address := int(str(value), 0)) in (*range(0x20, 0x28), *range(0x38, 0x40)):
+            return address
+    fix = "Give 0x20 to 0x27 or 0x38 to 0x3F, with the 0x. Most are 0x27 or 0x3F"
+    raise ValueError(f"is {value!r}, which no PCF8574 answers to. {fix}")
 
 
 def _chip(value: object) -> int | str:
@@ -81,7 +67,7 @@ class Gpio(Section):
         "auto",
         description='`"auto"` drives the Pi\'s pins, or refuses to start. `"mock"` drives no hardware.',
     )
-    chip: Annotated[int | str, PlainValidator(_chip)] = Field(
+    chip: Annotated[int | str, read_by(_chip)] = Field(
         "auto",
         description='The header\'s chip: a label, such as `"pinctrl-rp1"`, or its number, '
         "which a new kernel may change.",
@@ -99,7 +85,7 @@ class LampPins(Section):
     card_to_banker: GpioOrNone = Field(24, description="Where the next card goes.")
     misdeal: GpioOrNone = Field(25, description="Blinks for a fault.")
     buzzer: GpioOrNone = Field(18, description="An active (self-sounding) one.")
-    active_low: Annotated[tuple[str, ...], BeforeValidator(_lamp_names)] = Field(
+    active_low: Annotated[tuple[str, ...], read_by(_lamp_names)] = Field(
         (),
         description='Lamps that light when their pin is low: `true` for all, or a list such as `["tie"]`.',
     )
@@ -146,9 +132,7 @@ class Lcd(Section):
     size: Annotated[Literal["16x2", "20x4"], BeforeValidator(_lcd_size)] = Field(
         "16x2", description="Columns by rows."
     )
-    address: Annotated[int, BeforeValidator(_quoted_hex), AfterValidator(_backpack)] = Field(
-        0x27, description="Most are `0x27` (39) or `0x3F`."
-    )
+    address: Annotated[int, read_by(_backpack)] = Field(0x27, description="Most are `0x27` (39) or `0x3F`.")
 
     @property
     def columns(self) -> int:

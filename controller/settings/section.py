@@ -1,16 +1,26 @@
 """What every section of the config file shares."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, GetPydanticSchema, ValidationInfo
+from pydantic_core import core_schema
+
+# Or pydantic searches every installed package for plug-ins, at each start.
+os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
 
 
 class Section(BaseModel):
     """A section's docstring and its keys' descriptions are their entries in the config reference."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True, defer_build=True)
+
+
+def read_by(parse: Callable[[object], object]) -> GetPydanticSchema:
+    """Like pydantic's `PlainValidator`, which takes several times as long to build."""
+    return GetPydanticSchema(lambda *_: core_schema.no_info_plain_validator_function(parse))
 
 
 def beside_config(path: Path | str, info: ValidationInfo) -> Path:

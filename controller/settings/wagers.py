@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import Annotated, Any
 from unicodedata import normalize
 
-from pydantic import BeforeValidator, Field, PlainValidator, field_validator
+from pydantic import BeforeValidator, Field, GetPydanticSchema, PlainValidator, field_validator
 
 from controller.game.baccarat.wagers import Line, SideWager, Wager, name_of
-from controller.settings.section import Section
+from controller.settings.section import Section, read_by
 
 MOST_WAGERS = MOST_LINES = 32
 HIGHEST_ODDS = 100_000
@@ -17,7 +17,7 @@ HIGHEST_ODDS = 100_000
 Values = tuple[object, ...] | None
 
 
-def _among(allowed: Sequence[object], words: str) -> PlainValidator:
+def _among(allowed: Sequence[object], words: str) -> GetPydanticSchema:
     def check(given: object) -> Values:
         if given is None:
             return None
@@ -26,7 +26,7 @@ def _among(allowed: Sequence[object], words: str) -> PlainValidator:
             raise ValueError(f"cannot be {_quoted(given)}. Give {words}")
         return tuple(values)
 
-    return PlainValidator(check)
+    return read_by(check)
 
 
 def _listed(given: object) -> list[object]:

@@ -76,7 +76,9 @@ def test_commission_is_exact(config):
         ("[payouts]\nvariant = 'ez'\ncommission_percent = 5", "takes none"),
         pytest.param("#" * 300_000, "256 KB at most", id="huge"),
         pytest.param("a = " + "[" * 100_000, "not valid TOML", id="deep"),
-        pytest.param("rules.decks = 0x" + "f" * 100_000, "'rules' has a number that is too large", id="hex"),
+        pytest.param(
+            "rules.decks = 0x" + "f" * 100_000, "'rules.decks' has a number that is too large", id="hex"
+        ),
         pytest.param("[table" + ".a" * 5000 + "]", "line 1 has a key with too many dots", id="deep table"),
         pytest.param("\na" + ".a" * 100_000 + " = 1", "line 2 has a key with too many dots", id="dotted key"),
         pytest.param("a" + """ . "\\"".'b'""" * 2000 + " = 1", "too many dots", id="quoted parts"),

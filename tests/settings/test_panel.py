@@ -42,7 +42,7 @@ def test_the_header_is_the_one_that_gpiozero_knows(revision):
         ("lamps.tie = true", "lamps.tie is True, which is not a GPIO"),
         ("lamps.tie = -1", "lamps.tie is -1, which is not a GPIO"),
         ("lamps.active_low = ['tye']", "lamps.active_low names 'tye', which is not a lamp"),
-        ("lcd.address = 27", "lcd.address is 27 (0x1b), which no PCF8574 answers to"),
+        ("lcd.address = 27", "lcd.address is 27, which no PCF8574 answers to"),
     ],
 )
 def test_a_wrong_pin_is_refused_by_its_key(loaded, text, complaint):

@@ -2,7 +2,6 @@
 
 import json
 import struct
-from functools import cache
 
 from controller.board.event_feed import SHORTEST_TOKEN, _tokens
 from controller.floor.passes import KeptPasses
@@ -36,12 +35,11 @@ def check_codes(data):
 
 
 def build_defaults_once():
-    """The sections that a file leaves out, and the list of keys, do not depend on what it holds."""
+    """The sections that a file leaves out do not depend on what it holds."""
     for field in Config.model_fields.values():
         built = field.annotation.model_validate({}) if hasattr(field.annotation, "model_validate") else {}
         field.default_factory = lambda built=built: built
     Config.model_rebuild(force=True)
-    load.keys, load._section_in = cache(keys), cache(load._section_in)
 
 
 def check_config(data):
