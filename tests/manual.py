@@ -14,13 +14,23 @@ DOCS = Path(__file__).parents[1] / "docs"
 INTRO = """\
 # Config reference
 
-A table is one TOML file, which holds only what differs from the defaults. `config/` has examples. After a change, run
-`shoectl check` and restart the table.
+A table's settings are in one TOML file. Write only the keys that you want to change:
 
-- A command finds the file by `--config`, then `SHOECTL_CONFIG`, then `/etc/shoectl/table.toml`. With none, it uses the
-  defaults in the current folder.
-- Relative paths start at the config file. An unknown key is an error, and so is a file with no settings.
-- Save the file as UTF-8 or UTF-16. A BOM, line endings, and the letter case of keys and fixed words make no difference.
+```toml
+[table]
+id = "B07"
+
+[rules]
+decks = 8
+```
+
+`config/` has more examples. After a change, run `shoectl check`, and restart the table.
+
+- A command uses the file that `--config` names. If you give none, it tries `SHOECTL_CONFIG`, and then
+  `/etc/shoectl/table.toml`. If there is no file, it uses the defaults, and the current folder.
+- A relative path starts at the folder of the config file.
+- shoectl refuses a key that it does not know, and a file that has no settings.
+- Save the file as UTF-8 or UTF-16. Keys and fixed words may be in upper or lower case.
 
 `python -m tests.manual` makes this page.
 """

@@ -50,20 +50,17 @@ class Config(Section):
     @field_validator("buttons")
     @classmethod
     def _call_keys_yield(cls, buttons: ButtonPins, info: ValidationInfo) -> ButtonPins:
-        """Their default pins are taken only on a table that calls, and only if nothing else wants them."""
+        """The call keys get their default pins only if the call closes coups, and the pins are free."""
         given = info.data
         if not given.keys() >= {"coup", "reader", "lamps", "digits", "lcd"}:
             return buttons  # the config is refused already
         unset = [key for key in CALL_KEYS if key not in buttons.model_fields_set]
         others = buttons.model_copy(update=dict.fromkeys(unset))
-        taken = {
-            claim.gpio
-            for claim in claims(given["lamps"], others, given["digits"], given["lcd"], given["reader"].port)
-        }
-        calls = _close(given["coup"], given["reader"]) is Close.CALL
-        return buttons.model_copy(
-            update={key: None for key in unset if not calls or getattr(buttons, key) in taken}
-        )
+        if _close(given["coup"], given["reader"]) is not Close.CALL:
+            return others
+        wanted = claims(given["lamps"], others, given["digits"], given["lcd"], given["reader"].port)
+        taken = {claim.gpio for claim in wanted}
+        return buttons.model_copy(update={key: None for key in unset if getattr(buttons, key) in taken})
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
@@ -76,11 +73,8 @@ class Config(Section):
     def close(self) -> Close:
         return _close(self.coup, self.reader)
 
-    @property
-    def _may_name_no_hand(self) -> bool:
-        return not self.reader.by_hand and self.reader.protocol != "angel-eye"
-
     def game_rules(self) -> Rules:
+        may_name_no_hand = self.reader.protocol not in ("hand", "angel-eye")
         return Rules(
             decks=self.rules.decks,
             tableau=self.rules.tableau.for_game(),
@@ -96,7 +90,7 @@ class Config(Section):
             limits=self.limits.for_game(),
             burn_each_coup=self.rules.burn_each_coup,
             restart_opens_shoe=self.rules.restart_opens_shoe,
-            hold_unnamed_surplus="overdraw" not in self.remedies.model_fields_set and self._may_name_no_hand,
+            hold_unnamed_surplus="overdraw" not in self.remedies.model_fields_set and may_name_no_hand,
             betting_seconds=self.coup.betting_seconds,
             second_supervisor=self.rules.second_supervisor,
         )

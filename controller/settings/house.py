@@ -25,14 +25,14 @@ class TableauSection(Section):
     """The default is the standard game. [This example](../config/italian-tableau.toml) writes out every row."""
 
     player_draws: tuple[Total, ...] = Field(
-        STANDARD.player_draws, description="Totals on which Player draws."
+        STANDARD.player_draws, description="Player draws on these totals."
     )
     banker_draws: tuple[Total, ...] = Field(
-        STANDARD.banker_draws, description="Totals on which Banker draws when Player stood."
+        STANDARD.banker_draws, description="If Player took no third card, Banker draws on these totals."
     )
     banker_draws_against: dict[str, tuple[Points, ...]] = Field(
         dict(zip(ROWS, STANDARD.banker_draws_against, strict=True)),
-        description="For each Banker total, 0 to 7, the values of Player's third card that it draws against.",
+        description="A row for each Banker total. `6 = [6, 7]` draws on 6 if Player's third card is 6 or 7.",
     )
 
     @field_validator("banker_draws_against")
@@ -41,10 +41,7 @@ class TableauSection(Section):
         if stray := [row for row in rows if row not in ROWS]:
             raise ValueError(f"has a row {stray[0]!r}. Its rows are Banker's totals, 0 to 7")
         if missing := [row for row in ROWS if row not in rows]:
-            row = missing[0]
-            raise ValueError(
-                f"has no row for Banker's total {row}. Add one; `{row} = []` means that Banker stands"
-            )
+            raise ValueError(f"has no row for Banker's total {missing[0]}. Add one. With [], Banker stands")
         return rows
 
     def for_game(self) -> Tableau:
@@ -56,22 +53,22 @@ class TableauSection(Section):
 
 
 class RulesSection(Section):
-    decks: int = Field(6, ge=1, le=8, description="From 1 to 8.")
+    decks: int = Field(6, ge=1, le=8, description="The decks in a shoe, from 1 to 8.")
     burn: Annotated[int | str, AnyCase] = Field(
         "by-card",
-        description='The opening burn: `"by-card"` (the first card says how many more), a fixed number, or 0.',
+        description='Cards to burn from a new shoe: 0 to 20, or `"by-card"` if the first card says how many.',
     )
     burn_marked: bool = Field(
         True,
-        description="`false` if the reader sends burned cards like any other. A shoe's first cards are then the burn.",
+        description="Set `false` if the reader sends a burned card in the same way as any other card.",
     )
-    burn_each_coup: int = Field(0, ge=0, le=10, description="Cards burned before every coup.")
+    burn_each_coup: int = Field(0, ge=0, le=10, description="Cards to burn before each coup.")
     restart_opens_shoe: bool = Field(
         True,
-        description="`false` keeps the same shoe if a reader's restart has no cut card before it and no burn after.",
+        description="With `false`, a reader's restart opens a new shoe only after a cut card or before a burn.",
     )
     second_supervisor: bool = Field(
-        False, description="`true` if a second supervisor must agree before a decided coup is changed."
+        False, description="With `true`, it takes two supervisors to change a decided coup."
     )
     tableau: TableauSection = Field(default_factory=dict)  # type: ignore[assignment]
 
@@ -88,19 +85,18 @@ class CoupSection(Section):
     close: Annotated[Literal["call", "reader", "button", "timer"] | None, AnyCase] = Field(
         None,
         description='What [closes a coup](judging.md#the-close): the dealer\'s `"call"`, the `"reader"`, the result '
-        '`"button"`, or a `"timer"`. By default `"call"` on `text` and `bee-tek`, and `"reader"` on any other.',
+        '`"button"`, or a `"timer"`. By default it is `"call"` for `text` and `bee-tek`, or else `"reader"`.',
     )
     reveal: Annotated[Literal["immediate", "on-close"], AnyCase] = Field(
-        "immediate",
-        description='`"on-close"` for a face-down game: no card or total is shown before the close.',
+        "immediate", description='With `"on-close"`, no card or total is shown until the coup closes.'
     )
-    quiet_seconds: float = Field(3.0, gt=0, le=600, description="The silence that the timer waits for.")
+    quiet_seconds: float = Field(3.0, gt=0, le=600, description="The timer closes after this silence.")
     stall_seconds: float = Field(
-        120.0, gt=0, le=86_400, description="An unfinished coup is `stalled` after this."
+        120.0, gt=0, le=86_400, description="An unfinished coup is `stalled` after this silence."
     )
     buzz_seconds: float = Field(5.0, gt=0, le=3600, description="How long the buzzer sounds.")
     betting_seconds: float = Field(
-        0.0, ge=0, le=3600, description="A countdown from `bets-open` to `bets-closed`. 0 is none."
+        0.0, ge=0, le=3600, description="Bets close by themselves so long after they open. 0 is never."
     )
 
 
@@ -114,28 +110,24 @@ if TYPE_CHECKING:
     RemediesSection = Section
 else:
     _KEYS = {str(kind): _remedy_key(listing) for kind, listing in CATALOGUE.items()}
-    _NOTE = "The house's answer to each [misdeal](judging.md#misdeals)."
+    _NOTE = "What the table does after each kind of [misdeal](judging.md#misdeals)."
     RemediesSection = create_model("RemediesSection", __base__=Section, __doc__=_NOTE, **_KEYS)
 
 
 class Payouts(Section):
-    """Odds are to 1, and 0 leaves a side wager out."""
+    """Odds of 8 pay 8 to 1. With odds of 0, the table does not offer that side wager."""
 
     variant: Annotated[Literal["standard", "no-commission", "ez"], AnyCase] = Field(
         "standard", description="[How Banker pays](house.md#built-in-wagers)."
     )
-    commission_percent: float = Field(5, ge=0, lt=100, description="On Banker wins, in the standard variant.")
+    commission_percent: float = Field(5, ge=0, lt=100, description="Taken from a win on Banker.")
     commission_step: Money = Field(
-        1, description="The smallest chip, in minor units. Commission rounds up to a multiple."
+        1, description="Your smallest chip, such as 25 cents. Commission is rounded up to whole chips."
     )
     tie: int = Field(8, ge=1, le=1000, description="Odds on Tie.")
     pairs: Odds = Field(0, description="Odds on Player Pair and Banker Pair, usually 11.")
-    dragon_7: Odds | None = Field(
-        None, description="By default [offered only in EZ](house.md#built-in-wagers)."
-    )
-    panda_8: Odds | None = Field(
-        None, description="By default [offered only in EZ](house.md#built-in-wagers)."
-    )
+    dragon_7: Odds | None = Field(None, description='By default 40 in the `"ez"` variant, or else 0.')
+    panda_8: Odds | None = Field(None, description='By default 25 in the `"ez"` variant, or else 0.')
 
     @model_validator(mode="after")
     def _commission_is_taken(self) -> Self:
@@ -160,15 +152,15 @@ class Payouts(Section):
 
 
 class LimitsSection(Section):
-    """Stakes are in minor units."""
+    """Give amounts in the currency's smallest unit. For example, 100 is one euro."""
 
-    boxes: int = Field(14, ge=1, le=32, description="Betting boxes, numbered from 1.")
-    minimum: Money = Field(100, description="On Player or Banker.")
-    maximum: Money = Field(1_000_000, description="On Player or Banker.")
-    side_minimum: Money = Field(100, description="On Tie or a side wager.")
-    side_maximum: Money = Field(100_000, description="On Tie or a side wager.")
+    boxes: int = Field(14, ge=1, le=32, description="How many betting boxes the table has.")
+    minimum: Money = Field(100, description="A stake on Player or Banker.")
+    maximum: Money = Field(1_000_000, description="A stake on Player or Banker.")
+    side_minimum: Money = Field(100, description="A stake on Tie or a side wager.")
+    side_maximum: Money = Field(100_000, description="A stake on Tie or a side wager.")
     currency: str = Field("", max_length=8, description='Shown beside amounts, such as `"€"`.')
-    decimals: int = Field(2, ge=0, le=4, description="Digits of the minor unit: 2 for cents.")
+    decimals: int = Field(2, ge=0, le=4, description="Digits after the decimal point: 2 for cents.")
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:

@@ -59,35 +59,31 @@ def _chip(value: object) -> int | str:
     return text
 
 
-_BETTING = "For the [betting phase](house.md#the-betting-phase)."
+_BETTING = "These start and end the [betting phase](house.md#the-betting-phase)."
 
 
 class Gpio(Section):
     backend: Annotated[Literal["auto", "mock"], AnyCase] = Field(
-        "auto",
-        description='`"auto"` drives the Pi\'s pins, or refuses to start. `"mock"` drives no hardware.',
+        "auto", description='`"auto"` uses the pins of a Pi. Set `"mock"` on any other computer.'
     )
     chip: Annotated[int | str, read_by(_chip)] = Field(
-        "auto",
-        description='The header\'s chip: a label, such as `"pinctrl-rp1"`, or its number, '
-        "which a new kernel may change.",
+        "auto", description='The GPIO chip: a label such as `"pinctrl-rp1"`, or a number. Numbers can change.'
     )
 
 
 class LampPins(Section):
-    """A pin is a BCM number, or `"none"` if nothing is fitted."""
+    """Give each lamp's GPIO (BCM) number, or `"none"` if you have no such lamp."""
 
     # The defaults are all pulled low at boot.
-    player: GpioOrNone = Field(17, description="The result.")
-    banker: GpioOrNone = Field(27, description="The result.")
-    tie: GpioOrNone = Field(22, description="The result.")
-    card_to_player: GpioOrNone = Field(23, description="Where the next card goes.")
-    card_to_banker: GpioOrNone = Field(24, description="Where the next card goes.")
-    misdeal: GpioOrNone = Field(25, description="Blinks for a fault.")
-    buzzer: GpioOrNone = Field(18, description="An active (self-sounding) one.")
+    player: GpioOrNone = Field(17, description="These show who won.")
+    banker: GpioOrNone = Field(27, description="These show who won.")
+    tie: GpioOrNone = Field(22, description="These show who won.")
+    card_to_player: GpioOrNone = Field(23, description="These show where the next card goes.")
+    card_to_banker: GpioOrNone = Field(24, description="These show where the next card goes.")
+    misdeal: GpioOrNone = Field(25, description="The misdeal lamp. It blinks for a fault.")
+    buzzer: GpioOrNone = Field(18, description="Use an active buzzer, which makes its own tone.")
     active_low: Annotated[tuple[str, ...], read_by(_lamp_names)] = Field(
-        (),
-        description='Lamps that light when their pin is low: `true` for all, or a list such as `["tie"]`.',
+        (), description='Lamps that light when their pin is low: `true` for all, or a list such as `["tie"]`.'
     )
 
     def fitted(self) -> dict[str, int]:
@@ -95,24 +91,24 @@ class LampPins(Section):
 
 
 CALL_KEYS = (Button.PLAYER, Button.BANKER, Button.TIE)
-_CALL_KEY = "The call. The default pin is used only if the table calls, and the pin is free."
+_CALL_KEY = "The dealer's call. A default pin is used only if the call closes coups and the pin is free."
 
 
 class ButtonPins(Section):
-    """Pins are given as for lamps."""
+    """Give each button's GPIO (BCM) number, or `"none"` if you have no such button."""
 
     player: GpioOrNone = Field(12, description=_CALL_KEY)
     banker: GpioOrNone = Field(16, description=_CALL_KEY)
     tie: GpioOrNone = Field(26, description=_CALL_KEY)
-    clear: GpioOrNone = Field(None, description="Table clear. With none, hold a call key or Result for 2 s.")
+    clear: GpioOrNone = Field(None, description="Table clear. Or hold a call key or Result for 2 s.")
     bets_open: GpioOrNone = Field(None, description=_BETTING)
     bets_closed: GpioOrNone = Field(None, description=_BETTING)
-    result: GpioOrNone = Field(5, description="The dealer's.")
-    new_shoe: GpioOrNone = Field(6, description="The dealer's.")
-    cut_card: GpioOrNone = Field(13, description="The dealer's.")
+    result: GpioOrNone = Field(5, description="The dealer presses these.")
+    new_shoe: GpioOrNone = Field(6, description="The dealer presses these.")
+    cut_card: GpioOrNone = Field(13, description="The dealer presses these.")
     silence: GpioOrNone = Field(19, description="Stops the buzzer.")
-    accept: GpioOrNone = Field(20, description="The key switch.")
-    void: GpioOrNone = Field(21, description="The key switch.")
+    accept: GpioOrNone = Field(20, description="The supervisor's key switch.")
+    void: GpioOrNone = Field(21, description="The supervisor's key switch.")
 
     def fitted(self) -> dict[Button, int]:
         return {button: gpio for button in Button if (gpio := getattr(self, button)) is not None}
@@ -122,17 +118,17 @@ class ButtonPins(Section):
 
 
 class Digits(Section):
-    enabled: bool = Field(False, description="An eight-digit MAX7219 module is on SPI0.")
+    enabled: bool = Field(False, description="Set `true` for an eight-digit MAX7219 module on SPI0.")
     chip_select: int = Field(0, ge=0, le=1, description="0 if its CS is on CE0 (GPIO8), 1 if on CE1 (GPIO7).")
     brightness: int = Field(8, ge=0, le=15, description="From 0, dimmest, to 15.")
 
 
 class Lcd(Section):
-    enabled: bool = Field(False, description="An HD44780 LCD with a PCF8574 backpack is on I2C1.")
+    enabled: bool = Field(False, description="Set `true` for an HD44780 LCD with a PCF8574 on I2C1.")
     size: Annotated[Literal["16x2", "20x4"], BeforeValidator(_lcd_size)] = Field(
         "16x2", description="Columns by rows."
     )
-    address: Annotated[int, read_by(_backpack)] = Field(0x27, description="Most are `0x27` (39) or `0x3F`.")
+    address: Annotated[int, read_by(_backpack)] = Field(0x27, description="Usually `0x27` (39) or `0x3F`.")
 
     @property
     def columns(self) -> int:
@@ -144,7 +140,7 @@ class Lcd(Section):
 
 
 class Claim(NamedTuple):
-    """A GPIO that is spoken for."""
+    """A GPIO that something uses."""
 
     gpio: int
     key: str  # the config key or section that takes it

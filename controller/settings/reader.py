@@ -23,61 +23,43 @@ def _framing(value: object) -> object:
 
 
 class Reader(Section):
+    """A key that is marked with a protocol, such as `text`, is only for that [reader](protocols.md)."""
+
     protocol: Annotated[str, AnyCase] = Field(
-        "angel-eye",
-        description='`"angel-eye"`, `"bee-tek"`, `"text"`, `"hand"` for no reader, or one that another package adds.',
+        "angel-eye", description='`"angel-eye"`, `"bee-tek"`, `"text"`, a plug-in, or `"hand"` for no reader.'
     )
     port: str = Field(
-        "/dev/ttyUSB0",
-        description="A serial device, [keyboard scanner or pyserial URL](install.md#find-the-reader).",
+        "/dev/ttyUSB0", description="A serial device, [keyboard scanner or URL](install.md#find-the-reader)."
     )
     baud: int | None = Field(
-        None,
-        ge=50,
-        le=4_000_000,
-        description="By default 4800 for `angel-eye`, otherwise 9600.",
+        None, ge=50, le=4_000_000, description="By default 4800 for `angel-eye`, or 9600."
     )
     framing: Annotated[Literal["8N1", "7E1", "7O1"], BeforeValidator(_framing)] = Field(
-        "8N1", description="`text`, `bee-tek`: data bits, parity and stop bits."
+        "8N1", description="`text`, `bee-tek`: the data bits, parity and stop bits."
     )
     codes_file: ConfigPath | None = Field(
-        None, description="`text`: more `codes`, from a [CSV file](protocols.md#the-codes-file)."
+        None,
+        description="`text`: a [CSV file](protocols.md#the-codes-file) that gives the card for each code.",
     )
-    codes: dict[str, str] = Field(
-        {},
-        description="`text`: the reader's own codes, each with its card or [word](protocols.md#text).",
-    )
-    prefix: str = Field(
-        "", max_length=16, description='`text`: sent before each code, such as `"\\u0002"` (STX).'
-    )
-    suffix: str = Field("", max_length=16, description='`text`: sent after it, such as `"\\u0003"` (ETX).')
+    codes: dict[str, str] = Field({}, description='`text`: more codes, such as `{ 101 = "AS", NR = "?" }`.')
+    prefix: str = Field("", max_length=16, description='`text`: what comes before a code, as in `"\\u0002"`.')
+    suffix: str = Field("", max_length=16, description='`text`: what comes after a code, as in `"\\u0003"`.')
     double_scan_seconds: float = Field(
         0.0,
         ge=0,
         le=5,
-        description="`text`: the same card again within this time is [a repeat](protocols.md#repeated-scans).",
+        description="`text`: [equal scans](protocols.md#repeated-scans) so close are one card.",
     )
     idle_seconds: float = Field(
-        0.0,
-        ge=0,
-        le=2,
-        description="`text`: so much silence ends a message that has no line end. 0 is never.",
+        0.0, ge=0, le=2, description="`text`: if the reader sends no line end, this silence ends a message."
     )
-    ignore: tuple[str, ...] = Field(
-        (),
-        description='`text`: lines that are no card, as shell patterns in any letter case: `["Tag kind:*"]`.',
-    )
+    ignore: tuple[str, ...] = Field((), description='`text`: lines to ignore, such as `["Tag kind:*"]`.')
     unique: bool = Field(
-        False, description="`text`: each code is one physical card, so a shoe cannot hold it twice."
+        False, description="`text`: set `true` if no two cards in a shoe have the same code."
     )
-    burn_mode_deals: bool = Field(
-        False,
-        description="`bee-tek`: play the cards that are drawn in burn mode.",
-    )
+    burn_mode_deals: bool = Field(False, description="`bee-tek`: set `true` if the shoe deals in burn mode.")
     lock_on_hold: bool = Field(
-        False,
-        description="`angel-eye`: [lock the shoe](protocols.md#locking-the-shoe) during a hold. "
-        "Never tried on a real one.",
+        False, description="`angel-eye`: [lock the shoe](protocols.md#locking-the-shoe) while a coup is held."
     )
 
     @property
@@ -102,13 +84,9 @@ class Reader(Section):
     @model_validator(mode="after")
     def _suits_the_protocol(self) -> Self:
         if self.protocol == "angel-eye" and self.framing != "8N1":
-            raise ValueError(
-                f'has framing = "{self.framing}", but an Angel Eye sends 8 bits. Remove that line'
-            )
+            raise ValueError("has framing with parity, but an Angel Eye sends 8 bits. Remove that line")
         if self.protocol in ("text", "bee-tek") and self.lock_on_hold:
-            raise ValueError(
-                f"has lock_on_hold, but a {self.protocol} reader cannot be locked. Remove that line"
-            )
+            raise ValueError("has lock_on_hold, but this reader cannot be locked. Remove that line")
         return self
 
     @field_validator("port")
@@ -131,18 +109,12 @@ class Reader(Section):
         table: dict[str, str] = {}
         for code, meant in codes.items():
             if not (meaning := meaning_of(meant)):
-                raise ValueError(
-                    f"maps {code!r} to {meant!r}. Give a card such as AS, or END, SHOE, CUT or ?"
-                )
+                raise ValueError(f"maps {code!r} to {meant!r}. Give a card, or END, SHOE, CUT or ?")
             if not code.strip() or table.setdefault(code.strip().upper(), meaning) != meaning:
-                raise ValueError(
-                    f"has {code!r}, which is empty or differs from another only in case. Remove it"
-                )
+                raise ValueError(f"has {code!r}, which is empty or is given twice. Remove it")
         for code, filed in _codes_in(info.data.get("codes_file")).items():
             if table.setdefault(code, filed) != filed:
-                raise ValueError(
-                    f"has {code!r} as {table[code]}, but codes_file has it as {filed}. Remove one"
-                )
+                raise ValueError(f"has {code!r} as {table[code]}, but codes_file has {filed}. Remove one")
         return table
 
 

@@ -10,18 +10,17 @@ from controller.settings.section import ConfigPath, Section
 
 
 class TableSection(Section):
-    id: str = Field("T1", description="On every record: up to 32 letters, digits, `-`, `_` or `.`.")
-    name: str = Field("", max_length=64, description="For the scoreboard; by default the id.")
-    time_zone: str = Field("UTC", description='The house\'s, such as `"Europe/Rome"`. Stored times are UTC.')
-    day_start: time = Field(time(6), description="When a gaming day begins, in that zone.")
+    id: str = Field("T1", description="Every record has it. Use up to 32 letters, digits, `-`, `_` or `.`.")
+    name: str = Field("", max_length=64, description="The scoreboard shows it. By default it is the id.")
+    time_zone: str = Field("UTC", description='For example `"Europe/Rome"`. Times are stored in UTC.')
+    day_start: time = Field(time(6), description="When a gaming day begins, in that time zone.")
 
     @field_validator("id")
     @classmethod
     def _id(cls, value: str) -> str:
         if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,31}", value):
-            raise ValueError(
-                f"cannot be {value!r}. Use up to 32 letters, digits, '-', '_' or '.', and put free text in table.name"
-            )
+            fix = "Use up to 32 letters, digits, '-', '_' or '.'. Put any other text in table.name"
+            raise ValueError(f"cannot be {value!r}. {fix}")
         return value
 
     @field_validator("time_zone")
@@ -49,11 +48,11 @@ class TableSection(Section):
 
 
 class JournalFile(Section):
-    path: ConfigPath = Field(Path("journal.db"), description="Keep it on a local disk.")
+    path: ConfigPath = Field(Path("journal.db"), description="The journal. Keep it on a local disk.")
     backups: ConfigPath | None = Field(
         None,
         description="The folder for the [daily backup](journal.md#backups). Put it on another disk. "
-        "By default `backups`, beside the journal.",
+        "By default it is `backups`, beside the journal.",
     )
     copies: int = Field(7, ge=1, le=1000, description="How many daily backups are kept.")
 
@@ -63,4 +62,6 @@ class JournalFile(Section):
 
 
 class Control(Section):
-    socket: ConfigPath = Field(Path("table.sock"), description="Whoever may open it may make rulings.")
+    """Limit who may open the socket, because rulings are made through it."""
+
+    socket: ConfigPath = Field(Path("table.sock"), description="Commands reach the table through this file.")

@@ -13,6 +13,7 @@ from controller.settings.section import Section, read_by
 
 MOST_WAGERS = MOST_LINES = 32
 HIGHEST_ODDS = 100_000
+_ODDS = re.compile(r"(\d{1,6}(?:\.\d{1,4})?)(?:\s*(?:/|:|to)\s*([1-9]\d{0,3}))?")  # 8, 1.5, 3/2 or 3 to 2
 
 Values = tuple[object, ...] | None
 
@@ -38,20 +39,14 @@ def _quoted(given: object) -> str:
 
 
 def _odds(given: object) -> Fraction:
-    written = re.fullmatch(
-        r"(\d{1,6}(?:\.\d{1,4})?)(?:\s*(?:/|:|to)\s*([1-9]\d{0,3}))?", str(given).strip().lower()
-    )
+    written = _ODDS.fullmatch(str(given).strip().lower())
     if not written or (odds := Fraction(written[1]) / int(written[2] or 1)) > HIGHEST_ODDS:
-        raise ValueError(
-            f'cannot be {_quoted(given)}. Give a whole number up to {HIGHEST_ODDS}, a fraction such as "3/2", '
-            "or 0 for a push"
-        )
+        fix = f'Give a whole number from 0 to {HIGHEST_ODDS}, or a fraction such as "3/2"'
+        raise ValueError(f"cannot be {_quoted(given)}. {fix}")
     return odds
 
 
-Winners = Annotated[
-    Values, _among(("player", "banker", "tie"), '"player", "banker" or "tie", or a list of them')
-]
+Winners = Annotated[Values, _among(("player", "banker", "tie"), '"player", "banker", "tie" or a list')]
 Truth = Annotated[Values, _among((False, True), "true or false")]
 Points = Annotated[Values, _among(range(10), "a number from 0 to 9, or a list of them")]
 CoupCards = Annotated[Values, _among((4, 5, 6), "4, 5 or 6, or a list of them")]
@@ -60,7 +55,7 @@ HandCards = Annotated[Values, _among((2, 3), "2 or 3")]
 
 class LineSection(Section):
     odds: Annotated[Fraction, PlainValidator(_odds)] = Field(
-        description='To 1: a whole number, or a fraction such as `"3/2"`. 0 is a push.'
+        description='8 pays 8 to 1, and `"3/2"` pays 3 to 2. With 0, the player gets the stake back.'
     )
     winner: Winners = Field(None, description='`"player"`, `"banker"` or `"tie"`.')
     natural: Truth = Field(None, description="Either hand has 8 or 9 on two cards.")
@@ -70,28 +65,27 @@ class LineSection(Section):
     banker_total: Points = Field(None, description="That hand's final total.")
     player_cards: HandCards = Field(None, description="Cards in that hand, 2 or 3.")
     banker_cards: HandCards = Field(None, description="Cards in that hand, 2 or 3.")
-    player_pair: Truth = Field(None, description="That hand's first two cards share a rank.")
-    banker_pair: Truth = Field(None, description="That hand's first two cards share a rank.")
-    player_suited: Truth = Field(None, description="That hand's first two cards share a suit.")
-    banker_suited: Truth = Field(None, description="That hand's first two cards share a suit.")
+    player_pair: Truth = Field(None, description="That hand's first two cards have the same rank.")
+    banker_pair: Truth = Field(None, description="That hand's first two cards have the same rank.")
+    player_suited: Truth = Field(None, description="That hand's first two cards have the same suit.")
+    banker_suited: Truth = Field(None, description="That hand's first two cards have the same suit.")
 
     def for_game(self) -> Line:
         return Line.of(**{name: value for name, value in self if value is not None})
 
 
 class WagerSection(Section):
-    name: str = Field("", description="For screens and reports: up to 32 characters.")
+    name: str = Field("", description="Screens and reports show it. It may have 32 characters.")
     pays: tuple[LineSection, ...] = Field(
-        description="Its [lines](house.md#a-houses-own-wagers), each with `odds` and conditions."
+        description="A list of [lines](house.md#a-houses-own-wagers). Each has `odds` and its conditions."
     )
 
     @field_validator("name")
     @classmethod
     def _name(cls, name: str) -> str:
         name = normalize("NFC", " ".join(name.split()))
-        if (
-            len(name) > 32 or not re.sub("[\u200c\u200d]", "", name).isprintable()
-        ):  # some scripts need joiners
+        without_joiners = re.sub("[\u200c\u200d]", "", name)  # some languages need them
+        if len(name) > 32 or not without_joiners.isprintable():
             raise ValueError(f"cannot be {_quoted(name)}. Use up to 32 printable characters")
         return name
 
@@ -102,9 +96,7 @@ class WagerSection(Section):
         if not lines or not all(isinstance(line, dict) for line in lines):
             raise ValueError('is a list of lines, such as [{ winner = "tie", natural = true, odds = 40 }]')
         if len(lines) > MOST_LINES:
-            raise ValueError(
-                f"has {len(lines)} lines, and may have {MOST_LINES}. Join some, with lists of values"
-            )
+            raise ValueError(f"has {len(lines)} lines, and may have {MOST_LINES}. Join some of them")
         return lines
 
     def for_game(self, key: str) -> SideWager:
@@ -120,10 +112,8 @@ def _keys(wagers: Any) -> object:
         if key in list(Wager):
             raise ValueError(f"has {key}, which is built in. Set it under [payouts], or choose another key")
         if not re.fullmatch(r"[a-z0-9][a-z0-9_]{0,31}", key):
-            raise ValueError(
-                f"cannot have the key {_quoted(key)}. Use up to 32 letters, digits and '_', as in "
-                "[wagers.lucky_6], and put free text in its name"
-            )
+            fix = "Use up to 32 letters, digits and '_', as in [wagers.lucky_6]"
+            raise ValueError(f"cannot have the key {_quoted(key)}. {fix}")
     return wagers
 
 

@@ -22,15 +22,16 @@ SHIFTS, CONTROLS, ALTS = {42, 54}, {29, 97}, {56, 100}
 LOCKS = {58, 69, 70}  # codes are read in any letter case, and the keypad always gives digits
 DOWN_ARROW = 108  # how some scanners type a line feed
 
-_ROWS = {  # a US keyboard: each run's first key code, and what it types alone and with shift
+_ROWS = {  # a US keyboard: each row's first key code, and what its keys type alone and with shift
     1: ("\x1b1234567890-=", "\x1b!@#$%^&*()_+"),
     15: ("\tqwertyuiop[]\r", "\tQWERTYUIOP{}\r"),
     30: ("asdfghjkl;'`", 'ASDFGHJKL:"~'),
     43: ("\\zxcvbnm,./", "|ZXCVBNM<>?"),
-    **{first: (keys, keys) for first, keys in ((55, "*"), (57, " "), (71, "789-456+1230."), (96, "\r"))},
-    **{code: (key, key) for code, key in ((98, "/"), (101, "\n"), (DOWN_ARROW, "\n"))},
+    71: ("789-456+1230.", "789-456+1230."),
 }
+_SINGLE_KEYS = {55: "*", 57: " ", 96: "\r", 98: "/", 101: "\n", DOWN_ARROW: "\n"}
 KEYS = {first + n: pair for first, row in _ROWS.items() for n, pair in enumerate(zip(*row, strict=True))}
+KEYS |= {code: (key, key) for code, key in _SINGLE_KEYS.items()}
 
 
 class Keys:
@@ -83,9 +84,8 @@ class Keyboard:
             raise
 
     def wait(self, seconds: float | None, bell: socket.socket | None = None) -> bool:
-        return bool(
-            select.select([self._device, bell.fileno()] if bell else [self._device], [], [], seconds)[0]
-        )
+        watched = [self._device, bell.fileno()] if bell else [self._device]
+        return bool(select.select(watched, [], [], seconds)[0])
 
     def read(self) -> bytes:
         typed = b""

@@ -75,7 +75,7 @@ class Listener:
         self._late = unseen_pause or late >= self._idle_seconds
         self._idle_at = now + self._idle_seconds if self._ender else None
         heard = self._pass_on(self._codec.feed(data), now)
-        return heard + self._lock.heard(heard, now) if self._lock else heard
+        return heard + self._lock.heard(heard) if self._lock else heard
 
     def silent(self, now: float) -> list[Heard]:
         """Nothing was waiting at `now`."""

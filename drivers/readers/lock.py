@@ -31,18 +31,14 @@ class ShoeLock:
         self._tries = 0
 
     def outgoing(self, now: float) -> bytes:
-        if (
-            self._wanted is None
-            or self._wanted == self._agreed
-            or self._tries >= TRIES
-            or self.due is not None
-        ):
+        may_ask = self._tries < TRIES and self.due is None
+        if self._wanted is None or self._wanted == self._agreed or not may_ask:
             return b""
         self._asked, self._agreed, self.due = self._wanted, None, now + ANSWER_SECONDS
         self._tries += 1
         return self._codec.lock_command(self._wanted)
 
-    def heard(self, messages: list[Heard], now: float) -> list[Heard]:
+    def heard(self, messages: list[Heard]) -> list[Heard]:
         remarks = [remark for refusal in self._codec.lock_answers() for remark in self._answered(refusal)]
         if any(isinstance(reading, NewShoe) for reading, _ in messages):
             self.forget()

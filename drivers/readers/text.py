@@ -25,9 +25,8 @@ _OTHER_ENDS = {0x03: "ETX", 0x09: "a tab"}
 
 _GARBLED_THREE = re.compile(r"\s*#[SHDC]\s*", re.IGNORECASE)  # one bit turns a 3 into the comment sign
 _SEPARATORS = re.compile(r"""[\s,;"'“”‘’\ufeff\u200b]+""")  # quotes come from spreadsheets
-_BURN_LABEL = re.compile(
-    r"(.?URN|B.?RN|BU.?N|BUR.?|BURN(ED|T|S))\W*\Z", re.IGNORECASE
-)  # whole, or one letter off
+# The word BURN, whole or with one letter wrong.
+_BURN_LABEL = re.compile(r"(.?URN|B.?RN|BU.?N|BUR.?|BURN(ED|T|S))\W*\Z", re.IGNORECASE)
 
 
 class Text:
@@ -70,9 +69,7 @@ class Text:
             return ""
         if ending := _OTHER_ENDS.get(rest[-1]):
             return f'It sends no line end, but {ending}. Set reader.suffix = "\\u{rest[-1]:04}".'
-        fix = (
-            f"It never pauses, either. {DOCTOR}" if reader.idle_seconds else "Set reader.idle_seconds = 0.1."
-        )
+        fix = f"It also never pauses. {DOCTOR}" if reader.idle_seconds else "Set reader.idle_seconds = 0.1."
         return line_fault(rest, reader.framing) or f"It sends no line end. {fix}"
 
     def _line(self, line: bytes) -> list[Heard]:
@@ -105,8 +102,8 @@ class Text:
     def words(self, line: str) -> list[tuple[str, Reading | None]]:
         """Each message of a line, and its meaning if it has one.
 
-        A burn's label may be parted from its card. The card next to it is then the burn. Any other that may
-        have been meant, later in the line or first in the next, has no meaning: it must not be shown or played.
+        In `BURN AS`, the card is burned although the colon is missing. After a damaged BURN, any card later in
+        the line, or first in the next, may be the burned one. It gets no meaning, so nobody sees or plays it.
         """
         words: list[tuple[str, Reading | None]] = []
         secret = False

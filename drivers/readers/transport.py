@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from threading import Condition, Event, Thread
-from typing import Protocol
 
 from controller.game.inputs import Connected, Disconnected, Heard
 from controller.settings.reader import Reader
@@ -23,21 +22,7 @@ STEP_SECONDS = 0.05
 Put = Callable[[Sequence[Heard]], None]
 
 
-class Transport(Protocol):
-    def start(self, last_frame: bytes) -> None: ...
-
-    def stop(self) -> None: ...
-
-    def catch_up(self) -> bool:
-        """From any thread. Returns once all that had reached the port has been put, or the port is closed.
-
-        False if it gave up, as when `put` is blocked or the port is flooded."""
-
-    def lock(self, locked: bool) -> None:
-        """Never blocks."""
-
-
-def reader_for(settings: Reader, put: Put) -> Transport:
+def reader_for(settings: Reader, put: Put) -> "_PortReader | _NoReader":
     settings.require_codes_file()
     return _NoReader(put) if settings.by_hand else _PortReader(settings, put)
 
@@ -87,6 +72,10 @@ class _PortReader:
         self._bell.close()
 
     def catch_up(self) -> bool:
+        """Any thread may wait here until all that had reached the port has been put, or the port is closed.
+
+        False if it gave up, as when `put` is blocked or the port is flooded.
+        """
         with self._progress:
             self._asked = ticket = self._asked + 1
             self._ring()
@@ -98,6 +87,7 @@ class _PortReader:
             )
 
     def lock(self, locked: bool) -> None:
+        """It never blocks."""
         if self._settings.lock_on_hold and locked != self._locked:
             self._locked = locked
             self._ring()
@@ -130,10 +120,10 @@ class _PortReader:
                 self._open = True
                 self._read(port)
         except Refused as refusal:
-            if self._open:  # it came late, and passed for a connection: from now on, wait longer for it
+            if self._open:  # the refusal came after we had reported a connection. Wait longer next time
                 self._greeting_seconds = SLOW_GREETING_SECONDS
             return why_not(name, refusal)
-        except Exception as error:  # in another package's codec, say: a fault, never a deaf table
+        except Exception as error:  # even a bug in a plug-in must show as a reader fault
             gone = self._open and isinstance(error, PORT_ERRORS)
             return f"{name} has gone. Check the adapter and its cable." if gone else why_not(name, error)
         return ""

@@ -61,9 +61,7 @@ class Dealer:
         if not 1 <= house.decks <= 8:
             raise Problem(f"A shoe cannot hold {house.decks} decks. Choose 1 to 8.")
         if not 0 <= rate <= 1:
-            raise Problem(
-                f"A mistake rate of {rate} is not a share of the coups. Choose 0 to 1, such as 0.1."
-            )
+            raise Problem(f"The mistake rate cannot be {rate}. Choose 0 to 1, such as 0.1.")
         self._random = Random(seed)
         self.wire = wire_for(protocol, self._random, house, labels=labels, setup=setup)
         self._house, self._rate = self.wire.house, rate

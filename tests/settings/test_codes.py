@@ -59,7 +59,7 @@ def test_a_sheet_that_cannot_be_trusted_is_refused_with_its_line(tmp_path, sheet
 
 def test_the_sheet_adds_to_the_configs_codes_and_may_not_contradict_them(tmp_path):
     assert reader_with(tmp_path, "1,AS", 'codes = {NR = "?"}').codes == {"NR": "?", "1": "AS"}
-    with pytest.raises(Problem, match="'1' as 2S, but codes_file has it as AS"):
+    with pytest.raises(Problem, match="'1' as 2S, but codes_file has AS"):
         reader_with(tmp_path, "1,AS", 'codes = {1 = "2S"}')
 
 

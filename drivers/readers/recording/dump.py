@@ -59,12 +59,8 @@ def _beside_text(text: str, has_offset: bool) -> bytes | None:
         if (whole is None or apart) and (data := _plain(text[: gap.start()])):
             if _NOT_ALPHANUMERIC.sub("", column) == _NOT_ALPHANUMERIC.sub("", data.decode("latin-1")):
                 return data
-            # It may differ where a code page of two bytes a character has swallowed letters.
-            if (
-                whole is None
-                and apart
-                and (has_offset or not column.isascii())
-                and not _MORE_HEX.match(column)
-            ):
+            # In a Chinese code page, two bytes make one character, so the column may lack some letters.
+            may_differ = has_offset or not column.isascii()
+            if whole is None and apart and may_differ and not _MORE_HEX.match(column):
                 likely = data
     return likely

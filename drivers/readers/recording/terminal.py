@@ -146,9 +146,8 @@ class Log:
         if elapsed := stamp["bracketed"] or stamp["bare"]:
             seconds = float(elapsed)
         elif part := stamp["part"] or stamp["ms"]:
-            seconds = (
-                3600 * int(stamp["hours"]) + 60 * int(stamp["minutes"]) + float(f"{stamp['seconds']}.{part}")
-            )
+            minutes = 60 * int(stamp["hours"]) + int(stamp["minutes"])
+            seconds = 60 * minutes + float(f"{stamp['seconds']}.{part}")
         else:
             return None
         if seconds < self._latest:
