@@ -5,13 +5,17 @@ It runs on a simulated recording, and on a real shoe's as well if SHOECTL_CAPTUR
 
 import json
 import os
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from controller.cli.main import build
 from drivers.readers.angel_eye import FRAME, AngelEye
 from drivers.simulated.dealer import Dealer
+from tests.end_to_end.test_readers import exported
 from tests.end_to_end.test_table import as_replayed
 from tests.rigs.game import Felt
 from tests.rigs.processes import Rig, shoectl
@@ -24,11 +28,13 @@ needs_capture = pytest.mark.skipif(
 )
 
 
+@cache
 def real():
     lines = CAPTURE.with_suffix(".expected.jsonl").read_text().splitlines()
     return bytes.fromhex(CAPTURE.read_text()), [json.loads(line) for line in lines]
 
 
+@cache
 def simulated():
     dealer = Dealer("angel-eye", 5, plan={2: "overdraw", 4: "overdraw", 6: "interrupted"})
     deals = [dealer.deal() for _ in range(9)]
@@ -75,13 +81,13 @@ def test_frames_dropped_with_all_their_repeats_settle_nothing_wrong(recording, r
 @needs_capture
 def test_the_real_shoe_through_replay_and_through_the_daemon(tmp_path):
     data, expected = real()
-    done = shoectl("replay", CAPTURE, "--json")
+    done = CliRunner().invoke(build("replay"), ["replay", str(CAPTURE), "--json"], catch_exceptions=False)
     records = [json.loads(line) for line in done.stdout.splitlines()]
     coups = [record for record in records if record["type"] == "coup"]
     assert len(coups) == 16 and in_order_among(coups, expected)
     assert [len(list(shoe)) for _, shoe in groupby(coup["shoe"] for coup in coups)] == [7, 2, 1, 6]
     others = sorted(record.get("kind", record["type"]) for record in records if record not in coups)
-    assert (done.returncode, others) == (1, ["held", "interrupted", "overdraw", "overdraw", "overdraw"])
+    assert (done.exit_code, others) == (1, ["held", "interrupted", "overdraw", "overdraw", "overdraw"])
     assert shoectl("replay", "-", "--json", input=data, text=False).stdout.decode() == done.stdout
 
     for size in range(1, 40):
@@ -93,5 +99,5 @@ def test_the_real_shoe_through_replay_and_through_the_daemon(tmp_path):
     with Rig(tmp_path, "angel-eye") as rig:
         rig.send(data)
         rig.wait_view(shoe=4, coup=7)
-        assert as_replayed(rig.export()) == as_replayed(records)
+        assert as_replayed(exported(rig)) == as_replayed(records)
         assert rig.winners_shown() == [coup["winner"] for coup in expected]

@@ -4,6 +4,9 @@ import json
 import signal
 import time
 
+from typer.testing import CliRunner
+
+from controller.cli.main import build
 from tests.rigs.game import frame
 from tests.rigs.processes import Rig, until
 
@@ -24,9 +27,19 @@ def frames(*bodies):
     return b"".join(frame(at % 9 + 1, *body) * 3 for at, body in enumerate(bodies))
 
 
+def printed(rig, command, *options):
+    arguments = [command, "--config", str(rig.config), *options]
+    return CliRunner().invoke(build(command), arguments, catch_exceptions=False).stdout
+
+
+def exported(rig, kind=None):
+    records = map(json.loads, printed(rig, "export", "--format", "jsonl").splitlines())
+    return [record for record in records if kind in (None, record["type"])]
+
+
 def settled(rig):
     rig.ask("press", button="silence")  # which waits for all that has reached the port
-    return [(coup["player"], coup["banker"]) for coup in rig.export("coup")]
+    return [(coup["player"], coup["banker"]) for coup in exported(rig, "coup")]
 
 
 def test_the_shoe_is_locked_from_a_hold_to_its_ruling_across_a_restart(tmp_path):
@@ -60,7 +73,7 @@ def test_a_bee_teks_burn_stays_secret_and_its_coup_is_played(tmp_path):
         rig.send(b"".join(b"[Game]<Card:%b>" % card for card in (b"9S", b"2H", b"KD", b"3C")))
         rig.ask("press", button="result")
         assert settled(rig) == THE_COUP
-        assert rig.export("misdeal") == [] and "7H" not in json.dumps(rig.status()["view"])
+        assert exported(rig, "misdeal") == [] and "7H" not in json.dumps(rig.status()["view"])
 
 
 def test_antennas_may_report_out_of_order_but_not_one_tag_twice(tmp_path):
@@ -69,10 +82,10 @@ def test_antennas_may_report_out_of_order_but_not_one_tag_twice(tmp_path):
     )
     with table(tmp_path, "text", 'codes_file = "cards.csv"\nunique = true') as rig:
         rig.send("B2:A4\nP1:A1\nB1:A2\nP2:A3\nEND")
-        assert (settled(rig), rig.export("misdeal")) == (THE_COUP, [])
+        assert (settled(rig), exported(rig, "misdeal")) == (THE_COUP, [])
         rig.send("P1:A1")
         assert settled(rig) == THE_COUP
-        assert [misdeal["kind"] for misdeal in rig.export("misdeal")] == ["impossible_card"]
+        assert [misdeal["kind"] for misdeal in exported(rig, "misdeal")] == ["impossible_card"]
 
 
 def test_two_real_sevens_during_a_stall_are_not_one_card(tmp_path):
@@ -91,4 +104,4 @@ def test_a_scanner_that_cannot_be_understood_blinks_the_lamp_and_says_why(tmp_pa
     with table(tmp_path, "text") as rig:
         rig.send(b"9S")
         assert rig.wait_view(fault="reader")["view"]["lamps"]["misdeal"] == "blink"
-        assert "no line end" in rig.cli("status").stdout
+        assert "no line end" in printed(rig, "status")

@@ -95,7 +95,7 @@ def test_a_bad_file_is_an_error_not_an_empty_success(replay, content, options, s
 
 
 def test_stdin_and_a_missing_file():
-    assert "Player wins" in shoectl("replay", "-", input="9S 2H KD 3C END").stdout
+    assert "Player wins" in CliRunner().invoke(build("replay"), ["replay", "-"], "9S 2H KD 3C END").stdout
     done = shoectl("replay", "no-such-file")
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith("no-such-file: No such file")

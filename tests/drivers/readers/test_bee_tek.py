@@ -1,3 +1,4 @@
+from functools import cache, partial
 from random import Random
 
 import pytest
@@ -10,8 +11,11 @@ UNREAD, NOISE = CardRead(None), CardRead(None, garbled=True)
 NOT_READ, ALARM = b"[Game]<Game>", b"[GameAlarm]<Alarm:E3 Card Not Read>"
 
 
+reader = cache(partial(Reader, protocol="bee-tek"))
+
+
 def read(data, size=1 << 20, **settings):
-    codec = BeeTek(Reader(protocol="bee-tek", **settings))
+    codec = BeeTek(reader(**settings))
     return [reading for at in range(0, len(data), size) for reading, _ in codec.feed(data[at : at + size])]
 
 

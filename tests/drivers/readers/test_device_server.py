@@ -15,19 +15,29 @@ from types import SimpleNamespace
 import pytest
 import serial
 from serial.rfc2217 import PortManager
+from serial.urlhandler import protocol_socket
+from typer.testing import CliRunner
 
+from controller.cli.main import build
 from controller.game.inputs import CardRead, Connected, Disconnected
+from controller.problem import Problem
 from controller.settings.reader import Reader
+from drivers.readers import device_server, transport
 from drivers.readers.ports import PORT_ERRORS, open_port
 from drivers.simulated.cable import Pty
 from tests.rigs.line import reading
-from tests.rigs.processes import Process, shoectl, until
+from tests.rigs.processes import Process, until
 
 STOCK = Path("/etc/ser2net.yaml")
 BANNER = b"\r\nser2net port tcp,2000 device serialdev,/dev/ttyS0 [9600N81] (Linux)\r\n\r\n"
 SO_ATTACH_FILTER = 26
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:serial.rfc2217")
 either_url = pytest.mark.parametrize("scheme", ["socket", "rfc2217"])
+
+
+@pytest.fixture(autouse=True)
+def quick_to_close(monkeypatch):
+    monkeypatch.setattr(protocol_socket, "time", SimpleNamespace(sleep=lambda _: None))  # 0.3 s at each close
 
 
 @contextmanager
@@ -103,7 +113,9 @@ def faults_until(words, heard):
 
 
 @either_url
-def test_a_busy_port_is_a_fault_that_quotes_the_server_until_it_is_free(tmp_path, scheme):
+def test_a_busy_port_is_a_fault_that_quotes_the_server_until_it_is_free(tmp_path, scheme, monkeypatch):
+    dialled = []
+    monkeypatch.setattr(transport, "open_port", lambda *given: dialled.append(given) or open_port(*given))
     with (
         closing(Pty(tmp_path / "reader")) as pty,
         ser2net(tmp_path, scheme == "rfc2217", kicks=False) as port,
@@ -112,7 +124,7 @@ def test_a_busy_port_is_a_fault_that_quotes_the_server_until_it_is_free(tmp_path
         busy.enter_context(another_user(port))
         with reading(url(scheme, port)) as heard:
             faults_until("'Port already in use'", heard)
-            time.sleep(1.5)  # it is refused again and again
+            until(lambda: len(dialled) > (3 if scheme == "socket" else 1))  # it is refused again and again
             busy.close()
             while isinstance(happened := heard(), Disconnected):
                 assert scheme == "rfc2217", "the same refusal is one fault"
@@ -137,14 +149,18 @@ def test_rfc2217_to_a_stock_ser2net_says_to_use_socket(tmp_path):
 
 def test_the_technicians_commands_quote_the_server_and_hear_no_banner(tmp_path):
     config = tmp_path / "table.toml"
+
+    def said(*command):
+        done = CliRunner().invoke(build(command[0]), list(map(str, [*command, "--config", config])))
+        return done.output + (str(done.exception) if isinstance(done.exception, Problem) else "")
+
     with closing(Pty(tmp_path / "reader")), ser2net(tmp_path, kicks=False) as port:
         config.write_text(f'[reader]\nprotocol = "text"\nport = "socket://127.0.0.1:{port}"\n')
         capture = ("capture", tmp_path / "shoe.bin", "--seconds", "1")
         with another_user(port):
             for command in (("doctor", "--seconds", "1"), ("learn", tmp_path / "cards.csv"), capture):
-                done = shoectl(*command, "--config", config)
-                assert "'Port already in use'" in done.stdout + done.stderr, command
-        assert "Nothing was heard" in shoectl(*capture, "--config", config).stderr
+                assert "'Port already in use'" in said(*command), command
+        assert "Nothing was heard" in said(*capture)
 
 
 @pytest.mark.parametrize(
@@ -169,10 +185,12 @@ def test_however_the_first_bytes_are_cut_the_first_card_is_read(parts):
 
 @pytest.mark.parametrize(
     ("delay", "words", "before"),
-    [(0, b"", []), (0.7, b"Port already in use\r\n", [Connected])],
+    [(0, b"", []), (0.3, b"Port already in use\r\n", [Connected])],
     ids=["mute", "slow"],
 )
-def test_a_refusal_does_not_pass_for_a_connection_again_and_again(delay, words, before):
+def test_a_refusal_does_not_pass_for_a_connection_again_and_again(delay, words, before, monkeypatch):
+    if delay:
+        monkeypatch.setattr(transport, "GREETING_SECONDS", 0.05)
     refusals = [words] * 3
 
     def answer(line):
@@ -184,7 +202,8 @@ def test_a_refusal_does_not_pass_for_a_connection_again_and_again(delay, words, 
         assert [type(heard()) for _ in expected] == expected
 
 
-def test_a_server_that_died_is_missed_even_after_a_byte_was_written_to_it():
+def test_a_server_that_died_is_missed_even_after_a_byte_was_written_to_it(monkeypatch):
+    monkeypatch.setattr(device_server, "DEAD_SECONDS", 1)
     lines = []
 
     def plain(line):

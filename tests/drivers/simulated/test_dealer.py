@@ -261,7 +261,10 @@ def test_mistakes_asked_for_together_are_each_made_once(protocol, labels, decks)
         dealer = Dealer(protocol, seed, decks, labels=labels)
         for mistake in dealer.can_make:
             dealer.ask(mistake)
-        made = [dealer.deal().truth.mistake for _ in range(300)]
+        made = []
+        while dealer.waiting and len(made) < 300:
+            made.append(dealer.deal().truth.mistake)
+        made += [dealer.deal().truth.mistake for _ in range(10)]
         assert sorted(filter(None, made)) == sorted(dealer.can_make)
 
 

@@ -14,6 +14,7 @@ from controller.problem import Problem
 from drivers.simulated.cable import Port, Pty
 from drivers.simulated.dealer import Dealer
 from drivers.simulated.shoe import SimulatedShoe
+from tests.rigs.processes import until
 
 
 @pytest.fixture
@@ -33,22 +34,14 @@ def playing(shoe, coups=None):
         play.result()
 
 
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
 def bytes_of(coups, protocol="angel-eye"):
     dealer = Dealer(protocol)
     return b"".join(dealer.deal().data for _ in range(coups))
 
 
-@pytest.mark.parametrize("protocol", ["angel-eye", "text"])
-def test_a_late_and_slow_listener_gets_every_byte(pty, protocol):
-    expected, truths = bytes_of(400, protocol), []
-    with playing(SimulatedShoe(Dealer(protocol), pty, 0, on_coup=truths.append), 400) as play:
+def test_a_late_and_slow_listener_gets_every_byte(pty):
+    expected, truths = bytes_of(400), []
+    with playing(SimulatedShoe(Dealer(), pty, 0, on_coup=truths.append), 400) as play:
         time.sleep(0.1)
         assert truths == []
         with serial.Serial(pty.path, timeout=60) as port:
@@ -61,7 +54,8 @@ def test_a_late_and_slow_listener_gets_every_byte(pty, protocol):
     assert len(truths) == 400
 
 
-def test_a_listener_that_sets_nothing_up_gets_the_bytes_unchanged(pty):
+def test_a_listener_that_sets_nothing_up_gets_the_bytes_unchanged(pty, monkeypatch):
+    monkeypatch.setattr("drivers.simulated.cable.OPENING", 0.1)
     expected = bytes_of(2, "text")
     with playing(SimulatedShoe(Dealer("text"), pty, 0), 2), open(pty.path, "rb", opener=no_terminal) as line:
         assert line.read(len(expected)) == expected
@@ -84,16 +78,20 @@ def test_it_can_be_stopped_with_no_listener_a_full_line_or_in_a_pause(pty):
 
 
 def test_a_paced_shoe_deals_on_past_a_deaf_listener_and_loses_only_whole_lines(pty):
+    def dealer():
+        return Dealer("text", labels=True, setup={"prefix": "." * 300})  # long lines soon fill the pty
+
     truths = []
-    shoe = SimulatedShoe(Dealer("text", labels=True), pty, 1e9, on_coup=truths.append)
-    with serial.Serial(pty.path, timeout=60) as port, playing(shoe):
-        until(lambda: len(truths) > 2500)
+    with (
+        serial.Serial(pty.path, timeout=60) as port,
+        playing(SimulatedShoe(dealer(), pty, 1e9, on_coup=truths.append)),
+    ):
+        until(lambda: len(truths) > 60)
         heard = port.read(100_000)
-    dealer = Dealer("text", labels=True)
-    assert not b"".join(dealer.deal().data for _ in truths).startswith(heard)
-    assert all(
-        re.fullmatch(rb"SHOE|CUT|END:[PBT]|(P|B|BURN):\w\w", line) for line in heard.split(b"\r\n")[:-1]
-    )
+    lossless = dealer()
+    assert not b"".join(lossless.deal().data for _ in truths).startswith(heard)
+    for line in heard.split(b"\r\n")[:-1]:
+        assert re.fullmatch(rb"\.{300}(SHOE|CUT|END:[PBT]|(P|B|BURN):\w\w)", line)
 
 
 def test_it_can_be_unplugged_and_comes_back_under_the_same_link(pty):

@@ -12,6 +12,7 @@ import serial
 from controller.cli.trying.simulate import command
 from controller.problem import Problem
 from drivers.simulated.dealer import Dealer
+from tests.end_to_end.test_readers import exported
 from tests.rigs.processes import Rig, shoectl
 
 
@@ -106,7 +107,7 @@ def test_it_plays_a_config_to_its_table_and_presses_the_buttons(tmp_path):
     given = ("-c", rig.config, "--link", rig.pty.path, "--truth", truth)
     with simulate(*given, "--coups", 9, "--pace", 0, "--seed", 1) as process, rig:
         assert process.wait(60) == 0
-        records = rig.export()
+        records = exported(rig)
     dealt = [json.loads(line) for line in truth.read_text().splitlines()]
     keys = ("shoe", "coup", "player", "banker", "winner")
     assert [[record.get(key) for key in keys] for record in records if record["type"] != "shoe"] == [
