@@ -113,7 +113,7 @@ class AngelEye:
 
 
 def _refusal(answer: bytes) -> str:
-    """One host reads a refusal's code as a byte. No shoe has been seen to send one, so two digits will do too."""
+    """Our source reads a refusal's code as one byte. We have never seen one, so two digits are accepted too."""
     if answer == ACK:
         return ""
     code = answer[1] if len(answer) == 2 else int(answer[1:], 16)

@@ -9,7 +9,7 @@ from drivers.readers.line import DOCTOR, line_fault, without_parity
 
 LONGEST_MESSAGE = 128
 STRAY_BYTES = 2  # so few between messages cannot be what is left of a card
-STRANGE_MESSAGES = 3  # so many in a row are no longer unread cards, but a reader that is set up wrongly
+STRANGE_MESSAGES = 3  # so many unknown messages in a row mean that the reader is set up wrongly
 
 _PIECE = re.compile(rb"[^>\r\n]{0,%d}[>\r\n]|[^>\r\n]{%d}" % (LONGEST_MESSAGE - 1, LONGEST_MESSAGE))
 _MESSAGE = re.compile(
@@ -54,7 +54,7 @@ class BeeTek:
         return line_fault(b"".join(self._strange) + rest, self._framing) or other
 
     def _piece(self, piece: bytes) -> list[Heard]:
-        """Whatever is no message may be a damaged card, and counts as an unread one."""
+        """Bytes that make no message may be a damaged card, so they count as an unread one."""
         heard: list[Heard] = []
         message = _MESSAGE.search(piece)
         damaged = piece[: message.start() if message else None].strip(_BLANKS)

@@ -1,4 +1,4 @@
-"""The line under a protocol: its parity, and what bytes that make no message say about it."""
+"""The serial line: its parity, and what is likely wrong when its bytes make no message."""
 
 from functools import cache
 
@@ -28,7 +28,7 @@ def legible(data: bytes) -> bool:
 
 
 def parity_in(data: bytes) -> str | None:
-    """The framing that makes text of bytes that are none as they stand."""
+    """If these bytes are text only once a parity bit is removed, that framing."""
     fitting = (framing for framing in PARITIES if legible(without_parity(data, framing)))
     return None if legible(data) else next(fitting, None)
 

@@ -1,4 +1,4 @@
-"""A scanner's bytes as lines, before any has a meaning: its parity, prefix, suffix and lines to ignore."""
+"""Cuts a scanner's bytes into lines, and deals with its parity, prefix, suffix and lines to ignore."""
 
 import fnmatch
 import re
@@ -10,7 +10,7 @@ LONGEST_LINE = 8192
 KEPT_NOISE = 64  # bytes of a bad line that are journalled
 
 NOISE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffd]")
-_STRAY = rb"\A\0*+[^\x20-\x7e]{0,2}\0*+"  # what a line picks up as its driver wakes
+_STRAY = rb"\A\0*+[^\x20-\x7e]{0,2}\0*+"  # noise that a reader makes as it begins to send
 
 
 class Lines:
@@ -44,7 +44,7 @@ class Lines:
         return (self._stray.sub(b"", line) if self._prefix else line).decode(errors="replace")
 
     def runs_on(self, text: str) -> bool:
-        """A second message follows a `#`: one bit turns the suffix ETX into that sign, which begins a comment."""
+        """Whether a comment hides a second message. One damaged bit turns the suffix ETX into `#`."""
         message, _, comment = text.removeprefix(self._prefix).partition("#")
         return bool(self._prefix and message.strip()) and self._prefix in comment
 

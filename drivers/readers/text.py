@@ -12,7 +12,7 @@ from controller.settings.reader import Reader
 from drivers.readers.line import DOCTOR, line_fault
 from drivers.readers.lines import KEPT_NOISE, LONGEST_LINE, NOISE, Lines
 
-STRANGE_LINES = 3  # so many in a row are no longer unread cards, but a reader that is set up wrongly
+STRANGE_LINES = 3  # so many unknown lines in a row mean that the reader is set up wrongly
 
 PLACES = {
     f"{letter}{number or ''}": (side, number)
@@ -154,6 +154,6 @@ class Text:
 
 
 def _number(code: str) -> str:
-    """A long number's digits, for a sheet may group them otherwise than the reader, or drop its leading zeros."""
+    """A long number's digits alone. A sheet may group them in another way, or drop leading zeros."""
     digits = re.sub(r"[ :-]|\b0X", "", code).lstrip("0")
     return digits if re.fullmatch("[0-9A-F]{6,}", digits) else ""

@@ -33,8 +33,8 @@ class Ending(StrEnum):
 class Message(NamedTuple):
     data: bytes  # one line, or one frame with its repeats; empty if nothing reaches the wire
     pause: float  # seconds that follow it, in real time
-    button: str = ""  # pressed here, since the reader has no word for it
-    least: float = 0.0  # so much of the pause is timed by the table, and no pace may shorten it
+    button: str = ""  # the dealer presses it here, since the reader has no message for it
+    least: float = 0.0  # the table needs this much of the pause, at any pace
 
 
 class Truth(NamedTuple):

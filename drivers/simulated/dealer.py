@@ -1,4 +1,4 @@
-"""A dealer who shuffles, burns, deals and errs, and keeps the truth of it. No I/O."""
+"""A dealer who shuffles, burns, deals and makes mistakes, and knows what he really dealt. No I/O."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
@@ -74,7 +74,7 @@ class Dealer:
         self._pack: Pack | None = None
         self._announced = False  # the reader has already told of the next shoe
         self._erred = False  # on the last coup
-        self._loose_end = False  # the last coup's story ends only with another coup from the same shoe
+        self._loose_end = False  # the last coup's mistake needs another coup from the same shoe
 
     def ask(self, mistake: str) -> None:
         """Make this mistake as soon as it can be made. Any thread may ask."""

@@ -63,7 +63,7 @@ class Recording:
             found = closes = next(self.readings(), None) is not None
             head = self._start.data[self._form]
             frames = sum(not isinstance(reading, Gap) for reading, _ in codec_for(self._reader).feed(head))
-            if frames < frames_seen_in(head) / 2:  # those with no card in them survive
+            if frames < frames_seen_in(head) / 2:  # in a text log, only frames with no card are whole
                 raise Problem(f"{self._saved.name} {SAVED_AS_TEXT}")
         else:
             kinds = {type(reading) for reading in self.readings()}
@@ -131,7 +131,7 @@ class Recording:
                 raise self._saved.problem(piece.line, f"{quoted(piece.text)} is not hex. {fix}")
 
     def _between_titles(self) -> Iterator[Piece]:
-        """Less comments, titles and footers. Prose between two messages may be part of one, or stand for a card."""
+        """Leaves out comments, titles and footers. Words between two messages stay, since they may be a card."""
         begun, prose = False, deque[Piece](maxlen=LONGEST_FOOTER)
         for piece in self._pieces():
             if piece.text.startswith("# "):

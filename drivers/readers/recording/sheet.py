@@ -87,8 +87,9 @@ class Sheet:
 
     def rows(self) -> Iterator[Coup]:
         table, shoes = "", dict[str, str]()
+        headings = plain("".join(self._header.cells))  # each printed page may repeat them
         for row in rows_from(self._header, self._saved.lines()):
-            if row.cells != self._header.cells and self._is_coup(row):
+            if plain("".join(row.cells)) != headings and self._is_coup(row):
                 # A merged cell is saved on its first row alone.
                 table = self._cell(row, "table") or table
                 shoe = shoes[table] = self._cell(row, "shoe") or shoes.get(table, "")

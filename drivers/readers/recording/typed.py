@@ -25,7 +25,7 @@ class Typed:
         self._suffix = reader.suffix.strip("\r\n")
 
     def lines(self, pieces: Iterable[Piece]) -> Iterator[tuple[Piece, list[Heard] | None]]:
-        """None for a title before the first message, or a footer after the last. Prose between may be a card."""
+        """Gives None for a title or a footer. Words between two messages are an error: they may be a card."""
         begun, title, footer, prefix = False, None, None, self._reader.prefix
         for piece, heard in self._made_whole(pieces):
             if heard is None and (not is_prose(piece.text) or (prefix and prefix in piece.text)):

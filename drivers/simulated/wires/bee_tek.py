@@ -1,4 +1,4 @@
-"""The Bee-Tek shoe. Where the public hosts differ, each simulated shoe of cards takes one of their readings."""
+"""The Bee-Tek shoe. Our sources differ on some details, so each shoe of cards follows one of them at random."""
 
 from collections.abc import Sequence
 from random import Random

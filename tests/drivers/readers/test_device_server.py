@@ -147,7 +147,8 @@ def test_rfc2217_to_a_stock_ser2net_says_to_use_socket(tmp_path):
         assert "use socket://" in heard().reason
 
 
-def test_the_technicians_commands_quote_the_server_and_hear_no_banner(tmp_path):
+def test_the_technicians_commands_quote_the_server_and_hear_no_banner(tmp_path, monkeypatch):
+    monkeypatch.setattr("signal.signal", lambda *_: None)  # or `capture` would keep the suite's Ctrl-C
     config = tmp_path / "table.toml"
 
     def said(*command):
