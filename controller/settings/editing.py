@@ -38,7 +38,7 @@ def set_keys(path: Path, section: str, values: Mapping[str, object]) -> bool:
     above, below = (text[: header.end()], text[header.end() :]) if header else (f"{text}\n[{section}]\n", "")
     own, *others = re.split(r"(?m)^(?=[ \t]*\[)", below, maxsplit=1)
     own = re.sub(rf"(?im)^[ \t]*({'|'.join(values)})[ \t]*=[ \t]*(\[[^\]]*\])?.*\n", "", own)
-    edited = "".join([above, as_lines(values), own, *others])
+    edited = "".join([above, as_lines(values), own, *others]).encode(errors="backslashreplace")
 
     def loads(draft: Path) -> bool:
         try:
@@ -47,4 +47,4 @@ def set_keys(path: Path, section: str, values: Mapping[str, object]) -> bool:
             return False
 
     real = path.resolve()
-    return save(real, edited.encode(), real.stat().st_mode & 0o777, owners=owners_for(real), only_if=loads)
+    return save(real, edited, real.stat().st_mode & 0o777, owners=owners_for(real), only_if=loads)

@@ -1,8 +1,5 @@
 """The Raspberry Pi's 40-pin header. A "GPIO" is a BCM number; a "pin" is a place on the header."""
 
-import re
-from typing import NamedTuple
-
 # fmt: off
 PINS: dict[int, int | str] = dict(enumerate([
     "3V3", "5V",
@@ -34,13 +31,5 @@ I2C_GPIOS = {2: "SDA", 3: "SCL"}
 SPI_CLOCK, SPI_DATA, SPI_RETURN = 11, 10, 9
 SPI_SELECTS = (8, 7)  # the kernel claims all five SPI lines once SPI is on, wired or not
 HIGH_AT_BOOT = range(9)  # pulled up until a program takes them; the rest are pulled down
-
-
-class Uart(NamedTuple):
-    transmit: int
-    receive: int
-
-
-def uart_of(port: str) -> Uart | None:
-    """The header lines behind a serial port, if it is the header's first UART under any of its names."""
-    return Uart(14, 15) if re.fullmatch(r"/dev/(serial0|ttyAMA0|ttyS0)", port) else None
+UART_TRANSMIT, UART_RECEIVE = 14, 15
+UART_PORTS = ("/dev/serial0", "/dev/ttyAMA0", "/dev/ttyS0")  # the names of the header's first UART

@@ -152,9 +152,9 @@ def claims(lamps: LampPins, buttons: ButtonPins, digits: Digits, lcd: Lcd, port:
     """Those that cannot be moved come first."""
     for gpio in header.ID_GPIOS:
         yield Claim(gpio, "ID", "the HAT ID EEPROM", "")
-    if uart := header.uart_of(port):
-        yield Claim(uart.transmit, "reader", f"the serial port {port}", "")
-        yield Claim(uart.receive, "reader", f"the serial port {port}", "reader's TX, at 3.3 V")
+    if port in header.UART_PORTS:
+        yield Claim(header.UART_TRANSMIT, "reader", f"the serial port {port}", "")
+        yield Claim(header.UART_RECEIVE, "reader", f"the serial port {port}", "reader's TX, at 3.3 V")
     if digits.enabled:
         select = header.SPI_SELECTS[digits.chip_select]
         lines = {header.SPI_DATA: "DIN", header.SPI_CLOCK: "CLK", select: "CS"}

@@ -41,6 +41,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, sheet):
         ("UID,Card,Suit,Value\nJH,10,S,10\n2,K,S,10\n", "line 3: '10 S' is a ten, but the row also says 'K'"),
         ("Barcode Number,Card Name\n1,AS\n2,\n", "line 3: '2' has no card"),
         ("code,card\n1,AS\n2\n", "line 3: '2' has no card"),
+        ('code,card,note\n1,AS,"bent\n2,2S,\n', "line 2: a quotation mark has no partner"),
         ("code,card\n,AS\n", "line 2: AS has no code"),
         ("code,card\n7,AS\n\n7,2S\n", "line 4: '7' is 2S, but line 2 gave it to AS"),
         ("code,card\n1.23457E+11,AS\n", "line 2: a spreadsheet has rounded"),

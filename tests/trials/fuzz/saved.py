@@ -3,6 +3,7 @@
 import io
 from functools import lru_cache
 
+from controller.game.cards import RANKS
 from controller.problem import Problem
 from controller.settings import sheets
 from controller.settings.reader import Reader
@@ -109,7 +110,7 @@ def check_sheet(data):
         return names_its_file(refusal, "sheet")
     for row in rows:
         assert all(2 <= len(hand) <= sheet.MOST_IN_A_HAND for hand in (row.player, row.banker))
-        assert {*row.player, *row.banker} - {None} <= DECK
+        assert {*row.player, *row.banker} - {None} <= {*DECK, *RANKS}
     return rows
 
 
