@@ -10,7 +10,6 @@ from pathlib import Path
 from controller.daemon.client import Declined, Unreachable, ask
 from controller.daemon.inbox import Inbox
 from controller.daemon.status import StatusBoard
-from controller.demo.likeness import house_of
 from controller.demo.stage import Stage
 from controller.game.coup import Betting
 from controller.game.inputs import Action, Button, Pressed
@@ -21,6 +20,7 @@ from controller.settings.config import Config
 from drivers.simulated.cable import Pty
 from drivers.simulated.deal import Mistake, Truth
 from drivers.simulated.dealer import EVERYDAY, Dealer
+from drivers.simulated.likeness import house_of
 from drivers.simulated.shoe import SimulatedShoe
 
 PLAN = {2: Mistake.OVERDRAW, 4: Mistake.UNREADABLE}

@@ -1,4 +1,4 @@
-"""Changes keys in a config, and keeps its comments and its order."""
+"""Writes a config, or changes keys in one and keeps its comments and its order."""
 
 import json
 import re
@@ -11,8 +11,24 @@ from controller.settings.load import load
 from controller.settings.text import read_text
 
 
+def as_toml(sections: Mapping[str, Mapping[str, object]]) -> str:
+    return "".join(f"[{name}]\n{as_lines(values)}" for name, values in sections.items())
+
+
 def as_lines(values: Mapping[str, object]) -> str:
-    return "".join(f"{key} = {json.dumps(value)}\n" for key, value in values.items())
+    return "".join(f"{_pair(key, value)}\n" for key, value in values.items())
+
+
+def _pair(key: str, value: object) -> str:
+    return f"{key if re.fullmatch('[a-z_]+', key) else _value(key)} = {_value(value)}"
+
+
+def _value(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "{ " + ", ".join(_pair(*item) for item in value.items()) + " }"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_value, value)) + "]"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def set_keys(path: Path, section: str, values: Mapping[str, object]) -> bool:
@@ -22,7 +38,7 @@ def set_keys(path: Path, section: str, values: Mapping[str, object]) -> bool:
     above, below = (text[: header.end()], text[header.end() :]) if header else (f"{text}\n[{section}]\n", "")
     own, *others = re.split(r"(?m)^(?=[ \t]*\[)", below, maxsplit=1)
     own = re.sub(rf"(?im)^[ \t]*({'|'.join(values)})[ \t]*=[ \t]*(\[[^\]]*\])?.*\n", "", own)
-    edited = "".join([above, as_lines(values), own, *others])
+    edited = "".join([above, as_lines(values), own, *others]).encode(errors="backslashreplace")
 
     def loads(draft: Path) -> bool:
         try:
@@ -31,4 +47,4 @@ def set_keys(path: Path, section: str, values: Mapping[str, object]) -> bool:
             return False
 
     real = path.resolve()
-    return save(real, edited.encode(), real.stat().st_mode & 0o777, owners=owners_for(real), only_if=loads)
+    return save(real, edited, real.stat().st_mode & 0o777, owners=owners_for(real), only_if=loads)

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator
+from pydantic import BeforeValidator, Field
 
 from controller.game.inputs import Button
 from controller.game.view.picture import Lamps
 from controller.settings import header
-from controller.settings.section import AnyCase, Section
+from controller.settings.section import AnyCase, Section, read_by
 
 
 def _gpio(value: object) -> int | None:
@@ -19,49 +20,34 @@ def _gpio(value: object) -> int | None:
     number = re.fullmatch(r"(?:gpio|bcm)? ?([0-9]{1,4})", text)
     if not number:
         raise ValueError(f'is {value!r}, which is not a GPIO. Give a BCM number from 2 to 27, or "none"')
-    if int(number[1]) not in header.PIN_OF:
-        raise ValueError(
-            f"uses GPIO{number[1]}, which the header lacks. "
-            "Give a BCM number from 2 to 27, not the pin's place on the header"
-        )
-    return int(number[1])
+    if (gpio := int(number[1])) not in header.PIN_OF:
+        raise ValueError(f"uses GPIO{gpio}, which the header lacks. Give its BCM number, from 2 to 27")
+    return gpio
 
 
-GpioOrNone = Annotated[int | None, PlainValidator(_gpio)]
+GpioOrNone = Annotated[int | None, read_by(_gpio)]
 
 
-def _lamp_names(value: object) -> object:
+def _lamp_names(value: object) -> tuple[str, ...]:
     if (text := str(value).strip().lower()) in ("true", "false"):
         return Lamps._fields if text == "true" else ()
-    names = value if isinstance(value, list | tuple) else [value]
-    for name in names:
-        if str(name).strip().lower() not in Lamps._fields:
-            raise ValueError(
-                f"names {name!r}, which is not a lamp. "
-                f"Give true, false, or a list from {', '.join(Lamps._fields)}"
-            )
-    return tuple(str(name).strip().lower() for name in names)
+    names = [str(name).strip().lower() for name in (value if isinstance(value, list | tuple) else [value])]
+    if wrong := [name for name in names if name not in Lamps._fields]:
+        fix = f"Give true, false, or a list from {', '.join(Lamps._fields)}"
+        raise ValueError(f"names {wrong[0]!r}, which is not a lamp. {fix}")
+    return tuple(names)
 
 
 def _lcd_size(value: object) -> object:
     return re.sub(r"\s*[x×*]\s*", "x", value.strip().lower()) if isinstance(value, str) else value
 
 
-def _quoted_hex(value: object) -> object:
-    return (
-        int(value, 16)
-        if isinstance(value, str) and re.fullmatch(r"(?i)\s*0x[0-9a-f]{1,4}\s*", value)
-        else value
-    )
-
-
-def _backpack(address: int) -> int:
-    if not (0x20 <= address <= 0x27 or 0x38 <= address <= 0x3F):
-        raise ValueError(
-            f"is {address} ({address:#04x}), which no PCF8574 answers to. "
-            "Give 0x20 to 0x27 or 0x38 to 0x3F, with the 0x: most are 0x27 or 0x3F"
-        )
-    return address
+def _backpack(value: object) -> int:
+    with suppress(ValueError):
+        if (address := int(str(value), 0)) in (*range(0x20, 0x28), *range(0x38, 0x40)):
+            return address
+    fix = "Give 0x20 to 0x27 or 0x38 to 0x3F, with the 0x. Most are 0x27 or 0x3F"
+    raise ValueError(f"is {value!r}, which no PCF8574 answers to. {fix}")
 
 
 def _chip(value: object) -> int | str:
@@ -73,35 +59,31 @@ def _chip(value: object) -> int | str:
     return text
 
 
-_BETTING = "For the [betting phase](house.md#the-betting-phase)."
+_BETTING = "These start and end the [betting phase](house.md#the-betting-phase)."
 
 
 class Gpio(Section):
     backend: Annotated[Literal["auto", "mock"], AnyCase] = Field(
-        "auto",
-        description='`"auto"` drives the Pi\'s pins, or refuses to start. `"mock"` drives no hardware.',
+        "auto", description='`"auto"` uses the pins of a Pi. Set `"mock"` on any other computer.'
     )
-    chip: Annotated[int | str, PlainValidator(_chip)] = Field(
-        "auto",
-        description='The header\'s chip: a label, such as `"pinctrl-rp1"`, or its number, '
-        "which a new kernel may change.",
+    chip: Annotated[int | str, read_by(_chip)] = Field(
+        "auto", description='The GPIO chip: a label such as `"pinctrl-rp1"`, or a number. Numbers can change.'
     )
 
 
 class LampPins(Section):
-    """A pin is a BCM number, or `"none"` if nothing is fitted."""
+    """Give each lamp's GPIO (BCM) number, or `"none"` if you have no such lamp."""
 
     # The defaults are all pulled low at boot.
-    player: GpioOrNone = Field(17, description="The result.")
-    banker: GpioOrNone = Field(27, description="The result.")
-    tie: GpioOrNone = Field(22, description="The result.")
-    card_to_player: GpioOrNone = Field(23, description="Where the next card goes.")
-    card_to_banker: GpioOrNone = Field(24, description="Where the next card goes.")
-    misdeal: GpioOrNone = Field(25, description="Blinks for a fault.")
-    buzzer: GpioOrNone = Field(18, description="An active (self-sounding) one.")
-    active_low: Annotated[tuple[str, ...], BeforeValidator(_lamp_names)] = Field(
-        (),
-        description='Lamps that light when their pin is low: `true` for all, or a list such as `["tie"]`.',
+    player: GpioOrNone = Field(17, description="These show who won.")
+    banker: GpioOrNone = Field(27, description="These show who won.")
+    tie: GpioOrNone = Field(22, description="These show who won.")
+    card_to_player: GpioOrNone = Field(23, description="These show where the next card goes.")
+    card_to_banker: GpioOrNone = Field(24, description="These show where the next card goes.")
+    misdeal: GpioOrNone = Field(25, description="The misdeal lamp. It blinks for a fault.")
+    buzzer: GpioOrNone = Field(18, description="Use an active buzzer, which makes its own tone.")
+    active_low: Annotated[tuple[str, ...], read_by(_lamp_names)] = Field(
+        (), description='Lamps that light when their pin is low: `true` for all, or a list such as `["tie"]`.'
     )
 
     def fitted(self) -> dict[str, int]:
@@ -109,24 +91,24 @@ class LampPins(Section):
 
 
 CALL_KEYS = (Button.PLAYER, Button.BANKER, Button.TIE)
-_CALL_KEY = "The call. The default pin is used only if the table calls, and the pin is free."
+_CALL_KEY = "The dealer's call. A default pin is used only if the call closes coups and the pin is free."
 
 
 class ButtonPins(Section):
-    """Pins are given as for lamps."""
+    """Give each button's GPIO (BCM) number, or `"none"` if you have no such button."""
 
     player: GpioOrNone = Field(12, description=_CALL_KEY)
     banker: GpioOrNone = Field(16, description=_CALL_KEY)
     tie: GpioOrNone = Field(26, description=_CALL_KEY)
-    clear: GpioOrNone = Field(None, description="Table clear. With none, hold a call key or Result for 2 s.")
+    clear: GpioOrNone = Field(None, description="Table clear. Or hold a call key or Result for 2 s.")
     bets_open: GpioOrNone = Field(None, description=_BETTING)
     bets_closed: GpioOrNone = Field(None, description=_BETTING)
-    result: GpioOrNone = Field(5, description="The dealer's.")
-    new_shoe: GpioOrNone = Field(6, description="The dealer's.")
-    cut_card: GpioOrNone = Field(13, description="The dealer's.")
+    result: GpioOrNone = Field(5, description="The dealer presses these.")
+    new_shoe: GpioOrNone = Field(6, description="The dealer presses these.")
+    cut_card: GpioOrNone = Field(13, description="The dealer presses these.")
     silence: GpioOrNone = Field(19, description="Stops the buzzer.")
-    accept: GpioOrNone = Field(20, description="The key switch.")
-    void: GpioOrNone = Field(21, description="The key switch.")
+    accept: GpioOrNone = Field(20, description="The supervisor's key switch.")
+    void: GpioOrNone = Field(21, description="The supervisor's key switch.")
 
     def fitted(self) -> dict[Button, int]:
         return {button: gpio for button in Button if (gpio := getattr(self, button)) is not None}
@@ -136,19 +118,17 @@ class ButtonPins(Section):
 
 
 class Digits(Section):
-    enabled: bool = Field(False, description="An eight-digit MAX7219 module is on SPI0.")
+    enabled: bool = Field(False, description="Set `true` for an eight-digit MAX7219 module on SPI0.")
     chip_select: int = Field(0, ge=0, le=1, description="0 if its CS is on CE0 (GPIO8), 1 if on CE1 (GPIO7).")
     brightness: int = Field(8, ge=0, le=15, description="From 0, dimmest, to 15.")
 
 
 class Lcd(Section):
-    enabled: bool = Field(False, description="An HD44780 LCD with a PCF8574 backpack is on I2C1.")
+    enabled: bool = Field(False, description="Set `true` for an HD44780 LCD with a PCF8574 on I2C1.")
     size: Annotated[Literal["16x2", "20x4"], BeforeValidator(_lcd_size)] = Field(
         "16x2", description="Columns by rows."
     )
-    address: Annotated[int, BeforeValidator(_quoted_hex), AfterValidator(_backpack)] = Field(
-        0x27, description="Most are `0x27` (39) or `0x3F`."
-    )
+    address: Annotated[int, read_by(_backpack)] = Field(0x27, description="Usually `0x27` (39) or `0x3F`.")
 
     @property
     def columns(self) -> int:
@@ -160,7 +140,7 @@ class Lcd(Section):
 
 
 class Claim(NamedTuple):
-    """A GPIO that is spoken for."""
+    """A GPIO that something uses."""
 
     gpio: int
     key: str  # the config key or section that takes it
@@ -172,9 +152,9 @@ def claims(lamps: LampPins, buttons: ButtonPins, digits: Digits, lcd: Lcd, port:
     """Those that cannot be moved come first."""
     for gpio in header.ID_GPIOS:
         yield Claim(gpio, "ID", "the HAT ID EEPROM", "")
-    if uart := header.uart_of(port):
-        yield Claim(uart.transmit, "reader", f"the serial port {port}", "")
-        yield Claim(uart.receive, "reader", f"the serial port {port}", "reader's TX, at 3.3 V")
+    if port in header.UART_PORTS:
+        yield Claim(header.UART_TRANSMIT, "reader", f"the serial port {port}", "")
+        yield Claim(header.UART_RECEIVE, "reader", f"the serial port {port}", "reader's TX, at 3.3 V")
     if digits.enabled:
         select = header.SPI_SELECTS[digits.chip_select]
         lines = {header.SPI_DATA: "DIN", header.SPI_CLOCK: "CLK", select: "CS"}

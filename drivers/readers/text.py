@@ -5,21 +5,15 @@ import unicodedata
 from collections import Counter
 from functools import lru_cache
 
-from controller.game.cards import CALLS, Side, parse_card
-from controller.game.inputs import Burn, CardRead, Clear, Cut, End, Heard, NewShoe, Reading
+from controller.game.cards import Side, parse_card
+from controller.game.inputs import Burn, CardRead, Heard, Reading
+from controller.settings.codes import SIGNALS
 from controller.settings.reader import Reader
 from drivers.readers.line import DOCTOR, line_fault
 from drivers.readers.lines import KEPT_NOISE, LONGEST_LINE, NOISE, Lines
 
-STRANGE_LINES = 3  # so many in a row are no longer unread cards, but a reader that is set up wrongly
+STRANGE_LINES = 3  # so many unknown lines in a row mean that the reader is set up wrongly
 
-WORDS: dict[str, Reading] = {
-    "END": End(),
-    **{f"END:{letter}": End(winner) for letter, winner in CALLS.items()},
-    "SHOE": NewShoe(),
-    "CUT": Cut(),
-    "CLEAR": Clear(),
-}
 PLACES = {
     f"{letter}{number or ''}": (side, number)
     for letter, side in (("P", Side.PLAYER), ("B", Side.BANKER))
@@ -31,9 +25,8 @@ _OTHER_ENDS = {0x03: "ETX", 0x09: "a tab"}
 
 _GARBLED_THREE = re.compile(r"\s*#[SHDC]\s*", re.IGNORECASE)  # one bit turns a 3 into the comment sign
 _SEPARATORS = re.compile(r"""[\s,;"'“”‘’\ufeff\u200b]+""")  # quotes come from spreadsheets
-_BURN_LABEL = re.compile(
-    r"(.?URN|B.?RN|BU.?N|BUR.?|BURN(ED|T|S))\W*\Z", re.IGNORECASE
-)  # whole, or one letter off
+# The word BURN, whole or with one letter wrong.
+_BURN_LABEL = re.compile(r"(.?URN|B.?RN|BU.?N|BUR.?|BURN(ED|T|S))\W*\Z", re.IGNORECASE)
 
 
 class Text:
@@ -76,9 +69,7 @@ class Text:
             return ""
         if ending := _OTHER_ENDS.get(rest[-1]):
             return f'It sends no line end, but {ending}. Set reader.suffix = "\\u{rest[-1]:04}".'
-        fix = (
-            f"It never pauses, either. {DOCTOR}" if reader.idle_seconds else "Set reader.idle_seconds = 0.1."
-        )
+        fix = f"It also never pauses. {DOCTOR}" if reader.idle_seconds else "Set reader.idle_seconds = 0.1."
         return line_fault(rest, reader.framing) or f"It sends no line end. {fix}"
 
     def _line(self, line: bytes) -> list[Heard]:
@@ -111,8 +102,8 @@ class Text:
     def words(self, line: str) -> list[tuple[str, Reading | None]]:
         """Each message of a line, and its meaning if it has one.
 
-        A burn's label may be parted from its card. The card next to it is then the burn. Any other that may
-        have been meant, later in the line or first in the next, has no meaning: it must not be shown or played.
+        In `BURN AS`, the card is burned although the colon is missing. After a damaged BURN, any card later in
+        the line, or first in the next, may be the burned one. It gets no meaning, so nobody sees or plays it.
         """
         words: list[tuple[str, Reading | None]] = []
         secret = False
@@ -145,8 +136,8 @@ class Text:
             label, rest = "", word.upper()
         code = self._code(rest)
         face = self._codes[code] if code else rest
-        if face in WORDS:
-            return None if label else WORDS[face]
+        if face in SIGNALS:
+            return None if label else SIGNALS[face]
         card = parse_card(face)
         if card is None and face != "?":
             return None
@@ -163,6 +154,6 @@ class Text:
 
 
 def _number(code: str) -> str:
-    """A long number's digits, for a sheet may group them otherwise than the reader, or drop its leading zeros."""
+    """A long number's digits alone. A sheet may group them in another way, or drop leading zeros."""
     digits = re.sub(r"[ :-]|\b0X", "", code).lstrip("0")
     return digits if re.fullmatch("[0-9A-F]{6,}", digits) else ""

@@ -1,4 +1,4 @@
-"""A dealer who shuffles, burns, deals and errs, and keeps the truth of it. No I/O."""
+"""A dealer who shuffles, burns, deals and makes mistakes, and knows what he really dealt. No I/O."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
@@ -61,9 +61,7 @@ class Dealer:
         if not 1 <= house.decks <= 8:
             raise Problem(f"A shoe cannot hold {house.decks} decks. Choose 1 to 8.")
         if not 0 <= rate <= 1:
-            raise Problem(
-                f"A mistake rate of {rate} is not a share of the coups. Choose 0 to 1, such as 0.1."
-            )
+            raise Problem(f"The mistake rate cannot be {rate}. Choose 0 to 1, such as 0.1.")
         self._random = Random(seed)
         self.wire = wire_for(protocol, self._random, house, labels=labels, setup=setup)
         self._house, self._rate = self.wire.house, rate
@@ -76,7 +74,7 @@ class Dealer:
         self._pack: Pack | None = None
         self._announced = False  # the reader has already told of the next shoe
         self._erred = False  # on the last coup
-        self._loose_end = False  # the last coup's story ends only with another coup from the same shoe
+        self._loose_end = False  # the last coup's mistake needs another coup from the same shoe
 
     def ask(self, mistake: str) -> None:
         """Make this mistake as soon as it can be made. Any thread may ask."""

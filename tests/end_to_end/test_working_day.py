@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from controller.demo.likeness import as_toml
+from controller.settings.editing import as_toml
 from controller.technician.commission import deck
 from drivers.simulated.deal import Mistake
 from drivers.simulated.dealer import Dealer

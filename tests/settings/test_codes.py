@@ -41,6 +41,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, sheet):
         ("UID,Card,Suit,Value\nJH,10,S,10\n2,K,S,10\n", "line 3: '10 S' is a ten, but the row also says 'K'"),
         ("Barcode Number,Card Name\n1,AS\n2,\n", "line 3: '2' has no card"),
         ("code,card\n1,AS\n2\n", "line 3: '2' has no card"),
+        ('code,card,note\n1,AS,"bent\n2,2S,\n', "line 2: a quotation mark has no partner"),
         ("code,card\n,AS\n", "line 2: AS has no code"),
         ("code,card\n7,AS\n\n7,2S\n", "line 4: '7' is 2S, but line 2 gave it to AS"),
         ("code,card\n1.23457E+11,AS\n", "line 2: a spreadsheet has rounded"),
@@ -59,7 +60,7 @@ def test_a_sheet_that_cannot_be_trusted_is_refused_with_its_line(tmp_path, sheet
 
 def test_the_sheet_adds_to_the_configs_codes_and_may_not_contradict_them(tmp_path):
     assert reader_with(tmp_path, "1,AS", 'codes = {NR = "?"}').codes == {"NR": "?", "1": "AS"}
-    with pytest.raises(Problem, match="'1' as 2S, but codes_file has it as AS"):
+    with pytest.raises(Problem, match="'1' as 2S, but codes_file has AS"):
         reader_with(tmp_path, "1,AS", 'codes = {1 = "2S"}')
 
 

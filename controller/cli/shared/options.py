@@ -21,9 +21,6 @@ ConfigOption = Annotated[
     ),
 ]
 # Only a config that is asked for by name is simulated, never the installed table's.
-HouseOption = Annotated[
-    Path | None, typer.Option("--config", "-c", metavar="FILE", help="Deal by this config's rules.")
-]
 JournalOption = Annotated[
     Path | None, typer.Option("--journal", metavar="FILE", help="A journal, in place of the config's.")
 ]

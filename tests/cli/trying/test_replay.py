@@ -95,7 +95,7 @@ def test_a_bad_file_is_an_error_not_an_empty_success(replay, content, options, s
 
 
 def test_stdin_and_a_missing_file():
-    assert "Player wins" in shoectl("replay", "-", input="9S 2H KD 3C END").stdout
+    assert "Player wins" in CliRunner().invoke(build("replay"), ["replay", "-"], "9S 2H KD 3C END").stdout
     done = shoectl("replay", "no-such-file")
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr.startswith("no-such-file: No such file")
@@ -103,4 +103,4 @@ def test_stdin_and_a_missing_file():
 
 def test_a_look_at_raw_bytes_does_not_read_them_as_one_long_line():
     saved = Saved("shoe.bin", io.BytesIO(b"\x051D\x81\x80\x0377" * 100_000))
-    assert [len(line) for _, line in saved.lines(strict=False)] == [CHUNK]
+    assert [len(line) for line in saved.top] == [CHUNK]

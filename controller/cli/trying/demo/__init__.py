@@ -16,11 +16,10 @@ import typer
 
 from controller.board.app import board_app
 from controller.cli.shared.assembly import assemble, stop_on_signals
-from controller.cli.shared.options import HouseOption
 from controller.cli.trying.demo.by_hand import visitor_deals
 from controller.cli.trying.demo.screen import draw_table, print_lines
+from controller.cli.trying.options import READER_HELP, HouseOption
 from controller.daemon.inbox import Inbox
-from controller.demo.likeness import READER_HELP, reader_of
 from controller.demo.staff import SUPERVISOR, Staff
 from controller.demo.stage import HAND, Stage
 from controller.journal.export import shoe_records
@@ -32,6 +31,8 @@ from controller.settings.config import Config
 from controller.settings.load import load
 from controller.web.server import serving
 from controller.web.supervisors import Dealers, Supervisors, fresh_pin
+from drivers.simulated.cable import Pty
+from drivers.simulated.likeness import reader_of
 
 WATCHING_PACE = 10
 BETTING_SECONDS = 50  # of the table's own time
