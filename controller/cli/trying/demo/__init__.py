@@ -31,7 +31,6 @@ from controller.settings.config import Config
 from controller.settings.load import load
 from controller.web.server import serving
 from controller.web.supervisors import Dealers, Supervisors, fresh_pin
-from drivers.simulated.cable import Pty
 from drivers.simulated.likeness import reader_of
 
 WATCHING_PACE = 10
