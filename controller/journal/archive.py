@@ -2,13 +2,13 @@
 
 import sqlite3
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from controller.journal import index
-from controller.journal.backup import back_up
+from controller.journal.backup import Files, back_up
 from controller.journal.drafts import draft_for, keep_as_evidence, locked, put_in_place, write_draft
 from controller.journal.entry import Damaged, listed
 from controller.journal.history import resume
@@ -28,11 +28,7 @@ class Archived(NamedTuple):
 
 
 def archive(
-    path: Path,
-    target: Path,
-    keep_from: int,
-    progress: Progress | None = None,
-    files: Mapping[str, bytes] | None = None,
+    path: Path, target: Path, keep_from: int, progress: Progress | None = None, files: Files | None = None
 ) -> Archived:
     """Backs up, then drops the shoes before `keep_from`."""
     with Journal.read(path):
@@ -44,30 +40,22 @@ def archive(
             playing = False
         with Journal.read(path) as journal:
             _check_cut(journal, keep_from)
-            verified, filed = (
-                back_up(journal, target, progress, files),
-                journal.format() >= index.SINCE_FORMAT,
-            )
-        with Journal.read(target) as copy:
-            cuts = {
-                shoe: _last_before(copy, seq) for shoe, seq in verified.openings.items() if shoe <= keep_from
-            }
-            if not (last := cuts.get(keep_from)):
-                advice = f"{target} has all that is sound. Nothing was dropped: name a later shoe."
-                raise Damaged(listed(verified.faults), advice=advice)
-            if verified.faults and not playing:  # SQLite cannot delete from a page that it cannot read
-                with draft_for(path) as draft:
-                    write_draft(draft, last, copy.entries(last.seq + 1), copy.format())
-                    evidence = keep_as_evidence(path)
-                    put_in_place(draft, path)
-                return Archived(verified, last, evidence)
-        if verified.faults:
-            advice = (
-                f"{target} has all that is sound. To drop shoes from a damaged journal, stop the table first."
-            )
+            verified, form = back_up(journal, target, progress, files), journal.format()
+        copy = stack.enter_context(Journal.read(target))
+        cuts = {shoe: last for shoe, last in _cuts(copy) if shoe <= keep_from}
+        if keep_from not in cuts or (verified.faults and playing):
+            fix = "stop the table first" if keep_from in cuts else "name a later shoe"
+            advice = f"{target} has all that is sound. Nothing was dropped: {fix}."
             raise Damaged(listed(verified.faults), advice=advice)
+        last = cuts[keep_from]
+        if verified.faults:  # SQLite cannot delete from a page that it cannot read
+            with draft_for(path) as draft:
+                write_draft(draft, last, copy.entries(last.seq + 1), form)
+                evidence = keep_as_evidence(path)
+                put_in_place(draft, path)
+            return Archived(verified, last, evidence)
         try:
-            _drop(path, cuts if playing else {keep_from: last}, filed, shrink=not playing)
+            _drop(path, cuts if playing else {keep_from: last}, form, shrink=not playing)
         except sqlite3.Error as error:
             raise Unusable(
                 f"{target} is complete, but not every shoe could be dropped from {path}: {error}. "
@@ -76,40 +64,39 @@ def archive(
     return Archived(verified, last)
 
 
-def _drop(path: Path, cuts: Mapping[int, Head | None], filed: bool, shrink: bool) -> None:
+def _cuts(journal: Journal) -> Iterator[tuple[int, Head]]:
+    """Each shoe, and the last entry before it."""
+    for shoe, seq in journal.openings().items():
+        for entry in journal.select("WHERE seq < ? ORDER BY seq DESC LIMIT 1", seq):
+            yield shoe, Head(entry.seq, entry.hash)
+
+
+def _drop(path: Path, cuts: dict[int, Head], form: int, shrink: bool) -> None:
     """The journal is whole after each cut."""
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
         db.executescript("PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF")
         passed = 0
         for shoe, last in cuts.items():
-            if last:
-                db.execute("BEGIN IMMEDIATE")
-                db.execute(ARCHIVED)
-                db.execute("DELETE FROM archived WHERE seq = ?", (passed,))
-                db.execute("INSERT INTO archived VALUES (?, ?)", last)
-                db.execute("DELETE FROM entries WHERE seq <= ?", (passed := last.seq,))
-                if filed:
-                    index.drop(db, last.seq, shoe)
-                db.execute("COMMIT")
-                time.sleep(REST_SECONDS)
+            db.execute("BEGIN IMMEDIATE")
+            db.execute(ARCHIVED)
+            db.execute("DELETE FROM archived WHERE seq = ?", (passed,))
+            db.execute("INSERT INTO archived VALUES (?, ?)", last)
+            db.execute("DELETE FROM entries WHERE seq <= ?", (passed := last.seq,))
+            if form >= index.SINCE_FORMAT:
+                index.drop(db, last.seq, shoe)
+            db.execute("COMMIT")
+            time.sleep(REST_SECONDS)
         if shrink:
             with suppress(sqlite3.Error):  # it needs spare room; without it, new shoes fill the freed pages
                 db.execute("VACUUM")
-
-
-def _last_before(journal: Journal, seq: int) -> Head | None:
-    found = journal.select("WHERE seq < ? ORDER BY seq DESC LIMIT 1", seq)
-    return Head(found[0].seq, found[0].hash) if found else None
 
 
 def _check_cut(journal: Journal, keep_from: int) -> None:
     check_tail(journal)
     shoes = list(journal.openings())
     if keep_from not in shoes[1:]:
-        choice = (
-            f"Name one from {shoes[1]} to {shoes[-1]}." if len(shoes) > 1 else "There is nothing to drop."
-        )
-        raise Problem(f"The journal cannot be cut at shoe {keep_from}. {choice}")
+        fix = f"Name one from {shoes[1]} to {shoes[-1]}." if len(shoes) > 1 else "There is nothing to drop."
+        raise Problem(f"The journal cannot be cut at shoe {keep_from}. {fix}")
     for coup in resume(journal).coups:
         if coup.shoe < keep_from:
             raise Problem(

@@ -10,18 +10,19 @@ from tempfile import TemporaryDirectory
 from controller.journal import index
 from controller.journal.drafts import drafting, sync, write_draft
 from controller.journal.entry import Damaged, Entry
-from controller.journal.search import span_of
 from controller.journal.store import FILES, Journal, Progress, Unusable
-from controller.journal.survey import MISSING, Fault, survey
+from controller.journal.survey import MISSING, survey
 from controller.journal.verify import Head, Verified, examine, faults_around, start_of
 from controller.problem import Problem
+
+Files = Mapping[str, bytes]  # the table's other files, by role
 
 
 def back_up(
     journal: Journal,
     target: Path,
     progress: Progress | None = None,
-    files: Mapping[str, bytes] | None = None,
+    files: Files | None = None,
     kept: Head | None = None,
 ) -> Verified:
     """`target` appears only once it is verified and on the disk. The `faults` that it gives are the journal's."""
@@ -29,29 +30,22 @@ def back_up(
     try:
         scratch = TemporaryDirectory(prefix=f".{target.name}.", suffix=".partial", dir=target.parent)
     except OSError as error:
-        raise Unusable(
-            f"Cannot write in {target.parent}: {error.strerror}. Name a folder that this user may write."
-        ) from None
+        fix = "Name a folder that this user may write."
+        raise Unusable(f"Cannot write in {target.parent}: {error.strerror}. {fix}") from None
     with scratch as folder:
-        draft = Path(folder, target.name)
+        draft, form = Path(folder, target.name), journal.format()
         # No more open than the journal, which holds burned cards. A FAT stick would refuse a later chmod.
         draft.touch(journal.path.stat().st_mode & 0o660 | 0o600)
         left_out: list[str] = []
         try:
-            entries = _sound(journal, left_out, progress and (lambda done, total: progress(done, total * 3)))
-            written = write_draft(draft, start_of(journal), entries, journal.format())
-            if (
-                files and journal.format() >= index.SINCE_FORMAT
-            ):  # an older release would take them for damage
+            written = write_draft(draft, start_of(journal), _sound(journal, left_out), form)
+            if files and form >= index.SINCE_FORMAT:  # the older formats have no table for them
                 _add_files(draft, files)
         except sqlite3.Error as error:
-            raise Unusable(
-                f"Cannot write {target}: {error}. Free some space, or name another disk."
-            ) from None
+            fix = "Free some space, or name another disk."
+            raise Unusable(f"Cannot write {target}: {error}. {fix}") from None
         with Journal.read(draft) as copy:
-            found = examine(
-                copy, kept, progress and (lambda done, total: progress(total + done * 2, total * 3))
-            )
+            found = examine(copy, kept, progress)
         if found.entries != written:
             raise Unusable(f"{target} did not read back as it was written. Name another disk.")
         _require_unused(target)
@@ -73,7 +67,7 @@ def files_in(backup: Path) -> dict[str, bytes]:
     return {role: content for role, content, _ in rows}
 
 
-def _add_files(draft: Path, files: Mapping[str, bytes]) -> None:
+def _add_files(draft: Path, files: Files) -> None:
     with drafting(draft) as db:
         db.execute(FILES)
         for role, content in files.items():
@@ -84,19 +78,16 @@ def _hash(role: str, content: bytes) -> bytes:
     return sha256(f"{role}\n".encode() + content).digest()
 
 
-def _sound(journal: Journal, left_out: list[str], progress: Progress | None) -> Iterator[Entry]:
-    span, where = span_of(journal), ""
+def _sound(journal: Journal, left_out: list[str]) -> Iterator[Entry]:
+    where = ""
     for entry in survey(journal, journal.first_seq()):
-        if isinstance(entry, Fault):
-            left_out += [] if entry.fate == MISSING else [f"{entry}{where}"]
-        elif not entry.legible:
-            left_out.append(f"entry {entry.seq} cannot be read{where}")
-        else:
+        if isinstance(entry, Entry) and entry.legible:
+            where = f" (after shoe {entry.opens} opened)" if entry.opens else where
             yield entry
-            if entry.opens:
-                where = f" (after shoe {entry.opens} opened)"
-                if progress:
-                    progress(entry.seq - span.start, len(span))
+        elif isinstance(entry, Entry):
+            left_out.append(f"entry {entry.seq} cannot be read{where}")
+        elif entry.fate != MISSING:
+            left_out.append(f"{entry}{where}")
 
 
 def _require_unused(target: Path) -> None:
@@ -106,6 +97,4 @@ def _require_unused(target: Path) -> None:
         raise Problem(f"There is no folder {target.parent}. Make it, or mount the disk.")
     for taken in (target, Path(f"{target}-wal"), Path(f"{target}-journal")):  # SQLite would apply a stale log
         if os.path.lexists(taken):
-            raise Problem(
-                f"{taken} exists, and a backup overwrites nothing. Move it aside, or name a new file."
-            )
+            raise Problem(f"{taken} exists, and a backup overwrites nothing. Move it, or name a new file.")

@@ -3,13 +3,13 @@
 import re
 import shutil
 import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from controller.journal import index
-from controller.journal.backup import back_up
+from controller.journal.backup import Files, back_up
 from controller.journal.drafts import sync
 from controller.journal.entry import iso_time
 from controller.journal.store import Journal, Progress, Unusable
@@ -27,19 +27,16 @@ class Shelf(NamedTuple):
 
     folder: Path
     table: str
+    most: int = 1  # copies to keep
 
-    def copies(self, damaged: bool | None = None) -> list[Path]:
+    def copies(self) -> list[Path]:
         """Oldest first."""
-        named = ((file, _COPY.fullmatch(file.name)) for file in sorted(self.folder.glob("*.db")))
-        return [
-            file
-            for file, name in named
-            if name and name[1] == self.table and damaged in (None, bool(name[2]))
-        ]
+        return sorted(file for file in self.folder.glob("*.db") if _table_of(file) == self.table)
 
     def newest(self) -> list[Path]:
         """The last whole copy, and the last copy if that is another."""
-        return list(dict.fromkeys(self.copies(damaged=False)[-1:] + self.copies()[-1:]))
+        whole = [copy for copy in self.copies() if not copy.stem.endswith(DAMAGED)]
+        return sorted({*whole[-1:], *self.copies()[-1:]})
 
     @property
     def heads(self) -> Path:
@@ -51,23 +48,22 @@ class Shelf(NamedTuple):
         return None
 
 
+def _table_of(copy: Path) -> str | None:
+    return name[1] if (name := _COPY.fullmatch(copy.name)) else None
+
+
 def tables_in(folder: Path) -> set[str]:
-    return {name[1] for file in folder.glob("*.db") if (name := _COPY.fullmatch(file.name))}
+    return set(filter(None, map(_table_of, folder.glob("*.db"))))
 
 
 def back_up_daily(
-    path: Path,
-    shelf: Shelf,
-    most: int,
-    now: int,
-    files: Callable[[], Mapping[str, bytes]],
-    progress: Progress | None = None,
+    path: Path, shelf: Shelf, now: int, files: Callable[[], Files], progress: Progress | None
 ) -> tuple[Path, Verified]:
-    """However it ends, it leaves word beside the journal."""
+    """It notes beside the journal how it went, even if it fails."""
     before = Checked.of(path)
     with Journal.read(path, cut_short=True) as journal:
         try:
-            target, found = _copy(journal, shelf, most, now, files(), progress)
+            target, found = _copy(journal, shelf, now, files(), progress)
         except (Problem, OSError) as error:
             with suppress(OSError):
                 before._replace(failure=f"The last try failed: {error}").keep(path)
@@ -81,12 +77,10 @@ def back_up_daily(
 
 
 def _copy(
-    journal: Journal, shelf: Shelf, most: int, now: int, files: Mapping[str, bytes], progress: Progress | None
+    journal: Journal, shelf: Shelf, now: int, files: Files, progress: Progress | None
 ) -> tuple[Path, Verified]:
     if not shelf.folder.parent.is_dir():
-        raise Problem(
-            f"There is no folder {shelf.folder.parent}. Mount the disk, or correct journal.backups."
-        )
+        raise Problem(f"There is no folder {shelf.folder.parent}. Mount the disk, or set journal.backups.")
     shelf.folder.mkdir(0o750, exist_ok=True)
     for cut_off in shelf.folder.glob(f".{shelf.table}-????-??-??T*.partial"):
         shutil.rmtree(cut_off)
@@ -104,8 +98,10 @@ def _copy(
         heads.write(f"{target.name} {found.head}\n")
     sync(shelf.heads)
     # A damaged copy never pushes out a whole one, and a clock that is wrong never the one just made.
-    others = [copy for copy in shelf.copies(damaged=True if found.faults else None) if copy != target]
-    for copy in others[: max(0, len(others) - (1 if found.faults else most - 1))]:
+    others, keep = [copy for copy in reversed(shelf.copies()) if copy != target], shelf.most - 1
+    if found.faults:
+        others, keep = [copy for copy in others if copy.stem.endswith(DAMAGED)], 1
+    for copy in others[keep:]:
         copy.unlink()
     sync(shelf.folder)
     return target, found

@@ -1,29 +1,25 @@
 """The journal's records as finally ruled, a shoe at a time."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from itertools import groupby
+from collections.abc import Container, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from controller.game import events as ev
 from controller.game.coup import Status
 from controller.game.inputs import Action
 from controller.game.rules import Rules
-from controller.journal.entry import Damaged, Entry, listed
+from controller.journal.entry import Damaged, Entry, listed, making_sense
 from controller.journal.history import coups_of
 from controller.journal.period import ALWAYS, Period
-from controller.journal.records import Record, RulingRecord, record_of, stamped
+from controller.journal.records import OUTCOME_TYPES, Record, RulingRecord, record_of, stamped
 from controller.journal.search import first_of, having, last_of, span_of
-from controller.journal.store import LAST, Journal, Progress, Stretch
+from controller.journal.store import LAST, Journal, Progress
 from controller.journal.survey import MISSING, Fault
 from controller.journal.tail import lost_tail
 from controller.journal.walk import stretch_entries
 from controller.problem import Problem
 
-_OUTCOMES = (ev.Settled, ev.Voided, ev.Held)
 _VOIDING = (Action.VOID, Action.ACCEPT, Action.NEW_SHOE)
-_TOLD = {*_OUTCOMES, ev.Misdeal, ev.Ruled, ev.StakeRefused, ev.Configured, ev.Reopened}
 
 
 class Placed(NamedTuple):
@@ -35,123 +31,146 @@ class Placed(NamedTuple):
     ruling: RulingRecord | None = None  # for a void: the one that made it or confirmed it
 
 
-@contextmanager
-def leaving_out(left_out: list[str] | None = None) -> Iterator[list[str]]:
-    """Collects the damage that a reading goes past, and raises it at the end. Given a list, it only adds to that."""
-    found: list[str] = [] if left_out is None else left_out
-    yield found
-    if found and left_out is None:
-        advice = "All that is sound was read, and those entries were left out. Run `shoectl verify`."
-        raise Damaged(listed(found), advice=advice)
+class Extract:
+    """One shoe, a period, or the whole journal. What is played or ruled while it is read is not part of it.
 
-
-def shoe_records(
-    journal: Journal, shoe: int, until: int = LAST, left_out: list[str] | None = None
-) -> Iterator[Record]:
-    """What happened in a shoe, then any later ruling on it, going by the entries up to `until`.
-
-    Each coup comes once, as finally ruled, at the place and time at which it was closed.
+    Reading goes on past damage, and notes it in `left_out`. Call `check` at the end.
     """
-    return (placed.record for placed in Choice([shoe], ALWAYS, until).records(journal, None, left_out))
 
+    def __init__(self, journal: Journal, shoe: int | None = None, period: Period = ALWAYS) -> None:
+        self.journal, self.shoe, self.period = journal, shoe, period
+        self.until = span_of(journal).stop - 1
+        self.left_out: list[str] = []
+        self.shoes = [each for each in _shoes(journal, shoe) if period == ALWAYS or self._touches(each)]
 
-class Choice(NamedTuple):
-    """A part of the journal as it once stood, whatever is played or ruled while that part is read."""
+    def check(self) -> None:
+        if self.left_out:
+            advice = "Those entries were left out. All the others were read. Run `shoectl verify`."
+            raise Damaged(listed(self.left_out), advice=advice)
 
-    shoes: Sequence[int]  # each stands for its whole stretch
-    period: Period
-    until: int
-    only: int | None = None
+    def each_shoe(self, progress: Progress | None) -> Iterator[int]:
+        for done, shoe in enumerate(self.shoes):
+            if progress:
+                progress(done, len(self.shoes))
+            yield shoe
 
-    def records(
-        self, journal: Journal, progress: Progress | None = None, left_out: list[str] | None = None
-    ) -> Iterator[Placed]:
-        start, end = self.period
-        with leaving_out(left_out) as damage:
-            for done, shoe in enumerate(self.shoes):
-                if progress:
-                    progress(done, len(self.shoes))
-                stretch = journal.stretch(shoe)
-                for each in _stretch(journal, stretch, self.until, damage):
-                    theirs = each.record["shoe"] != self.only and each.record["shoe"] in stretch.shoes
-                    if start <= each.entry.time < end and not (self.only and theirs):
-                        yield each
+    def records(self, progress: Progress | None = None) -> Iterator[Placed]:
+        for shoe in self.each_shoe(progress):
+            yield from self.records_among(shoe, self.entries(shoe))
 
+    def entries(self, shoe: int) -> list[Entry | Fault]:
+        """Those of the shoe, then any later ruling on it."""
+        stretch, found = self.journal.stretch(shoe), []
+        try:
+            for entry in stretch_entries(self.journal, stretch):
+                if (entry.first if isinstance(entry, Fault) else entry.seq) > self.until:
+                    break
+                if isinstance(entry, Fault) and entry.fate != MISSING:
+                    self._leave_out(shoe, str(entry))
+                found.append(entry)
+            if stretch.last == LAST and (lost := lost_tail(self.journal)):
+                self.left_out.append(lost)
+        except Damaged as damage:
+            self._leave_out(shoe, damage.what)
+        return found
 
-def stretches(journal: Journal) -> list[int]:
-    """The first shoe of each. That is 0 for entries before the first opening that is left."""
-    openings = journal.openings()
-    whole = next(iter(openings.values()), None) == journal.first_seq()
-    return list(openings) if whole or not span_of(journal) else [0, *openings]
-
-
-def choose(journal: Journal, shoe: int | None = None, period: Period = ALWAYS) -> Choice:
-    """One shoe, or all that have an entry in the period."""
-    until, shoes = span_of(journal).stop - 1, stretches(journal)
-    if shoe is not None:
-        held = journal.shoes()
-        if shoe not in held and not (0 in shoes and shoe < held.start):
-            which = f"shoes {held[0]} to {held[-1]}" if held else "no shoe yet"
-            raise Problem(f"There is no shoe {shoe} in {journal.path}. It holds {which}.")
-        shoes = [shoe]
-    touched = shoes if period == ALWAYS else [each for each in shoes if _touches(journal, each, period)]
-    return Choice(touched, period, until, shoe)
-
-
-def records(
-    journal: Journal,
-    shoe: int | None = None,
-    period: Period = ALWAYS,
-    progress: Progress | None = None,
-    left_out: list[str] | None = None,
-) -> Iterator[Placed]:
-    return choose(journal, shoe, period).records(journal, progress, left_out)
-
-
-def _touches(journal: Journal, shoe: int, period: Period) -> bool:
-    """Every entry's time is looked at, since a clock that was set wrong may have put any of them in the period."""
-    shoes, first, last = journal.stretch(shoe)
-    within = "time >= ? AND time < ? LIMIT 1"
-    try:
-        return bool(
-            journal.select(f"WHERE seq BETWEEN ? AND ? AND {within}", first, last, *period)
-            or journal.select(
-                f"WHERE rules_on >= ? AND rules_on < ? AND {within}", shoes.start, shoes.stop, *period
-            )
-        )
-    except Damaged:
-        return True
-
-
-def _told(
-    journal: Journal, stretch: Stretch, until: int, left_out: list[str]
-) -> Iterator[tuple[Entry, ev.Event] | None]:
-    """The events that make records. None stands where entries are lacking."""
-    where = f"in shoe {stretch.shoes.start}" if stretch.shoes.start else "at its start"
-    try:
-        for entry in stretch_entries(journal, stretch):
-            if (entry.first if isinstance(entry, Fault) else entry.seq) > until:
-                break
+    def records_among(self, shoe: int, entries: list[Entry | Fault]) -> list[Placed]:
+        """Each coup comes once, as finally ruled, at the place and the time of its close."""
+        stretch = self.journal.stretch(shoe)
+        collector = _Collector([shoe] if self.shoe else stretch.shoes, *_setting(self.journal, stretch.first))
+        for entry in entries:
             if isinstance(entry, Fault):
-                if entry.fate != MISSING:
-                    left_out.append(f"{where}, {entry}")
-                yield None
+                collector.closes.clear()  # a coup that is reopened next may have closed in the gap
                 continue
             try:
-                events = entry.caused()
+                with making_sense(entry):
+                    for event in entry.caused():
+                        collector.take(entry, event)
             except Damaged as damage:
-                left_out.append(f"{where}, {damage.what}")
-                continue
-            for event in events:
-                if type(event) in _TOLD:
-                    yield entry, event
-    except Damaged:
-        left_out.append(f"{where}, later rulings cannot be looked up")
-    if stretch.last == LAST:
+                self._leave_out(shoe, damage.what)
+        own_rules = {}
+        if collector.reconfigured:  # only the game knows which rules each coup opened under
+            with suppress(Damaged):
+                own_rules = {number: coup.rules for number, coup in coups_of(self.journal, shoe).items()}
+        return [placed for placed in collector.finished(own_rules) if self.period.has(placed.entry.time)]
+
+    def _leave_out(self, shoe: int, fault: str) -> None:
+        self.left_out.append(f"in shoe {shoe}, {fault}" if shoe else f"at its start, {fault}")
+
+    def _touches(self, shoe: int) -> bool:
+        """Every entry's time is looked at, since a wrong clock may have put any of them in the period."""
+        shoes, first, last = self.journal.stretch(shoe)
+        among = "((seq BETWEEN ? AND ?) OR (rules_on >= ? AND rules_on < ?))"
+        sql = f"SELECT 1 FROM entries WHERE {among} AND time >= ? AND time < ? LIMIT 1"
         try:
-            left_out.extend(filter(None, [lost_tail(journal)]))
-        except Damaged as damage:
-            left_out.append(f"at its end, {damage.what}")
+            return bool(self.journal.query(sql, first, last, shoes.start, shoes.stop, *self.period))
+        except Damaged:
+            return True
+
+
+class _Collector:
+    """Makes the records of some shoes from their events."""
+
+    def __init__(self, shoes: Container[int], table: str, rules: Rules) -> None:
+        self.closes: list[tuple[int, int]] = []
+        self.reconfigured = False
+        self._shoes, self._table, self._rules = shoes, table, rules
+        self._placed: dict[object, Placed] = {}  # in order. The key of an outcome is its shoe and coup
+        self._keyed_in: set[int] = set()
+        self._voided_by: dict[int, RulingRecord] = {}
+
+    def take(self, entry: Entry, event: ev.Event) -> None:
+        if type(event) is ev.Configured:
+            self._table, self.reconfigured = event.table, True
+        elif type(event) is ev.Reopened and self.closes:
+            del self._placed[self.closes.pop()]
+        elif (record := record_of(event)) and (
+            record["shoe"] in self._shoes or type(event) is ev.StakeRefused
+        ):
+            self._place(record, entry)
+
+    def _place(self, record: Record, entry: Entry) -> None:
+        key, table = object(), self._table
+        if record["type"] in OUTCOME_TYPES:
+            key = coup = record["shoe"], record["coup"]
+            if earlier := self._placed.get(coup):
+                table, entry = earlier.record["table"], earlier.entry
+            else:
+                self.closes.append(coup)
+        elif record["type"] == "ruling":
+            if record["action"] == Action.KEY_IN:
+                self._keyed_in.add(record["coup"])
+            elif record["action"] in _VOIDING and record["after"]["status"] == Status.VOID:
+                self._voided_by[record["coup"]] = record
+        self._placed[key] = Placed(stamped(record, table, entry), entry, self._rules)
+
+    def finished(self, own_rules: dict[int, Rules]) -> Iterator[Placed]:
+        for record, entry, rules, _ in self._placed.values():
+            rules = own_rules.get(record["coup"], rules)
+            if record["type"] == "coup" and not record["rules"]:  # format 1 stored neither of these
+                record["rules"] = rules.fingerprint
+                record["source"] = "key-in" if record["coup"] in self._keyed_in else "reader"
+            yield Placed(record, entry, rules, self._voided_by.get(record["coup"]))
+
+
+def shoe_records(journal: Journal, shoe: int) -> list[Record]:
+    """Raises `Damaged` if any is left out."""
+    extract = Extract(journal, shoe)
+    found = [placed.record for placed in extract.records()]
+    extract.check()
+    return found
+
+
+def _shoes(journal: Journal, only: int | None) -> list[int]:
+    """A shoe whose opening is lost is read with the one before it. Shoe 0 stands for all before the first opening."""
+    openings, held = journal.openings(), journal.shoes()
+    headless = bool(span_of(journal)) and journal.first_seq() not in openings.values()
+    if only is None:
+        return [0, *openings] if headless else list(openings)
+    if only in held or (headless and only < held.start):
+        return [only]
+    which = f"shoes {held[0]} to {held[-1]}" if held else "no shoe yet"
+    raise Problem(f"There is no shoe {only} in {journal.path}. It holds {which}.")
 
 
 def _setting(journal: Journal, seq: int) -> tuple[str, Rules]:
@@ -160,58 +179,3 @@ def _setting(journal: Journal, seq: int) -> tuple[str, Rules]:
     entry = last_of(journal, openings, range(span.start, seq + 1)) or first_of(journal, openings, span)
     opened = [event for event in (entry.caused() if entry else ()) if isinstance(event, ev.ShoeOpened)]
     return (opened[0].table, opened[0].rules) if opened else ("", Rules())
-
-
-def _stretch(journal: Journal, stretch: Stretch, until: int, left_out: list[str]) -> list[Placed]:
-    placed: list[Placed | None] = []
-    closes: dict[tuple[int, int], tuple[int, str, Entry]] = {}  # each closed coup's place, table and entry
-    (table, rules), reconfigured, before_gap = _setting(journal, stretch.first), False, 0
-    for step in _told(journal, stretch, until, left_out):
-        if step is None:
-            before_gap = len(closes)
-            continue
-        entry, event = step
-        try:
-            if isinstance(event, ev.Configured):
-                table, reconfigured = event.table, True
-            elif isinstance(event, ev.Reopened):
-                if len(closes) > before_gap:
-                    _, (at, _, _) = closes.popitem()
-                    placed[at] = None
-            elif (record := record_of(event)) is None:
-                continue
-            elif record["shoe"] in stretch.shoes and isinstance(event, _OUTCOMES):
-                if (coup := (event.shoe, event.coup)) not in closes:
-                    closes[coup] = (len(placed), table, entry)
-                    placed.append(None)
-                at, table_then, close = closes[coup]
-                placed[at] = Placed(stamped(record, table_then, close), close, rules)
-            elif record["shoe"] in stretch.shoes or isinstance(event, ev.StakeRefused):
-                placed.append(Placed(stamped(record, table, entry), entry, rules))
-        except (TypeError, LookupError, AttributeError, OverflowError):
-            left_out.append(f"entry {entry.seq} cannot be read")
-    told = list(filter(None, placed))
-    if reconfigured:
-        with suppress(Damaged):
-            own = {number: coup.rules for number, coup in coups_of(journal, stretch.shoes.start).items()}
-            told = [each._replace(rules=own.get(each.record["coup"], rules)) for each in told]
-    return list(_completed(told))
-
-
-def _completed(told: list[Placed]) -> Iterator[Placed]:
-    """With what only the shoe's rules and rulings can tell."""
-    rulings: defaultdict[int, list[RulingRecord]] = defaultdict(list)
-    for record, *_ in told:
-        if record["type"] == "ruling":
-            rulings[record["coup"]].append(record)
-    for rules, run in groupby(told, lambda placed: placed.rules):
-        fingerprint = rules.fingerprint  # too slow to ask for at every coup
-        for placed in run:
-            record, own = placed.record, rulings[placed.record["coup"]]
-            if record["type"] == "coup" and not record.get("rules"):  # stored in format 1
-                record["rules"] = fingerprint
-                record["source"] = "key-in" if any(r["action"] == Action.KEY_IN for r in own) else "reader"
-            elif record["type"] == "void":
-                voiding = [r for r in own if r["after"]["status"] == Status.VOID and r["action"] in _VOIDING]
-                placed = placed._replace(ruling=voiding[-1] if voiding else None)
-            yield placed

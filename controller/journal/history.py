@@ -57,6 +57,5 @@ def coups_of(journal: Journal, shoe: int) -> dict[int, Coup]:
     """Every coup of a shoe as finally ruled, in order; the last has not closed. Empty if there is no such shoe."""
     states = [passage.after for passage in passages(journal, shoe)]
     coups = [coup for state in states[-1:] for coup in (*state.coups, state.coup) if coup.shoe == shoe]
-    return {
-        coup.number: coup for coup in sorted(coups, key=lambda coup: order_of_play(coup.number, coup.after))
-    }
+    coups.sort(key=lambda coup: order_of_play(coup.number, coup.after))
+    return {coup.number: coup for coup in coups}

@@ -1,13 +1,13 @@
 """What a rebuilt journal lacks: how far the old one went, and the same in words."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from controller.game import events as ev
 from controller.journal.entry import Entry, entries_named, iso_time
-from controller.journal.search import backwards, forwards, having, span_of
+from controller.journal.search import backwards, find, having, span_of
 from controller.journal.store import Journal
 from controller.journal.tail import Mark, lost_tail
 from controller.problem import Problem
@@ -49,10 +49,11 @@ def unused_shoe(used: int, elapsed: int) -> int:
 
 def gap_in_words(journal: Journal, gap: range) -> str:
     after = _first_close(backwards(journal, _CLOSES, gap.start))
-    before = _first_close(forwards(journal, _CLOSES, range(gap.stop, span_of(journal).stop)))
+    before = _first_close(find(journal, _CLOSES, range(gap.stop, span_of(journal).stop)))
     sides = [f"{word} {close}" for word, close in (("after", after), ("before", before)) if close]
     named = entries_named(gap.start, gap.stop - 1).capitalize()
-    return f"{named} lost, with any coup or ruling there{': ' * bool(sides)}{' and '.join(sides)}."
+    where = f": {' and '.join(sides)}" if sides else ""
+    return f"{named} lost, with any coup or ruling there{where}."
 
 
 def end_in_words(journal: Journal, head: Entry | None) -> str:
@@ -64,13 +65,7 @@ def end_in_words(journal: Journal, head: Entry | None) -> str:
 
 
 def _first_close(entries: Iterable[Entry]) -> str | None:
-    return next(_closes(entries), None)
-
-
-def _closes(entries: Iterable[Entry]) -> Iterator[str]:
-    for entry in entries:
-        for event in entry.caused():
-            if isinstance(event, ev.Held) or (
-                isinstance(event, ev.Settled | ev.Voided) and event.revision == 1
-            ):
-                yield f"shoe {event.shoe} coup {event.coup}"
+    for event in (event for entry in entries for event in entry.caused()):
+        if isinstance(event, ev.Held) or (isinstance(event, ev.Settled | ev.Voided) and event.revision == 1):
+            return f"shoe {event.shoe} coup {event.coup}"
+    return None

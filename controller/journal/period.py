@@ -1,6 +1,7 @@
 """The house's gaming days, and the stretch of time that a person asks for."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple, Self
 
@@ -9,6 +10,7 @@ from controller.journal.store import LAST
 from controller.problem import Problem
 
 _DAY = timedelta(days=1)
+_EXAMPLES = "2025-03-14, 2025-03-14T21:30, or 2025-03-14T20:30Z"
 
 
 class Period(NamedTuple):
@@ -16,6 +18,9 @@ class Period(NamedTuple):
 
     start: int = -LAST
     end: int = LAST  # not included
+
+    def has(self, time: int) -> bool:
+        return self.start <= time < self.end
 
 
 ALWAYS = Period()
@@ -61,33 +66,31 @@ class Calendar(NamedTuple):
         return Period(_milliseconds(self._begins(day)), _milliseconds(self._begins(day + _DAY)))
 
     def named_day(self, text: str) -> date | None:
-        text = text.strip().lower()
-        if text in ("today", "yesterday"):
-            return self.day_of(datetime.now(UTC)) - _DAY * (text == "yesterday")
+        if (word := text.strip().lower()) in ("today", "yesterday"):
+            today = self.day_of(datetime.now(UTC))
+            return today if word == "today" else today - _DAY
+        parts = re.fullmatch(r"([12]\d{3})[-/.](\d\d?)[-/.](\d\d?)", word)
         try:
-            parts = re.fullmatch(r"([12]\d{3})[-/.](\d\d?)[-/.](\d\d?)", text)
             return date(*map(int, parts.groups())) if parts else None
         except ValueError:
-            return None
+            raise Problem(f"There is no such date as {word}. Check the month and the day.") from None
 
     def _moment(self, option: str, text: str) -> Period:
         if day := self.named_day(text):
             return self._whole(day)
-        try:
-            if not re.match(r"[12]\d{3}-\d\d-\d\d[Tt ]\d", text.strip()):
-                raise ValueError
-            moment = datetime.fromisoformat(text.strip().upper())
-        except ValueError:
+        moment = None
+        if re.match(r"[12]\d{3}-\d\d-\d\d[Tt ]\d", text.strip()):
+            self.named_day(text.strip()[:10])  # it refuses a day such as 31 November
+            with suppress(ValueError):
+                moment = datetime.fromisoformat(text.strip().upper())
+        if moment is None:
+            raise Problem(f"{option} {text!r} is not a time. Give {_EXAMPLES}.")
+        moment = moment.replace(tzinfo=moment.tzinfo or self.zone)
+        if moment.utcoffset() != moment.replace(fold=1).utcoffset():
             raise Problem(
-                f"{option} {text!r} is not a time. Give 2025-03-14, 2025-03-14T21:30, or 2025-03-14T20:30Z."
-            ) from None
-        if moment.tzinfo is None:
-            moment = moment.replace(tzinfo=self.zone)
-            if moment.utcoffset() != moment.replace(fold=1).utcoffset():
-                raise Problem(
-                    f"{option} {text}: the clocks in {self.zone} skip or repeat that time. "
-                    f"Add its offset, as in {moment.isoformat(timespec='minutes')}."
-                )
+                f"{option} {text}: the clocks in {self.zone} skip or repeat that time. "
+                f"Add its offset, as in {moment.isoformat(timespec='minutes')}."
+            )
         return Period(_milliseconds(moment), _milliseconds(moment))
 
 

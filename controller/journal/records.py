@@ -123,7 +123,7 @@ class LateStakeRecord(_Record):
 
 Record = CoupRecord | VoidRecord | HeldRecord | MisdealRecord | RulingRecord | LateStakeRecord
 
-
+OUTCOME_TYPES = ("coup", "void", "held")  # a closed coup has a record of one of these
 _RECORDED = {ev.Settled, ev.Voided, ev.Held, ev.Misdeal, ev.Ruled, ev.StakeRefused}
 
 

@@ -22,7 +22,7 @@ from controller.journal.gaps import recorded_gaps
 from controller.journal.history import resume
 from controller.journal.recount import Recount
 from controller.journal.salvage import Remains, sound_entries
-from controller.journal.store import APPLICATION_ID, Journal, Progress, Unusable, beside, check_stamp
+from controller.journal.store import Journal, Progress, Unusable, beside
 from controller.journal.survey import survey
 from controller.journal.tail import Mark
 from controller.journal.verify import Head, Verified, check_seal, recount_with, verify
@@ -30,10 +30,8 @@ from controller.journal.walk import passages_among
 from controller.journal.writer import INSERT, PRIVATE, InUse, check_files
 from controller.problem import Problem
 
-LOCK_TRIES, LOCK_SECONDS = (
-    30,
-    0.1,
-)  # systemd starts a failing table again and again, and each has the lock briefly
+# systemd starts a failing table again and again, and each has the lock briefly.
+LOCK_TRIES, LOCK_SECONDS = 30, 0.1
 IN_THE_NOTE = 3  # lines of the account
 
 
@@ -54,20 +52,16 @@ def recover(path: Path, order: Order, progress: Progress | None = None) -> Salva
     with _in_hand(path) as lock:
         drafts.drop_side_files_in_evidence(path)  # the last step of a recovery that was killed
         sound = _if_sound(path, os.pread(lock, 72, 0), progress)
-        as_ordered = sound and order.next_shoe in (None, max(sound.openings))
+        as_ordered = sound if sound and order.next_shoe in (None, max(sound.openings)) else None
         if as_ordered and not order.backups:
             return None
+        # A table that started on a blank card has begun a history of its own, with nothing in it.
+        blank = bool(order.backups and sound and not sound.results and not sound.recoveries)
         try:
             with drafts.draft_for(path) as draft:
-                # A table that started on a blank card has begun a history of its own, with nothing in it.
-                own = not (order.backups and sound and not sound.results and not sound.recoveries)
-                rescue = Rescue(path, order, own)
-                saved = rescue.write(draft, progress)
-                if (
-                    sound
-                    and as_ordered
-                    and (saved <= sound.entries if own else rescue.head.seq <= 1 or rescue.head == sound.head)
-                ):
+                rescue = Rescue(path, order, own=not blank)
+                rescue.write(draft)
+                if as_ordered and rescue.adds_nothing_to(as_ordered):
                     return None
                 salvaged = rescue.finish(draft)
                 with Journal.read(draft) as rebuilt:
@@ -105,7 +99,6 @@ def _in_hand(path: Path) -> Iterator[int]:
 
 
 def _if_sound(path: Path, header: bytes, progress: Progress | None) -> Verified | None:
-    _refuse_newer(path, header)
     with suppress(Problem):
         check_files(path, header)
         with Journal.read(path) as journal:
@@ -116,44 +109,36 @@ def _if_sound(path: Path, header: bytes, progress: Progress | None) -> Verified 
     return None
 
 
-def _refuse_newer(path: Path, header: bytes) -> None:
-    """This release would take its entries for damage."""
-    if int.from_bytes(header[68:72]) == APPLICATION_ID:
-        check_stamp(path, APPLICATION_ID, int.from_bytes(header[60:64]))
-
-
 class Rescue:
     """`own`: the files at `path` are a source, and not only to be set aside."""
 
     def __init__(self, path: Path, order: Order, own: bool) -> None:
-        self.head = Head(0, GENESIS)
+        self.head, self._saved = Head(0, GENESIS), 0
         self._path, self._order, self._own = path, order, own
+        self._mark = Mark.of(path) if own else Mark()
         self._seals: dict[range, str] = {}
         self._new_gaps: list[range] = []
         self._old_seals: dict[range, str] = {}
         with suppress(Problem), Journal.read(path, cut_short=True) as journal:
             self._old_seals = recorded_gaps(journal)
 
-    def write(self, draft: Path, progress: Progress | None) -> int:
-        """Gives the number of entries saved."""
+    def write(self, draft: Path) -> None:
         with ExitStack() as files:
             sources = [Remains(self._path, files)] if self._own else []
             for backup in self._order.backups:
-                _refuse_newer(backup, files.enter_context(backup.open("rb")).read(72))
                 sources.append(remains := Remains(backup, files))
                 if next(remains.rows(), None) is None:
-                    raise Problem(
-                        f"{backup} holds no entry of a journal. Nothing was changed. Name another backup."
-                    )
+                    raise Problem(f"{backup} holds no journal. Nothing was changed. Name another backup.")
             self.head = max((each.archived for each in sources if each.archived), default=self.head)
-            last = max(each.reach for each in sources)
-            sound = sound_entries(sources, self.head, Mark.of(self._path).seq if self._own else 0)
-            entries = self._making_sense(sound, progress, last)
-            return drafts.write_draft(draft, self.head, entries)
+            sound = sound_entries(sources, self.head, self._mark.seq)
+            self._saved = drafts.write_draft(draft, self.head, self._verifiable(sound))
 
-    def _making_sense(
-        self, entries: Iterable[Entry], progress: Progress | None, last: int
-    ) -> Iterator[Entry]:
+    def adds_nothing_to(self, sound: Verified) -> bool:
+        if self._own:
+            return self._saved <= sound.entries
+        return self.head.seq <= 1 or self.head == sound.head
+
+    def _verifiable(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         """Those that `verify` will pass."""
         recount = Recount()
         for entry in entries:
@@ -169,8 +154,6 @@ class Rescue:
                 self._seals[gap] = entry.hash_after(self.head.hash).hex()
                 if gap not in self._old_seals and not entry.follows(self.head.hash):
                     self._new_gaps.append(gap)
-            if progress and entry.opens:
-                progress(entry.seq, last)
             self.head = Head(entry.seq, entry.hash)
             yield entry
 
@@ -182,25 +165,22 @@ class Rescue:
             head, state = journal.head(), _last_state(journal)
             account = [losses.gap_in_words(journal, gap) for gap in self._new_gaps]
             opening = max(journal.openings().values(), default=0)
-            shoe_is_whole = reach.seq == seq and 0 < opening >= max(
-                (gap.stop for gap in self._seals), default=0
-            )
             if reach.seq != seq or not head:
                 account.append(losses.end_in_words(journal, head))
-        if state.table not in ("", order.table) and order.backups and not self._own_history():
+        from_backups_alone = order.backups and not (self._own and self._path.stat().st_size)
+        if from_backups_alone and state.table not in ("", order.table):
             raise Problem(
                 f"That backup is table {state.table}'s, and this is table {order.table}. Nothing was changed. "
                 "Name this table's backup, or correct table.id."
             )
         elapsed = order.now.time - head.time if head else -1
-        shoe = self._next_shoe(max(state.shoe.number, Mark.of(self._path).shoe * self._own), reach, elapsed)
+        shoe = self._next_shoe(max(state.shoe.number, self._mark.shoe), reach, elapsed)
         following = losses.unused_seq(seq, max(0, elapsed)) if reach.seq is None else reach.seq + 1
+        shoe_is_whole = reach.seq == seq and opening > 0 and all(gap.stop <= opening for gap in self._seals)
         if shoe_is_whole and (state.coup.begun or state.coup.bets):
             account.append(f"{state.coup} was open, and is now held for a supervisor.")
         elif state.coup.draws and not self._new_gaps:
-            account.append(
-                f"{state.coup} was open, and has no result here. The pit or the video may have it."
-            )
+            account.append(f"{state.coup} was open, and has no result here. Look in the pit or on the video.")
         if state.waiting and not shoe_is_whole:
             account.append("A coup that is held here may have had a ruling in the entries that were lost.")
         account = account or ["Every entry was saved."]
@@ -208,43 +188,28 @@ class Rescue:
         account += [f"The backup {backup} was read." for backup in order.backups]
         if evidence := drafts.keep_as_evidence(self._path):
             account.append(f"The old files are in {evidence}.")
-        seals = self._seals | ({range(seq + 1, following): ""} if following > seq + 1 else {})
-        gaps = tuple((gap.start, gap.stop - 1) for gap in seals)
+        if following > seq + 1:
+            self._seals[range(seq + 1, following)] = ""
+        gaps, seals = tuple((gap.start, gap.stop - 1) for gap in self._seals), tuple(self._seals.values())
         salvaged = Salvaged(
-            order.by,
-            shoe,
-            order.table,
-            order.rules,
-            gaps,
-            tuple(seals.values()),
-            tuple(account),
-            order.mint,
-            shoe_is_whole,
+            order.by, shoe, order.table, order.rules, gaps, seals, tuple(account), order.mint, shoe_is_whole
         )
-        previous = self.head.hash
+        inputs: list[Input] = [salvaged, Ruling(Action.NOTE, shoe, 1, order.by, told, proof=order.proof)]
         with drafts.drafting(draft) as db:
-            inputs: list[Input] = [salvaged, Ruling(Action.NOTE, shoe, 1, order.by, told, proof=order.proof)]
-            for at, happened in enumerate(inputs):
+            for seq, happened in enumerate(inputs, following):
                 state, events = step(state, happened)
-                entry = chained(following + at, previous, order.now, happened, b"", events)
+                entry = chained(seq, self.head.hash, order.now, happened, b"", events)
                 db.execute(INSERT, entry)
                 index.file(db, entry)
-                previous = entry.hash
+                self.head = Head(seq, entry.hash)
         return salvaged
-
-    def _own_history(self) -> bool:
-        return self._own and self._path.stat().st_size > 0
 
     def _next_shoe(self, used: int, reach: losses.Reach, elapsed: int) -> int:
         used, given = max(used, reach.shoe or 0), self._order.next_shoe
-        if given is not None:
-            if given <= used:
-                raise Problem(
-                    f"The table has used shoe {used}. Nothing was changed. Give a higher --next-shoe."
-                )
-            return given
-        if reach.shoe:
-            return used + 1
+        if given is not None and given <= used:
+            raise Problem(f"The table has used shoe {used}. Nothing was changed. Give a higher --next-shoe.")
+        if given or reach.shoe:
+            return given or used + 1
         if elapsed < 0:
             why = "This machine's clock is behind the journal" if self.head.seq else "No entry could be saved"
             raise Problem(
@@ -263,7 +228,6 @@ def _last_state(journal: Journal) -> State:
                 state = passage.after
                 if passage.over:  # past a gap, where only the index follows a ruling on an earlier shoe
                     held = journal.query("SELECT shoe, coup FROM held")
-                    state = state._replace(
-                        waiting=tuple(c for c in state.waiting if (c.shoe, c.number) in held)
-                    )
+                    waiting = tuple(coup for coup in state.waiting if (coup.shoe, coup.number) in held)
+                    state = state._replace(waiting=waiting)
     return state

@@ -8,23 +8,20 @@ The layouts are those of https://www.sqlite.org/fileformat2.html.
 
 import heapq
 import os
-import struct
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby, pairwise, repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from controller.journal.entry import Entry
-from controller.journal.store import PAGE, beside
+from controller.journal.store import APPLICATION_ID, PAGE, beside, check_stamp
 from controller.journal.verify import Head
-from controller.journal.wal import FRAME_HEADER, HEADER, TABLE_LEAF, varint
+from controller.journal.wal import FRAME_HEADER, HEADER, cells, varint
 from controller.problem import Problem
 
 MOST_ON_A_LEAF, LEAST_ON_A_LEAF = PAGE - 35, (PAGE - 12) * 32 // 255 - 23  # bytes of one row
-LONGEST_ROW = 2**24
 _INTEGER_BYTES = (0, 1, 2, 3, 4, 6, 8)
-_GARBLED = (ValueError, IndexError, struct.error)
 
 
 class Place(NamedTuple):
@@ -47,11 +44,13 @@ class Remains:
 
     def __init__(self, path: Path, files: ExitStack) -> None:
         self.archived: Head | None = None
-        self.reach = 0  # roughly, its last entry
         self._main = _opened(path, files)
-        self._logged: dict[
-            int, Place
-        ] = {}  # by page number; what an older log left comes after the present one
+        header = Place(self._main, 0).read(72)
+        if (
+            int.from_bytes(header[68:72]) == APPLICATION_ID
+        ):  # a newer release's entries would look like damage
+            check_stamp(path, APPLICATION_ID, int.from_bytes(header[60:64]))
+        self._logged: dict[int, Place] = {}  # by page number. What an older log left comes later
         self._leaves: list[tuple[int, Place]] = []  # each with the lowest number on it
         for offset in range(0, os.fstat(self._main).st_size, PAGE):
             self._note(Place(self._main, offset))
@@ -63,15 +62,19 @@ class Remains:
 
     def _note(self, place: Place) -> None:
         page = place.read()
-        if cells := list(_cells(page)):
-            self._leaves.append((lowest := min(seq for seq, _, _ in cells), place))
-            self.reach = max(self.reach, lowest)
-        for seq, size, at in cells:
+        if rows := list(cells(page)):
+            self._leaves.append((min(rows)[0], place))
+        for seq, size, at in rows:
             if page[at : at + 3] == b"\3\0\x4c" and size == 35:  # a row of the table `archived`
                 self.archived = max(self.archived or Head(0, b""), Head(seq, page[at + 3 : at + size]))
 
     def rows(self) -> Iterator[Entry]:
-        """By number. Of several with one number, a commit that failed comes after the one that took its place."""
+        """By number, and each once, though a log has many copies of it."""
+        for _, same in groupby(self._copies(), lambda entry: entry.seq):
+            yield from dict.fromkeys(same)
+
+    def _copies(self) -> Iterator[Entry]:
+        """Of several with one number, a commit that failed comes after the one that took its place."""
         waiting: list[tuple[int, Place, int, Entry]] = []
         for lowest, place in sorted(self._leaves):
             while waiting and waiting[0][0] < lowest:
@@ -82,9 +85,9 @@ class Remains:
 
     def _on(self, place: Place) -> Iterator[Entry]:
         page = place.read()
-        for seq, size, at in _cells(page):
+        for seq, size, at in cells(page):
             for find in (self._in_file, self._in_log) if size > MOST_ON_A_LEAF else (self._in_file,):
-                with suppress(*_GARBLED):
+                with suppress(ValueError, IndexError):  # it is garbled
                     _, *columns = _values(_row(page, at, size, find))
                     if len(columns) + 1 == len(Entry._fields):
                         yield Entry._make((seq, *columns))
@@ -102,7 +105,9 @@ def sound_entries(sources: Iterable[Remains], start: Head, marked: int) -> Itera
     Each follows the hash before it. Where that hash is lost, the entry after must follow its own,
     or else the mark must say that the table committed it last.
     """
-    rows = heapq.merge(*map(_named, sources), key=lambda row: row[0].seq)
+    rows = heapq.merge(
+        *(zip(source.rows(), repeat(source)) for source in sources), key=lambda row: row[0].seq
+    )
     by_number = (list(same) for seq, same in groupby(rows, lambda row: row[0].seq) if seq > start.seq)
     seq, hashes = start.seq, [start.hash]
     for found, following in pairwise(chain(by_number, [[]])):
@@ -129,30 +134,12 @@ def sound_entries(sources: Iterable[Remains], start: Head, marked: int) -> Itera
             hashes = [*(entry.hash for entry in changed), *due]
 
 
-def _named(source: Remains) -> Iterator[tuple[Entry, Remains]]:
-    """A log has many copies of each row."""
-    for _, same in groupby(source.rows(), lambda entry: entry.seq):
-        yield from ((entry, source) for entry in dict.fromkeys(same))
-
-
 def _vouched(entry: Entry, following: list[tuple[Entry, Remains]]) -> bool:
     return any(after.seq == entry.seq + 1 and after.follows(entry.hash) for after, _ in following)
 
 
 def _opened(path: Path, files: ExitStack) -> int:
     return files.enter_context((path if path.exists() else Path(os.devnull)).open("rb")).fileno()
-
-
-def _cells(page: bytes) -> Iterator[tuple[int, int, int]]:
-    """The number, size and place of each row, if it is a leaf."""
-    if len(page) == PAGE and page[0] == TABLE_LEAF:
-        count = min(int.from_bytes(page[3:5]), PAGE // 8)
-        for cell in filter(None, struct.unpack_from(f">{count}H", page, 8)):
-            with suppress(IndexError):
-                size, at = varint(page, cell)
-                seq, at = varint(page, at)
-                if 0 < size < LONGEST_ROW and 0 < seq < 2**53:
-                    yield seq, size, at
 
 
 def _row(page: bytes, at: int, size: int, find: Callable[[int], Place]) -> bytes:

@@ -10,7 +10,6 @@ from controller.game.events import Held
 from controller.journal import index
 from controller.journal.chain import checked
 from controller.journal.entry import Damaged, Entry
-from controller.journal.period import ALWAYS, Period
 from controller.journal.store import Journal
 
 STRIDE = 20_000  # entries that one statement looks through
@@ -26,22 +25,16 @@ def having(*kinds: type) -> Kinds:
     return frozenset(kinds)
 
 
-def forwards(journal: Journal, kinds: Kinds, span: range, period: Period = ALWAYS) -> Iterator[Entry]:
-    found = _search(journal, kinds, span, step=1)
-    return (entry for entry in found if period.start <= entry.time < period.end)
-
-
 def backwards(journal: Journal, kinds: Kinds, before: int) -> Iterator[Entry]:
-    """Looks no further than it is asked to."""
-    return _search(journal, kinds, range(journal.first_seq(), before), step=-1)
+    return find(journal, kinds, range(journal.first_seq(), before), step=-1)
 
 
 def first_of(journal: Journal, kinds: Kinds, span: range) -> Entry | None:
-    return next(_search(journal, kinds, span, step=1), None)
+    return next(find(journal, kinds, span), None)
 
 
 def last_of(journal: Journal, kinds: Kinds, span: range) -> Entry | None:
-    return next(_search(journal, kinds, span, step=-1), None)
+    return next(find(journal, kinds, span, step=-1), None)
 
 
 def first_with(journal: Journal, *kinds: type, after: int = 0) -> Entry | None:
@@ -49,20 +42,10 @@ def first_with(journal: Journal, *kinds: type, after: int = 0) -> Entry | None:
     return first_of(journal, having(*kinds), range(max(span.start, after + 1), span.stop))
 
 
-def last_before(journal: Journal, time: int, span: range) -> int | None:
-    """The number of the last of these entries that was made before that time."""
-    sql = "SELECT seq FROM entries WHERE seq >= ? AND seq < ? AND time < ? ORDER BY seq DESC LIMIT 1"
-    for first in span[::STRIDE][::-1]:
-        with suppress(Damaged):
-            for (seq,) in journal.query(sql, first, min(first + STRIDE, span.stop), time):
-                return int(seq)
-    return None
-
-
 def shoes_with_holds(journal: Journal) -> set[int]:
     """All that have a closed coup with no result, and perhaps others."""
     span, unfiled = span_of(journal), index.unfiled(journal)
-    older = forwards(journal, having(Held), range(span.start, min(unfiled + 1, span.stop)))
+    older = find(journal, having(Held), range(span.start, min(unfiled + 1, span.stop)))
     shoes = {event.shoe for entry in older for event in entry.caused() if isinstance(event, Held)}
     if unfiled < span.stop:
         shoes.update(shoe for (shoe,) in journal.query("SELECT DISTINCT shoe FROM held"))
@@ -83,7 +66,8 @@ def span_of(journal: Journal, shoe: int | None = None) -> range:
     return range(stretch.first, min(stretch.last, last + 1)) if shoe in stretch.shoes else range(0)
 
 
-def _search(journal: Journal, kinds: Kinds, span: range, step: int) -> Iterator[Entry]:
+def find(journal: Journal, kinds: Kinds, span: range, step: int = 1) -> Iterator[Entry]:
+    """With a `step` of -1, newest first. It looks no further than it is asked to."""
     for first in span[::STRIDE][::step]:
         stride = range(first, min(first + STRIDE, span.stop))
         try:
@@ -91,38 +75,23 @@ def _search(journal: Journal, kinds: Kinds, span: range, step: int) -> Iterator[
         except Damaged:
             likely = stride[::step]
         for seq in likely:
-            if entry := _if_it_has(journal, kinds, seq):
-                yield entry
+            with suppress(Damaged):
+                for entry in journal.select("WHERE seq = ?", seq):
+                    if not kinds.isdisjoint(map(type, (entry.happened(), *entry.caused()))):
+                        yield checked(journal, entry)
 
 
 def _likely(journal: Journal, kinds: Kinds, stride: range) -> set[int]:
     if not kinds <= index.KINDS.keys():
         among = "entries WHERE 1"
     elif stride.start > (unfiled := index.unfiled(journal)):
-        among = _filed(kinds)
+        among = f"kinds WHERE kind IN ({', '.join(repr(index.KINDS[kind]) for kind in kinds)})"
     elif stride.stop > unfiled + 1:
         older, newer = range(stride.start, unfiled + 1), range(unfiled + 1, stride.stop)
         return _likely(journal, kinds, older) | _likely(journal, kinds, newer)
-    else:
-        among = _in_older_text(kinds)
+    else:  # formats 1 and 2, whose text will never change, gave each name as the first item of a list
+        columns = {index.KINDS[kind]: "input" if kind in index.INPUTS else "events" for kind in kinds}
+        named = " OR ".join(f"""instr({column}, '["{name}"')""" for name, column in columns.items())
+        among = f"entries WHERE ({named})"
     rows = journal.query(f"SELECT seq FROM {among} AND seq >= ? AND seq < ?", stride.start, stride.stop)
     return {seq for (seq,) in rows if isinstance(seq, int)}
-
-
-def _filed(kinds: Kinds) -> str:
-    return f"kinds WHERE kind IN ({', '.join(repr(index.KINDS[kind]) for kind in kinds)})"
-
-
-def _in_older_text(kinds: Kinds) -> str:
-    """Formats 1 and 2, whose text will never change, gave each name as the first item of a list."""
-    columns = {index.KINDS[kind]: "input" if kind in index.INPUTS else "events" for kind in kinds}
-    named = " OR ".join(f"""instr({column}, '["{name}"')""" for name, column in columns.items())
-    return f"entries WHERE ({named})"
-
-
-def _if_it_has(journal: Journal, kinds: Kinds, seq: int) -> Entry | None:
-    with suppress(Damaged):
-        for entry in journal.select("WHERE seq = ?", seq):
-            if not kinds.isdisjoint(map(type, (entry.happened(), *entry.caused()))):
-                return checked(journal, entry)
-    return None

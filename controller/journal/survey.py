@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 from typing import NamedTuple
 
 from controller.journal.chain import mended, stored_hash
@@ -23,35 +24,27 @@ class Fault(NamedTuple):
         if self.last == LAST:
             return f"entry {self.first} and all after it cannot be read"
         named = entries_named(self.first, self.last)
-        return (
-            f"{named.rpartition(' ')[0]} cannot be read"
-            if self.fate == UNREADABLE
-            else f"{named} {self.fate}"
-        )
+        if self.fate == UNREADABLE:
+            return f"{named.rpartition(' ')[0]} cannot be read"
+        return f"{named} {self.fate}"
 
 
 def survey(journal: Journal, first: int, last: int = LAST) -> Iterator[Entry | Fault]:
     """Each sound entry from `first` to `last` or the journal's end, and one fault for each run of others."""
     with suppress(Damaged):
         last = min(last, journal.last_seq())
-    run: Fault | None = None
-    for each in _judged(journal, _rows(journal, first, last), stored_hash(journal, first - 1)):
-        if run and isinstance(each, Fault) and (each.first, each.fate) == (run.last + 1, run.fate):
-            run = run._replace(last=each.last)
-            continue
-        if run:
-            yield run
-        run = each if isinstance(each, Fault) else None
-        if not run:
-            yield each
-    if run:
-        yield run
+    rows = _judged(journal, _rows(journal, first, last), stored_hash(journal, first - 1))
+    for fate, run in groupby(rows, lambda row: row.fate if isinstance(row, Fault) else None):
+        if fate is None:
+            yield from run
+        else:
+            faults = [row for row in run if isinstance(row, Fault)]
+            yield Fault(faults[0].first, faults[-1].last, fate)
 
 
 def _judged(journal: Journal, rows: Iterator[Entry | Fault], start: bytes | None) -> Iterator[Entry | Fault]:
-    hashes = (
-        [start] if start else []
-    )  # those that the next entry may follow: several after a changed one, none after a gap
+    # The hashes that the next entry may follow: several after a changed entry, and none after a gap.
+    hashes = [start] if start else []
     fate = ""
     for row in rows:
         if isinstance(row, Fault):
@@ -70,56 +63,33 @@ def _judged(journal: Journal, rows: Iterator[Entry | Fault], start: bytes | None
 
 def _moved(journal: Journal, seq: int, previous: bytes) -> bool:
     with suppress(Damaged):
-        return any(
-            other._replace(seq=seq).follows(previous) for other in journal.entries(seq + 1, seq + NEARBY)
-        )
+        later = journal.entries(seq + 1, seq + NEARBY)
+        return any(other._replace(seq=seq).follows(previous) for other in later)
     return False
 
 
 def _rows(journal: Journal, seq: int, last: int) -> Iterator[Entry | Fault]:
-    unreadable = 0
+    """One row that cannot be read fails its whole batch. So after a failure, batches start again at one row."""
+    size, unreadable = BATCH, 0
     while seq <= last:
-        if not unreadable and (batch := _unbroken(journal, seq, last)):
-            yield from batch
-            seq += len(batch)
+        try:
+            batch = journal.select("WHERE seq BETWEEN ? AND ? ORDER BY seq LIMIT ?", seq, last, size)
+        except Damaged:
+            if size == 1:
+                unreadable += 1
+                end = LAST if unreadable > NEARBY and last == LAST else seq
+                yield Fault(seq, end, UNREADABLE)
+                seq = end + 1
+            size = 1
             continue
-        for _ in range(BATCH):  # the fault is somewhere among these
-            row = _one(journal, seq)
-            unreadable = unreadable + 1 if isinstance(row, Fault) and row.fate == UNREADABLE else 0
-            if isinstance(row, Fault) and row.fate == REMOVED:
-                row = _absent(journal, seq, last)
-            elif unreadable > NEARBY and last == LAST:
-                row = Fault(seq, LAST, UNREADABLE)
-            yield row
-            seq = (row.last if isinstance(row, Fault) else seq) + 1
-            if seq > last:
-                return
-
-
-def _unbroken(journal: Journal, first: int, last: int) -> list[Entry]:
-    try:
-        batch = journal.select("WHERE seq BETWEEN ? AND ? ORDER BY seq LIMIT ?", first, last, BATCH)
-    except Damaged:
-        return []
-    for at, entry in enumerate(batch):
-        if entry.seq != first + at:
-            return batch[:at]
-    return batch
-
-
-def _one(journal: Journal, seq: int) -> Entry | Fault:
-    try:
-        found = journal.select("WHERE seq = ?", seq)
-    except Damaged:
-        return Fault(seq, seq, UNREADABLE)
-    return found[0] if found and found[0].seq == seq else Fault(seq, seq, REMOVED)
-
-
-def _absent(journal: Journal, first: int, last: int) -> Fault:
-    try:
-        ((following,),) = journal.query("SELECT min(seq) FROM entries WHERE seq > ?", first)
-        last = last if following is None else min(last, max(first, int(following) - 1))
-    except Damaged:
-        last = first
-    archived_meanwhile = last < journal.first_seq()
-    return Fault(first, last, MISSING if archived_meanwhile or on_record(journal, first, last) else REMOVED)
+        size, unreadable = min(BATCH, size * 2), 0
+        if not batch or batch[0].seq != seq:
+            end = max(seq, batch[0].seq - 1) if batch else last
+            archived_meanwhile = end < journal.first_seq()
+            yield Fault(seq, end, MISSING if archived_meanwhile or on_record(journal, seq, end) else REMOVED)
+            seq = end + 1
+        for entry in batch:
+            if entry.seq != seq:
+                break
+            yield entry
+            seq += 1

@@ -29,13 +29,11 @@ class Mark(NamedTuple):
         """Zeros, if there is none. Releases up to 0.2.0 wrote only the first part."""
         with suppress(OSError):
             stored = beside(journal, "mark").read_bytes()
-            if stored[:12] == _with_sum(seq := stored[:8]):
-                rest = (
-                    struct.unpack(">Q?", stored[12:21])
-                    if stored[12:] == _with_sum(stored[12:21].ljust(9))
-                    else ()
-                )
-                return cls(int.from_bytes(seq), *rest)
+            seq, rest = stored[:8], stored[12:21].ljust(9)
+            if stored == _with_sum(seq) + _with_sum(rest):
+                return cls(*struct.unpack(">QQ?", seq + rest))
+            if stored[:12] == _with_sum(seq):
+                return cls(int.from_bytes(seq))
         return cls()
 
 

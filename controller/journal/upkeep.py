@@ -72,9 +72,7 @@ def _overdue(journal: Path, checked: Checked, now: int) -> str:
                 since = first or now
     if now - since <= OVERDUE_MS and not checked.failure:
         return ""
-    last = (
-        f"The last good one is from {iso_time(since)}." if checked.good else "No daily backup has been made."
-    )
+    last = f"The last good one is from {iso_time(since)}." if checked.good else "There is no daily backup."
     return f"{last} {checked.failure or 'Run `sudo systemctl start shoectl-backup`.'}"
 
 

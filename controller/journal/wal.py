@@ -13,13 +13,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 HEADER, FRAME_HEADER = 32, 24
-_ORDERS = {
-    b"\x37\x7f\x06\x82": "<",
-    b"\x37\x7f\x06\x83": ">",
-}  # of the words that are summed, by magic number
+_ORDERS = {b"\x37\x7f\x06\x82": "<", b"\x37\x7f\x06\x83": ">"}  # of the summed words, by magic number
 _NATIVE = "<" if sys.byteorder == "little" else ">"
 _WORD = 2**32
-TABLE_LEAF = 13
+_TABLE_LEAF = 13
+_LONGEST_ROW = 2**24
 _PAGE_1 = b"SQLite format 3\0"
 
 Sums = tuple[int, int]
@@ -113,14 +111,19 @@ def _one_bit_off(frame: Frame, salts: bytes) -> bool:
 
 
 def _rows(page: bytes) -> list[int]:
-    """The numbers of the entries on a page."""
-    rows = []
-    if page[0] == TABLE_LEAF:
-        with suppress(IndexError, struct.error):
-            for cell in struct.unpack_from(f">{int.from_bytes(page[3:5])}H", page, 8):
-                _, after_length = varint(page, cell)
-                rows.append(varint(page, after_length)[0])
-    return rows
+    return [seq for seq, _, _ in cells(page)]
+
+
+def cells(page: bytes) -> Iterator[tuple[int, int, int]]:
+    """The number, size and place of each row on a page, if it is a leaf."""
+    if len(page) >= 512 and page[0] == _TABLE_LEAF:
+        count = min(int.from_bytes(page[3:5]), len(page) // 8)
+        for cell in filter(None, struct.unpack_from(f">{count}H", page, 8)):
+            with suppress(IndexError):
+                size, at = varint(page, cell)
+                seq, at = varint(page, at)
+                if 0 < size < _LONGEST_ROW and 0 < seq < 2**53:
+                    yield seq, size, at
 
 
 def varint(page: bytes, at: int) -> tuple[int, int]:

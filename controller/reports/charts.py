@@ -1,20 +1,20 @@
 """A report's charts, as inline SVG. Their colours are in report.css."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime
 from html import escape
+from itertools import groupby
 from math import ceil, floor, log10
 from typing import NamedTuple
 
 from controller.game.baccarat.wagers import name_of
-from controller.reports.figures import OUTCOMES, Report
-from controller.reports.grids import usual_range
+from controller.reports.figures import OUTCOMES, QUARTER_HOUR, Report
 from controller.reports.lines import misdeal_name
 
 WIDTH, HEIGHT = 340, 184  # two abreast on A4, at full size
 TOP, BOTTOM, RIGHT = 10, 162, 334  # of a chart's plot
 LETTER = 7.5  # the width to allow for each, at the largest type
+POINTS = 500  # of a line, at most
 
 
 class _Bar(NamedTuple):
@@ -25,34 +25,32 @@ class _Bar(NamedTuple):
 
 def charts(report: Report) -> Iterator[tuple[str, Iterator[str]]]:
     """Each one's title and marks, both safe as HTML."""
-    if report.records["coup"]:
+    if report.all.records["coup"]:
         yield "Results, against the usual range", _results(report)
         unit, bars = _pace(report)
         yield f"Coups settled in each {unit}", _columns(bars)
-    if len(takings := report.takings()) == 1 and any(takings.values()):
-        (currency,) = takings
+    if len(report.takings) == 1:
+        (currency,) = report.takings
         sign = f" ({escape(currency.sign)})" if currency.sign else ""
-        points = [amount / 10**currency.decimals for amount in report.running_win]
-        yield f"The table's win, coup by coup{sign}", _line(points, report.stride)
-    if report.misdeals:
-        kinds = [
-            _Bar(misdeal_name(kind), count, "misdeal") for kind, count in report.misdeals.most_common(10)
-        ]
+        stride = ceil(len(report.running_win) / POINTS)
+        points = [amount / 10**currency.decimals for amount in report.running_win[::stride]]
+        yield f"The table's win, coup by coup{sign}", _line(points, stride)
+    if misdeals := report.all.misdeals:
+        kinds = [_Bar(misdeal_name(kind), count, "misdeal") for kind, count in misdeals.most_common(10)]
         yield (
-            "Misdeals" if len(kinds) == len(report.misdeals) else "The commonest misdeals",
+            "Misdeals" if len(kinds) == len(misdeals) else "The commonest misdeals",
             _rows(kinds, kinds[0].size),
         )
 
 
 def _results(report: Report) -> Iterator[str]:
-    most = max(max(report.outcomes[outcome], usual_range(report, outcome)[1]) for outcome in OUTCOMES)
     bars = [_Bar(name_of(name), report.outcomes[name], name) for name in OUTCOMES]
+    expected = list(map(report.expected, OUTCOMES))
+    most = max(*(bar.size for bar in bars), *(high for _, _, high in expected))
     yield from _rows(bars, most)
     along = _scale(bars, most)
-    for at, outcome in enumerate(OUTCOMES):
-        y = _row_middle(at, len(OUTCOMES))
-        low, high = map(along, usual_range(report, outcome))
-        due = along(float(report.expected(outcome).coups))
+    for at, counts in enumerate(expected):
+        y, (due, low, high) = _row_middle(at, len(bars)), (along(float(count)) for count in counts)
         yield f'<path class="range" d="M{low:.1f} {y - 3}v6m0 -3H{high:.1f}m0 -3v6"/>'
         yield f'<circle class="due" cx="{due:.1f}" cy="{y}" r="2.5"/>'
 
@@ -77,25 +75,21 @@ def _scale(bars: Sequence[_Bar], most: int) -> Callable[[float], float]:
 
 def _pace(report: Report) -> tuple[str, list[tuple[str, int]]]:
     """Coups in the smallest unit of time that gives few enough bars. Those with no coup get a bar too."""
-    counts, calendar = report.coups_by_time(), report.calendar
-    first, last = counts[0][0].astimezone(UTC), counts[-1][0].astimezone(UTC)
-    if last - first <= timedelta(hours=48):
-        unit, minutes = ("quarter hour", 15) if last - first <= timedelta(hours=4) else ("hour", 60)
-        step, start = timedelta(minutes=minutes), first - timedelta(minutes=counts[0][0].minute % minutes)
-        steps = _sums(counts, lambda moment: (moment - start) // step)
-        return unit, [(f"{(start + at * step).astimezone(calendar.zone):%H:%M}", n) for at, n in steps]
-    if last - first <= timedelta(days=100):
-        days = _sums(counts, lambda moment: calendar.day_of(moment).toordinal())
-        return "gaming day", [(f"{date.fromordinal(day):%d %b}", n) for day, n in days]
-    months = _sums(counts, lambda moment: (day := calendar.day_of(moment)).year * 12 + day.month - 1)
-    return "month", [(f"{date(month // 12, month % 12 + 1, 1):%b %Y}", n) for month, n in months]
-
-
-def _sums(counts: Sequence[tuple[datetime, int]], bar: Callable[[datetime], int]) -> list[tuple[int, int]]:
-    sums: Counter[int] = Counter()
-    for moment, count in counts:
-        sums[bar(moment)] += count
-    return [(at, sums[at]) for at in range(min(sums), max(sums) + 1)]
+    quarters, zone = report.coups_by_quarter_hour, report.calendar.zone
+    first, last = min(quarters), max(quarters)
+    counts: list[tuple[date, int]]
+    if last - first <= 48 * 4:
+        unit, label = ("quarter hour", "%H:%M") if last - first <= 4 * 4 else ("hour", "%H:00")
+        counts = [
+            (datetime.fromtimestamp(at * QUARTER_HOUR, zone), quarters[at]) for at in range(first, last + 1)
+        ]
+    else:
+        coups = {day: tally.records["coup"] for day, tally in report.days.items()}
+        days = list(map(date.fromordinal, range(min(coups).toordinal(), max(coups).toordinal() + 1)))
+        unit, label = ("gaming day", "%d %b") if len(days) <= 100 else ("month", "%b %Y")
+        counts = [(day, coups.get(day, 0)) for day in days]
+    bars = groupby(counts, lambda count: count[0].strftime(label))
+    return unit, [(name, sum(count for _, count in run)) for name, run in bars]
 
 
 def _columns(bars: Sequence[tuple[str, int]]) -> Iterator[str]:

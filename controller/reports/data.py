@@ -1,7 +1,6 @@
 """A report's figures for a program. Money is in minor units. Fields may be added; none is ever renamed."""
 
 from controller.reports.figures import Report, Tally
-from controller.reports.happenings import What
 
 
 def figures(report: Report) -> dict[str, object]:
@@ -13,12 +12,11 @@ def figures(report: Report) -> dict[str, object]:
         "outcomes": dict(report.outcomes),
         "misdeals_by_kind": dict(report.all.misdeals),
         "days": [{"day": str(day), **_tally(tally)} for day, tally in sorted(report.days.items())],
-        "shoes": [
-            count._asdict() | _tally(report.by_shoe[shoe]) for shoe, count in sorted(report.counts.items())
-        ],
-        "dealers": [{"dealer": name, **_tally(tally)} for name, tally in sorted(report.shifts.items())],
-        "recoveries": [each.lines for each in report.interruptions if each.what is What.RECOVERY],
+        "shoes": [count._asdict() | _tally(report.shoes.get(count.shoe, Tally())) for count in report.counts],
+        "dealers": [{"dealer": name, **_tally(tally)} for name, tally in sorted(report.dealers.items())],
+        "recoveries": report.recoveries,
         "breaks": [each._asdict() for each in report.breaks],
+        "left_out": report.left_out,
     }
 
 

@@ -1,37 +1,41 @@
-"""A report's figures, added up from the records as finally ruled. It keeps sums, and no coup."""
+"""A report's figures, added up from the records as finally ruled. It reads each shoe once, and keeps only sums."""
 
+from array import array
 from bisect import insort
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date
 from fractions import Fraction
 from functools import lru_cache
-from math import sqrt
-from typing import NamedTuple
+from itertools import chain
+from math import ceil, floor, sqrt
+from typing import Any
 
 from controller.game.baccarat import odds
 from controller.game.baccarat.deals import deals
 from controller.game.cards import Winner
-from controller.game.inputs import Action
 from controller.game.rules import Rules
-from controller.journal.entry import Entry, iso_time
-from controller.journal.export import Placed
+from controller.journal.chain import stored_hash
+from controller.journal.entry import Damaged, Entry, iso_time
+from controller.journal.export import Extract, Placed
 from controller.journal.period import Calendar
-from controller.journal.records import CoupRecord, Record
-from controller.reports.happenings import Happening, What
+from controller.journal.records import OUTCOME_TYPES, CoupRecord
+from controller.journal.search import span_of
+from controller.journal.store import Progress
+from controller.journal.verify import Head
+from controller.journal.walk import passages_among
+from controller.reports.happenings import Happening, What, changes_before, happenings
 from controller.reports.money import Currency
-from controller.reports.shoes import Break, ShoeCount
-from controller.reports.wagers import wager_names
+from controller.reports.shoes import Break, ShoeCount, breaks_in, count_of, records_packs
+from controller.reports.starts import setup_before
 
 LISTED = 100  # of each list: voids, rulings, restarts and so on. The rest are only counted
 BREAK_MS = 15 * 60_000  # a longer wait between two coups is not time in play
-POINTS = 500  # kept of the running win, at most
-OUTCOMES = (*map(str, (Winner.BANKER, Winner.PLAYER, Winner.TIE)), "player_pair", "banker_pair")
+QUARTER_HOUR = 900  # seconds. Every time zone's hours are made of these
+OUTCOMES = ("banker", "player", "tie", "player_pair", "banker_pair")
 
-
-class Expectation(NamedTuple):
-    coups: Fraction
-    deviation: float  # the standard one, were the coups independent
+_edges = lru_cache(maxsize=32)(odds.edges)
 
 
 @dataclass
@@ -40,140 +44,139 @@ class Takings:
 
     staked: int = 0
     win: int = 0
-    commission: int = 0
     expected: Fraction = Fraction(0)
+    commission: int = 0
 
 
 @dataclass
 class Tally:
-    """Of one dealer, one shoe or one day."""
+    """Of one dealer, one shoe, one day, or the whole report. Amounts in different currencies are never added."""
 
     records: Counter[str] = field(default_factory=Counter)
     misdeals: Counter[str] = field(default_factory=Counter)
     win: Counter[Currency] = field(default_factory=Counter)
-    taken_back: int = 0
-
-
-@dataclass
-class _Spell:
-    """What was settled under one set of rules."""
-
-    coups: int = 0
-    paying: int = 0  # those that were not free hands
-    takings: defaultdict[str, Takings] = field(default_factory=lambda: defaultdict(Takings))
 
 
 class Report:
-    def __init__(self, calendar: Calendar) -> None:
-        self.calendar = calendar
+    def __init__(self, extract: Extract, calendar: Calendar, progress: Progress | None = None) -> None:
+        self.calendar, self.left_out = calendar, extract.left_out
+        hashed = stored_hash(extract.journal, extract.until)
+        self.head = hashed and Head(extract.until, hashed)
         self.tables: dict[str, None] = {}
-        self.shoes: set[int] = set()
         self.first = self.last = ""  # times
-        self.unsynced = 0
-        self.records: Counter[str] = Counter()
-        self.listed: defaultdict[str, list[Placed]] = defaultdict(list)
-        self.outcomes: Counter[str] = Counter()
-        self.corrected = self.free_hands = self.by_hand = 0
-        self.happened: Counter[What] = Counter()
-        self.changes: list[Happening] = []
-        self.interruptions: list[Happening] = []
-        self.shifts: defaultdict[str, Tally] = defaultdict(Tally)
         self.all = Tally()
         self.days: defaultdict[date, Tally] = defaultdict(Tally)
-        self.by_shoe: defaultdict[int, Tally] = defaultdict(Tally)
-        self.counts: dict[int, ShoeCount] = {}
+        self.shoes: defaultdict[int, Tally] = defaultdict(Tally)
+        self.dealers: defaultdict[str, Tally] = defaultdict(Tally)
+        self.outcomes: Counter[str] = Counter()
+        self.unsynced = self.corrected = self.free_hands = self.by_hand = 0
+        self.coups_by_rules: Counter[Rules] = Counter()
+        self.coups_by_quarter_hour: Counter[int] = Counter()
+        self.takings: defaultdict[Currency, dict[str, Takings]] = defaultdict(dict)
+        self.handed_back: defaultdict[Currency, Counter[str]] = defaultdict(Counter)  # by what they were on
+        self.running_win = array("d", [0])  # after each settled coup
+        self.lists: defaultdict[str, list[Any]] = defaultdict(list)  # each has records, or else happenings
+        self.lengths: Counter[str] = Counter()  # of the lists, had they not been cut
+        self.happened: Counter[What] = Counter()
+        self.taken_back: Counter[str] = Counter()
+        self.recoveries: list[tuple[str, ...]] = []
+        self.counts: list[ShoeCount] = []
         self.breaks: list[Break] = []
-        self.records_packs = False
-        # Stakes, by what they were on.
-        self.handed_back: defaultdict[Currency, Counter[str]] = defaultdict(Counter)
-        self.running_win = [0]  # after every `stride` settled coups
-        self.stride = 1
-        self._win = 0
-        self._quarter_hours: Counter[int] = Counter()  # every zone's hours are made of these
-        self._returns: Counter[tuple[str, str]] = Counter()
-        self._spells: defaultdict[Rules, _Spell] = defaultdict(_Spell)
-        self._rules: Rules | None = None
-        self._spell = _Spell()
+        self.records_packs = records_packs(extract.journal)
+        self._returns: defaultdict[Rules, Counter[tuple[str, str]]] = defaultdict(Counter)
         self._last_close: Entry | None = None
         self._timed_coups = self._timed_ms = 0
+        for shoe in extract.each_shoe(progress):
+            self._add_shoe(extract, shoe)
+        part = extract.journal, span_of(extract.journal, extract.shoe), extract.period
+        for happening in chain(changes_before(*part), happenings(*part)):
+            self._add_happening(happening)
+        if not self.tables and (setup := setup_before(extract.journal, extract.until + 1)):
+            self.tables[setup.table] = None
 
-    def add(self, placed: Placed) -> None:
-        record, entry, rules = placed.record, placed.entry, placed.rules
-        kind = "note" if record["type"] == "ruling" and record["action"] == Action.NOTE else record["type"]
+    def _add_shoe(self, extract: Extract, shoe: int) -> None:
+        faults, entries = len(extract.left_out), extract.entries(shoe)
+        for placed in extract.records_among(shoe, entries):
+            self._add_record(placed)
+        if len(extract.left_out) == faults:  # the cards of a damaged shoe cannot be counted
+            with suppress(Damaged):
+                story = list(passages_among(shoe, entries))
+                breaks = list(breaks_in(story, extract.period))
+                if breaks or (story and story[-1].after.cards_out):
+                    self.counts.append(count_of(extract.journal, story))
+                    self.breaks += breaks
+
+    def _add_record(self, placed: Placed) -> None:
+        record, entry, rules, _ = placed
         self.tables[record["table"]] = None
-        self.shoes.add(record["shoe"])
         self._cover(record["time"])
         self.unsynced += not record["clock_synced"]
-        self.records[kind] += 1
-        tallies = self._tallies(record)
+        day = self.calendar.day_of(self.calendar.local(record["time"]))
+        tallies = [self.all, self.days[day], self.shoes[record["shoe"]]]
+        if record["type"] != "ruling" and record["type"] != "late_stake":
+            tallies.append(self.dealers[record["dealer"]])
         for tally in tallies:
             tally.records[record["type"]] += 1
             if record["type"] == "misdeal":
                 tally.misdeals[record["kind"]] += 1
+        if record["type"] in OUTCOME_TYPES:
+            self._time(entry, settled=record["type"] == "coup")
         if record["type"] == "coup":
-            self._add_coup(record, entry, rules, tallies)
-        elif kind != "misdeal":
-            insort(self.listed[kind], placed, key=lambda each: each.entry.seq)
-            del self.listed[kind][LISTED:]
+            self._add_coup(record, entry, rules)
+            self._add_payouts(record, rules, tallies)
+        elif record["type"] != "misdeal":
+            self._list("note" if record.get("action") == "note" else record["type"], placed)
         if record["type"] == "void":
             for payout in record["payouts"]:
                 self.handed_back[Currency.of(rules)]["void coups"] += payout["stake"]
-        if record["type"] == "coup" or record["type"] == "void" or record["type"] == "held":
-            self._time(entry, settled=kind == "coup")
 
-    def _tallies(self, record: Record) -> list[Tally]:
-        day = self.calendar.day_of(self.calendar.local(record["time"]))
-        tallies = [self.all, self.days[day], self.by_shoe[record["shoe"]]]
-        if record["type"] != "ruling" and record["type"] != "late_stake":
-            tallies.append(self.shifts[record["dealer"]])
-        return tallies
-
-    def add_shoe(self, count: ShoeCount, breaks: list[Break]) -> None:
-        self.counts[count.shoe] = count
-        self.breaks += breaks
-
-    def add_happening(self, happening: Happening) -> None:
-        self._cover(iso_time(happening.entry.time))
-        self.happened[happening.what] += 1
-        listed = self.changes if happening.what is What.CHANGE else self.interruptions
-        if happening.what is What.TAKEN_BACK:
-            self.shifts[happening.dealer].taken_back += 1
-        elif happening.what is not What.HANDOVER and len(listed) < LISTED:
-            listed.append(happening)
-
-    def _cover(self, time: str) -> None:
-        self.first, self.last = min(self.first or time, time), max(self.last, time)
-
-    def _add_coup(self, coup: CoupRecord, entry: Entry, rules: Rules, tallies: list[Tally]) -> None:
+    def _add_coup(self, coup: CoupRecord, entry: Entry, rules: Rules) -> None:
         self.outcomes[coup["winner"]] += 1
         self.outcomes["player_pair"] += coup["player_pair"]
         self.outcomes["banker_pair"] += coup["banker_pair"]
         self.corrected += coup["revision"] > 1
         self.free_hands += coup["free_hand"]
-        self.by_hand += coup.get("source") == "hand"
-        self._quarter_hours[entry.time // 900_000] += 1
-        self._returns.update(coup["settlement"].items())
-        if rules is not self._rules:  # a shoe's coups share one, and it is slow to hash
-            self._rules, self._spell = rules, self._spells[rules]
-        spell = self._spell
-        spell.coups += 1
-        spell.paying += not coup["free_hand"]
+        self.by_hand += coup["source"] == "hand"
+        self.coups_by_quarter_hour[entry.time // 1000 // QUARTER_HOUR] += 1
+        self.coups_by_rules[rules] += 1
+        if not coup["free_hand"]:
+            self._returns[rules].update(coup["settlement"].items())
+
+    def _add_payouts(self, coup: CoupRecord, rules: Rules, tallies: list[Tally]) -> None:
+        currency, edges = Currency.of(rules), _edges(rules)
+        self.running_win.append(self.running_win[-1])
         for payout in coup["payouts"]:
-            if coup["free_hand"] or payout["wager"] not in coup["settlement"]:
+            wager, stake = payout["wager"], payout["stake"]
+            if coup["free_hand"] or wager not in coup["settlement"]:
                 on = "free hands" if coup["free_hand"] else "wagers no longer offered"
-                self.handed_back[Currency.of(rules)][on] += payout["stake"]
+                self.handed_back[currency][on] += stake
                 continue
-            takings = spell.takings[payout["wager"]]
-            takings.staked += payout["stake"]
+            takings = self.takings[currency].setdefault(wager, Takings())
+            takings.staked += stake
             takings.win -= payout["net"]
+            takings.expected += stake * edges.get(wager, 0)
             takings.commission += payout["commission"]
+            self.running_win[-1] -= payout["net"]
             for tally in tallies:
-                tally.win[Currency.of(rules)] -= payout["net"]
-            self._win -= payout["net"]
-        if self.records["coup"] % self.stride == 0:
-            self.running_win.append(self._win)
-            if len(self.running_win) > POINTS:
-                self.running_win, self.stride = self.running_win[::2], self.stride * 2
+                tally.win[currency] -= payout["net"]
+
+    def _add_happening(self, happening: Happening) -> None:
+        self._cover(iso_time(happening.entry.time))
+        self.happened[happening.what] += 1
+        if happening.what is What.RECOVERY:
+            self.recoveries.append(happening.lines)
+        if happening.what is What.TAKEN_BACK:
+            self.taken_back[happening.dealer] += 1
+        elif happening.what is not What.HANDOVER:
+            self._list("change" if happening.what is What.CHANGE else "interruption", happening)
+
+    def _list(self, kind: str, item: Placed | Happening) -> None:
+        self.lengths[kind] += 1
+        insort(self.lists[kind], item, key=lambda each: each.entry.seq)
+        del self.lists[kind][LISTED:]
+
+    def _cover(self, time: str) -> None:
+        self.first, self.last = min(self.first or time, time), max(self.last, time)
 
     def _time(self, close: Entry, settled: bool) -> None:
         """By the time since boot, which a clock being set does not move."""
@@ -187,58 +190,21 @@ class Report:
         """Settled coups, for each hour in play."""
         return self._timed_coups * 3_600_000 / self._timed_ms if self._timed_ms else None
 
-    @property
-    def misdeals(self) -> Counter[str]:
-        return self.all.misdeals
+    def expected(self, outcome: str) -> tuple[Fraction, int, int]:
+        """In how many coups it is due, and the usual range: two standard deviations each side."""
+        chances = [(coups, _chance(rules, outcome)) for rules, coups in self.coups_by_rules.items()]
+        due = sum((coups * chance for coups, chance in chances), Fraction(0))
+        spread = 2 * sqrt(sum(coups * chance * (1 - chance) for coups, chance in chances))
+        return due, max(0, floor(due - spread)), min(self.all.records["coup"], ceil(due + spread))
 
-    @property
-    def wagers(self) -> dict[str, str]:
-        """The latest name of each wager that was on offer, by its key."""
-        return wager_names(*(rules.pays for rules in self._spells))
-
-    def coups_by_rules(self) -> dict[Rules, int]:
-        return {rules: spell.coups for rules, spell in self._spells.items()}
-
-    def coups_by_time(self) -> list[tuple[datetime, int]]:
-        """Settled coups in each quarter of an hour that had any, in order and on the house's clock."""
-        zone = self.calendar.zone
-        return [(datetime.fromtimestamp(at * 900, zone), n) for at, n in sorted(self._quarter_hours.items())]
-
-    def expected(self, outcome: str) -> Expectation:
-        """Each coup is weighed under its own tableau and decks."""
-        chances = [(spell.coups, _chance(rules, outcome)) for rules, spell in self._spells.items()]
-        count = sum((coups * chance for coups, chance in chances), Fraction(0))
-        return Expectation(count, sqrt(sum(coups * chance * (1 - chance) for coups, chance in chances)))
-
-    def takings(self) -> dict[Currency, dict[str, Takings]]:
-        """Amounts in different currencies are never added."""
-        totals: defaultdict[Currency, defaultdict[str, Takings]] = defaultdict(lambda: defaultdict(Takings))
-        for rules, spell in self._spells.items():
-            for wager, taken in spell.takings.items():
-                total = totals[Currency.of(rules)][wager]
-                total.staked += taken.staked
-                total.win += taken.win
-                total.commission += taken.commission
-                total.expected += taken.staked * _edges(rules)[wager]
-        order = list(self.wagers)
-        return {
-            money: {key: totals[money][key] for key in order if key in totals[money]}
-            for money in (*totals, *self.handed_back)
-        }
-
-    def win_per_unit(self) -> dict[str, tuple[Fraction, Fraction]]:
+    def win_per_unit(self) -> tuple[dict[str, Fraction], dict[str, Fraction]]:
         """What the table won, and could expect to win, from one unit on each wager in every coup."""
-        won: defaultdict[str, Fraction] = defaultdict(Fraction)
-        expected: defaultdict[str, Fraction] = defaultdict(Fraction)
-        for (wager, net), coups in self._returns.items():
-            won[wager] -= Fraction(net) * coups
-        for rules, spell in self._spells.items():
-            for wager, edge in _edges(rules).items():
-                expected[wager] += edge * spell.paying
-        return {wager: (won[wager], expected[wager]) for wager in self.wagers if wager in won}
-
-
-_edges = lru_cache(maxsize=32)(odds.edges)
+        won, expected = defaultdict[str, Fraction](Fraction), defaultdict[str, Fraction](Fraction)
+        for rules, returns in self._returns.items():
+            for (wager, net), coups in returns.items():
+                won[wager] -= Fraction(net) * coups
+                expected[wager] += _edges(rules).get(wager, 0) * coups
+        return won, expected
 
 
 def _chance(rules: Rules, outcome: str) -> Fraction:

@@ -1,20 +1,16 @@
 """A report's figures in words and tables. The terminal and the page show the same ones."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from math import ceil, floor
+from dataclasses import astuple
 from typing import NamedTuple
 
 from controller.game.baccarat.wagers import name_of
 from controller.journal.entry import iso_time
 from controller.journal.export import Placed
-from controller.journal.records import RulingRecord
-from controller.reports.figures import LISTED, OUTCOMES, Report, Takings
-from controller.reports.happenings import Happening, What
-from controller.reports.lines import counted, misdeal_name
+from controller.reports.figures import LISTED, OUTCOMES, Report
+from controller.reports.happenings import What, taken_back_words
+from controller.reports.lines import counted, misdeal_name, summary_words
 from controller.reports.money import Currency, money
-from controller.reports.shoes import ShoeCount
-from controller.reports.spreadsheet import summary_words
 from controller.reports.wagers import wager_names
 
 
@@ -33,8 +29,8 @@ def span(report: Report) -> str:
     low, high = min(report.shoes), max(report.shoes)
     shoes = f"Shoe {low}" if low == high else f"Shoes {low} to {high}"
     covers = f"{shoes}, from {_when(report, report.first)} to {_when(report, report.last)} ({report.calendar.zone})."
-    if len(played := report.coups_by_rules()) == 1:
-        (rules,) = played
+    if len(report.coups_by_rules) == 1:
+        (rules,) = report.coups_by_rules
         covers += f" Settled under rules {rules.fingerprint}."
         if not rules.tableau.standard:
             covers += " The tableau is NOT the standard one."
@@ -43,67 +39,58 @@ def span(report: Report) -> str:
     return covers
 
 
-def dates(report: Report) -> str:
-    """The gaming days that the records cover."""
-    times = filter(None, (report.first, report.last))
-    return " to ".join(
-        dict.fromkeys(str(report.calendar.day_of(report.calendar.local(time))) for time in times)
-    )
+def footer(report: Report) -> str:
+    words = 'A report does not check the journal: "shoectl verify" does.'
+    if report.left_out:
+        words = f"The journal is damaged, and this report leaves out: {'; '.join(report.left_out)}. {words}"
+    return f"{words} Head: {report.head}" if report.head else words
 
 
 def headlines(report: Report) -> dict[str, str]:
-    rate, counts = report.coups_per_hour, report.records
-    wins = Counter({cur: sum(t.win for t in wagers.values()) for cur, wagers in report.takings().items()})
+    rate, counts = report.coups_per_hour, report.all.records
     return {
         "Coups settled": f"{counts['coup']:,}",
         "Coups an hour": "-" if rate is None else f"{rate:,.1f}",
         "Misdeals": f"{counts['misdeal']:,}",
         "Void": f"{counts['void']:,}",
         "Still held": f"{counts['held']:,}",
-        "Rulings": f"{counts['ruling'] + counts['note']:,}",
-        "Table's win": _amounts(wins) or "no stakes",
+        "Rulings": f"{counts['ruling']:,}",
+        "Table's win": _amounts(dict.fromkeys(report.handed_back, 0) | report.all.win) or "no stakes",
     }
-
-
-def usual_range(report: Report, outcome: str) -> tuple[int, int]:
-    """Two standard deviations each side."""
-    count, deviation = report.expected(outcome)
-    return max(0, floor(count - 2 * deviation)), min(report.records["coup"], ceil(count + 2 * deviation))
 
 
 def tables(report: Report) -> Iterator[Grid]:
     """Those that have any rows."""
+    wagers = wager_names(*(rules.pays for rules in report.coups_by_rules))
+    totals = {"Restarts": What.RESTART, "Reader outages": What.READER_LOST, "Spells by hand": What.BY_HAND}
+    interruptions = " ".join(f"{name}: {report.happened[what]:,}." for name, what in totals.items())
     every = [
-        _happenings(report, "Changes of rules and software", report.changes, report.happened[What.CHANGE]),
+        _happenings(report, "change", "Changes of rules and software"),
         _rules(report),
         _results(report),
-        *(_takings(report, currency, wagers) for currency, wagers in report.takings().items()),
+        *(_takings(report, currency, wagers) for currency in {**report.takings, **report.handed_back}),
         _days_or_shoes(report),
         _cards(report),
-        _burned(report),
         _breaks(report),
         _misdeals(report),
         _dealers(report),
-        _taken_back(report),
-        _listing(report, "held", "Still held", "Why"),
-        _listing(report, "void", "Voids", "Dealer", "Why"),
-        _listing(report, "ruling", "Rulings", "By", "Ruling", "Reason"),
-        _listing(report, "note", "Notes", "By", "Note"),
-        _listing(report, "late_stake", "Late stakes, refused", "Stakes"),
-        _interruptions(report),
-        _per_unit(report),
+        _records(report, "held", "Still held", "Why"),
+        _records(report, "void", "Voids", "Dealer", "Why"),
+        _records(report, "ruling", "Rulings", "By", "Ruling", "Reason"),
+        _records(report, "note", "Notes", "By", "Note"),
+        _records(report, "late_stake", "Refused stakes", "Stakes", "Why"),
+        _happenings(report, "interruption", "Restarts, outages and dealing by hand", interruptions),
+        _per_unit(report, wagers),
     ]
     return (table for table in every if table.rows)
 
 
 def _results(report: Report) -> Grid:
-    coups, rows = report.records["coup"], []
+    coups, rows = report.all.records["coup"], []
     for outcome in OUTCOMES if coups else ():
-        seen, due = report.outcomes[outcome], float(report.expected(outcome).coups)
-        usual = "{:,} to {:,}".format(*usual_range(report, outcome))
-        rows.append(
-            (name_of(outcome), f"{seen:,}", f"{due:,.1f}", usual, f"{seen / coups:.2%}", f"{due / coups:.2%}")
-        )
+        seen, (due, low, high) = report.outcomes[outcome], report.expected(outcome)
+        shares = f"{seen / coups:.2%}", f"{float(due) / coups:.2%}"
+        rows.append((name_of(outcome), f"{seen:,}", f"{float(due):,.1f}", f"{low:,} to {high:,}", *shares))
     note = "A fair game falls within the usual range about 19 times in 20."
     if report.corrected:
         note += f" Settled again by a ruling: {report.corrected:,}."
@@ -114,14 +101,11 @@ def _results(report: Report) -> Grid:
     return Grid("Results", ("", "Coups", "Expected", "Usual range", "Share", "Chance"), "<>>>>>", rows, note)
 
 
-def _takings(report: Report, currency: Currency, wagers: Mapping[str, Takings]) -> Grid:
-    amounts = [(t.staked, t.win, t.expected, t.commission) for t in wagers.values()]
-    totals = [sum(row[column] for row in amounts) for column in range(4)]
-    names = [*map(report.wagers.__getitem__, wagers), "All"]
-    rows = [
-        (name, *(money(n, currency) for n in row))
-        for name, row in zip(names, [*amounts, totals], strict=True)
-    ]
+def _takings(report: Report, currency: Currency, wagers: Mapping[str, str]) -> Grid:
+    takings = report.takings.get(currency, {})
+    amounts = [(name, astuple(takings[key])) for key, name in wagers.items() if key in takings]
+    totals = tuple(sum(row[column] for _, row in amounts) for column in range(4))
+    rows = [(name, *(money(n, currency) for n in row)) for name, row in [*amounts, ("All", totals)]]
     note = "The win includes commission. Held coups are left out."
     if back := report.handed_back.get(currency):
         parts = " and ".join(f"{money(staked, currency)} on {on}" for on, staked in back.items())
@@ -133,13 +117,10 @@ def _takings(report: Report, currency: Currency, wagers: Mapping[str, Takings]) 
 
 
 def _days_or_shoes(report: Report) -> Grid:
-    unit, tallies = ("day", report.days.items()) if len(report.days) > 1 else ("shoe", report.by_shoe.items())
+    unit, tallies = ("day", report.days.items()) if len(report.days) > 1 else ("shoe", report.shoes.items())
+    kinds = ("coup", "void", "held", "misdeal", "ruling")
     rows = [
-        (
-            str(name),
-            *(f"{tally.records[kind]:,}" for kind in ("coup", "void", "held", "misdeal", "ruling")),
-            _amounts(tally.win) or "-",
-        )
+        (str(name), *(f"{tally.records[kind]:,}" for kind in kinds), _amounts(tally.win) or "-")
         for name, tally in sorted(tallies)
     ]
     heads = (unit.title(), "Settled", "Void", "Held", "Misdeals", "Rulings", "Table's win")
@@ -149,164 +130,128 @@ def _days_or_shoes(report: Report) -> Grid:
 def _cards(report: Report) -> Grid:
     """Of many days, only the shoes that need a look."""
     rows = []
-    for count in report.counts.values():
-        remarks = _remarks(count, report.records_packs)
+    for count in report.counts:
+        remarks = count.doubts + [
+            f"{card} was seen {times} times." for card, times in count.too_often.items()
+        ]
+        if report.records_packs and not count.pack:
+            remarks.append("No pack was recorded.")
         if remarks or len(report.days) < 2:
-            numbers = (count.dealt, count.burned, count.surplus, count.left, count.cut_card)
-            figures = ("-" if number is None else str(number) for number in numbers)
-            words = " ".join(["Complete." if count.complete else "NOT complete.", *remarks])
-            rows.append(
-                (str(count.shoe), count.pack, *figures, words if count.ended else f"In play. {words}")
+            figures = (count.dealt, count.burned, count.surplus, count.left, count.cut_card or "-")
+            verdict = ("" if count.ended else "In play. ") + (
+                "Complete." if count.complete else "NOT complete."
             )
+            rows.append((str(count.shoe), count.pack, *map(str, figures), " ".join([verdict, *remarks])))
     note = "Dealt, burned, surplus and left add up to the decks. The cut card showed after so many cards."
     if len(rows) < len(report.counts):
         note += f" Complete, and not listed: {counted(len(report.counts) - len(rows), 'shoe')}."
-    if len(rows) > LISTED:
-        note += f" The first {LISTED} of {len(rows):,}. The JSON report has them all."
+    if len(report.counts) == 1 and (burned := report.counts[0].burned_cards):
+        note += f" Burned cards, in their order out of the shoe: {' '.join(burned)}."
     heads = ("Shoe", "Pack", "Dealt", "Burned", "Surplus", "Left", "Cut card", "Count")
-    return Grid("The cards of each shoe", heads, "<<>>>>><", rows[:LISTED], note)
-
-
-def _remarks(count: ShoeCount, records_packs: bool) -> list[str]:
-    remarks = count.doubts + [f"{card} was seen {times} times." for card, times in count.too_often.items()]
-    return remarks + ["No pack was recorded."] * (records_packs and not count.pack)
-
-
-def _burned(report: Report) -> Grid:
-    """Only in the report of one shoe."""
-    rows = [(" ".join(count.burned_cards),) for count in report.counts.values() if count.burned_cards]
     return Grid(
-        "Burned cards", ("In their order out of the shoe",), "<", rows if len(report.counts) == 1 else []
+        "The cards of each shoe", heads, "<<>>>>><", rows[:LISTED], _cut(note, len(rows), "JSON report")
     )
 
 
 def _breaks(report: Report) -> Grid:
-    rows = [
-        (_when(report, each.time), str(each.shoe), str(each.coup), each.cause.replace("_", " ").capitalize())
-        for each in report.breaks[:LISTED]
-    ]
+    rows = [(_when(report, b.time), str(b.shoe), str(b.coup), b.why) for b in report.breaks[:LISTED]]
+    title, heads = "Breaks in which a coup could have been missed", ("Time", "Shoe", "At coup", "Cause")
     note = "Check the video. `shoectl rule insert` adds a coup that the table never heard."
-    if len(report.breaks) > LISTED:
-        note += f" The first {LISTED} of {len(report.breaks):,}. The JSON report has them all."
-    title = "Breaks in which a coup could have been missed"
-    return Grid(title, ("Time", "Shoe", "At coup", "Cause"), "<>><", rows, note)
+    return Grid(title, heads, "<>><", rows, _cut(note, len(report.breaks), "JSON report"))
 
 
-def _per_unit(report: Report) -> Grid:
+def _per_unit(report: Report, wagers: Mapping[str, str]) -> Grid:
+    won, expected = report.win_per_unit()
     rows = [
-        (report.wagers[wager], f"{float(won):+,.2f}", f"{float(expected):+,.2f}")
-        for wager, (won, expected) in report.win_per_unit().items()
+        (name, f"{float(won[key]):+,.2f}", f"{float(expected[key]):+,.2f}")
+        for key, name in wagers.items()
+        if key in won
     ]
     note = "This assumes a stake of one unit on every coup."
     return Grid("The table's win for each unit", ("Wager", "Win", "Expected"), "<>>", rows, note)
 
 
 def _misdeals(report: Report) -> Grid:
-    rows = [(misdeal_name(kind), f"{count:,}") for kind, count in report.misdeals.most_common()]
+    rows = [(misdeal_name(kind), f"{count:,}") for kind, count in report.all.misdeals.most_common()]
     return Grid("Misdeals by kind", ("Kind", "Misdeals"), "<>", rows)
 
 
 def _dealers(report: Report) -> Grid:
-    rows = [
-        (
-            dealer or "(not recorded)",
-            f"{shift.records['coup']:,}",
-            f"{shift.records['void']:,}",
-            _amounts(shift.win) or "-",
-            f"{shift.misdeals.total():,}",
-            "; ".join(f"{misdeal_name(kind)}: {count:,}" for kind, count in shift.misdeals.most_common()),
-        )
-        for dealer, shift in sorted(report.shifts.items())
-    ]
-    return Grid(
-        "By dealer", ("Dealer", "Settled", "Void", "Table's win", "Misdeals", "Kinds"), "<>>>><", rows
-    )
-
-
-def _taken_back(report: Report) -> Grid:
-    shifts = sorted(report.shifts.items())
-    rows = [
-        (dealer or "(not recorded)", f"{shift.taken_back:,}") for dealer, shift in shifts if shift.taken_back
-    ]
-    return Grid("Typed cards taken back", ("Dealer", "Cards"), "<>", rows)
+    rows = []
+    for dealer, tally in sorted(report.dealers.items()):
+        settled, void, misdeals = (f"{tally.records[kind]:,}" for kind in ("coup", "void", "misdeal"))
+        kinds = "; ".join(f"{misdeal_name(kind)}: {count:,}" for kind, count in tally.misdeals.most_common())
+        rows.append((dealer or "(not recorded)", settled, void, _amounts(tally.win) or "-", misdeals, kinds))
+    heads = ("Dealer", "Settled", "Void", "Table's win", "Misdeals", "Kinds")
+    return Grid("By dealer", heads, "<>>>><", rows, taken_back_words(report.taken_back))
 
 
 def _rules(report: Report) -> Grid:
     """One set alone is named in the heading."""
     rows = [
         (rules.fingerprint, "Standard" if rules.tableau.standard else "NOT standard", f"{coups:,}")
-        for rules, coups in report.coups_by_rules().items()
+        for rules, coups in report.coups_by_rules.items()
     ]
-    return Grid(
-        "Rules played", ("Fingerprint", "Tableau", "Coups settled"), "<<>", rows if len(rows) > 1 else []
-    )
+    return Grid("Rules played", ("Fingerprint", "Tableau", "Settled"), "<<>", rows if len(rows) > 1 else [])
 
 
-def _interruptions(report: Report) -> Grid:
-    happened = report.happened
-    count = happened.total() - happened[What.CHANGE] - happened[What.TAKEN_BACK] - happened[What.HANDOVER]
-    listed = _happenings(report, "Restarts, outages and dealing by hand", report.interruptions, count)
-    counts = {"Restarts": What.RESTART, "Reader outages": What.READER_LOST, "Spells by hand": What.BY_HAND}
-    totals = " ".join(f"{name}: {happened[what]:,}." for name, what in counts.items())
-    return listed._replace(note=f"{totals} {listed.note}".rstrip())
-
-
-def _happenings(report: Report, title: str, listed: Sequence[Happening], count: int) -> Grid:
+def _happenings(report: Report, kind: str, title: str, note: str = "") -> Grid:
     rows = [
         ("" if number else _when(report, iso_time(each.entry.time)), line)
-        for each in listed
+        for each in report.lists[kind]
         for number, line in enumerate(each.lines)
     ]
-    note = f"The first {LISTED} of {count:,}. The log has them all." if count > LISTED else ""
-    return Grid(title, ("Time", "What happened"), "<<", rows, note)
+    return Grid(title, ("Time", "What happened"), "<<", rows, _cut(note, report.lengths[kind], "log"))
 
 
-def _listing(report: Report, kind: str, title: str, *heads: str) -> Grid:
+def _records(report: Report, kind: str, title: str, *heads: str) -> Grid:
     rows = [
         (_when(report, p.record["time"]), str(p.record["shoe"]), str(p.record["coup"]), *_particulars(p))
-        for p in report.listed[kind]
+        for p in report.lists[kind]
     ]
-    count = report.records[kind]
-    note = f"The first {LISTED} of {count:,}. The export has them all." if count > LISTED else ""
+    note = _cut("", report.lengths[kind], "export")
     return Grid(title, ("Time", "Shoe", "Coup", *heads), "<>>" + "<" * len(heads), rows, note)
 
 
+def _cut(note: str, length: int, whole: str) -> str:
+    if length <= LISTED:
+        return note
+    return f"{note} The first {LISTED} of {length:,}. The {whole} has them all.".lstrip()
+
+
 def _particulars(placed: Placed) -> tuple[str, ...]:
-    record = placed.record
+    record, _, rules, ruling = placed
     match record["type"]:
         case "held":
             return ("; ".join(map(misdeal_name, record["kinds"])),)
         case "void":
-            return record["dealer"], _why_void(record["reason"], placed.ruling)
-        case "ruling":
-            if record["action"] == "note":
-                return record["by"], record["reason"]
-            if record["action"] == "insert":
-                return record["by"], f"Added: {summary_words(record['after'])}", record["reason"]
-            before, after = summary_words(record["before"]), summary_words(record["after"])
-            if after.endswith(cards := before.partition(" ")[2]):  # the same cards are told once
-                before = before.removesuffix(cards).strip()
-            change = "" if record["before"] == record["after"] else f": {before} to {after}"
-            return (
-                record["by"],
-                f"{record['action'].replace('-', ' ').capitalize()}{change}",
-                record["reason"],
+            signed = "a supervisor"
+            if ruling:
+                signed = ruling["by"] if ruling["key_switch"] else f"{ruling['by']}: {ruling['reason']}"
+            if record["reason"] == "ruling":
+                return record["dealer"], f"Voided by {signed}"
+            return record["dealer"], misdeal_name(record["reason"]) + (
+                f". Ruled on by {signed}" if ruling else ""
             )
+        case "ruling" if record["action"] == "note":
+            return record["by"], record["reason"]
+        case "ruling":
+            action = record["action"].replace("-", " ").capitalize()
+            before, after = summary_words(record["before"]), summary_words(record["after"])
+            if record["action"] == "insert":
+                action = f"Added: {after}"
+            elif before != after:
+                cards = "".join(after.partition(" ")[1:])  # if they are the same, they are told once
+                action += f": {before.removesuffix(cards)} to {after}"
+            return record["by"], action, record["reason"]
         case "late_stake":
-            names, currency = wager_names(placed.rules.pays), Currency.of(placed.rules)
+            names, currency = wager_names(rules.pays), Currency.of(rules)
             stakes = (
-                f"Box {bet['box']}: {money(bet['stake'], currency)} on {names.get(bet['wager'], name_of(bet['wager']))}"
+                f"Box {bet['box']}: {money(bet['stake'], currency)} on {names.get(bet['wager'], bet['wager'])}"
                 for bet in record["bets"]
             )
-            return ("; ".join(stakes),)
+            return "; ".join(stakes), record["reason"]
     return ()
-
-
-def _why_void(reason: str, ruling: RulingRecord | None) -> str:
-    signed = f"{ruling['by']}{'' if ruling['key_switch'] else ': ' + ruling['reason']}" if ruling else ""
-    if reason == "ruling":
-        return f"Voided by {signed or 'a supervisor'}"
-    return misdeal_name(reason) + (f". Ruled on by {signed}" if signed else "")
 
 
 def _amounts(amounts: Mapping[Currency, int]) -> str:

@@ -13,6 +13,7 @@ from controller.reports.money import Currency, money
 from controller.reports.wagers import any_of, banker_words, line_words, odds_words, wager_names
 
 _CLOSES = {
+    Close.CALL: "the dealer's call",
     Close.READER: "the reader's result or END",
     Close.BUTTON: "the dealer's button",
     Close.TIMER: "a quiet spell",
@@ -116,20 +117,18 @@ def _coup(rules: Rules) -> Iterator[Clause]:
     ):
         yield Clause(f"coup.{key}", seconds, subject, f"{seconds:g} s")
     betting = rules.betting_seconds
-    yield Clause(
-        "coup.betting_seconds", betting, "Bets close after", f"{betting:g} s" if betting else "no set time"
-    )
+    countdown = f"{betting:g} s" if betting else "no set time"
+    yield Clause("coup.betting_seconds", betting, "Bets close after", countdown)
     needed = "two supervisors" if rules.second_supervisor else "one supervisor"
     yield Clause("rules.second_supervisor", rules.second_supervisor, "A settled result is changed by", needed)
 
 
 def _misdeals(rules: Rules) -> Iterator[Clause]:
     for kind, remedy in rules.remedies.items():
+        words = _REMEDIES[remedy]
         if kind is Kind.OVERDRAW and rules.hold_unnamed_surplus:
-            words = f"{_REMEDIES[Remedy.HOLD]}; if the hands are named, {_REMEDIES[remedy]}"
-            yield Clause(f"remedies.{kind}", Remedy.HOLD, CATALOGUE[kind].name, words)
-        else:
-            yield Clause(f"remedies.{kind}", remedy, CATALOGUE[kind].name, _REMEDIES[remedy])
+            remedy, words = Remedy.HOLD, f"{_REMEDIES[Remedy.HOLD]}; if the hands are named, {words}"
+        yield Clause(f"remedies.{kind}", remedy, CATALOGUE[kind].name, words)
 
 
 def _payouts(pays: PayTable, currency: Currency) -> Iterator[Clause]:

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from controller.game.misdeals.catalogue import CATALOGUE, Kind
 from controller.journal.period import Calendar
-from controller.journal.records import Record
+from controller.journal.records import Record, SummaryRecord
 
 
 def counted(number: int, thing: str) -> str:
@@ -35,6 +35,11 @@ def hand_words(cards: Sequence[str], total: int | None) -> str:
     return " ".join(cards) + ("" if total is None else f" ({total})")
 
 
+def summary_words(summary: SummaryRecord) -> str:
+    hands = f" (P {' '.join(summary['player'])} / B {' '.join(summary['banker'])})"
+    return f"{summary['winner'] or summary['status']}{hands if summary['player'] else ''}"
+
+
 def line_of(record: Record) -> str:
     where = f"Shoe {record['shoe']} coup {record['coup']}"
     match record["type"]:
@@ -50,9 +55,8 @@ def line_of(record: Record) -> str:
         case "void":
             return f"{where}: Void ({record['reason']})."
         case "held":
-            return (
-                f"{where}: Held for a supervisor ({', '.join(record['kinds'])}). {record['message']}".rstrip()
-            )
+            kinds = ", ".join(record["kinds"])
+            return f"{where}: Held for a supervisor ({kinds}). {record['message']}".rstrip()
         case "misdeal":
             return f"{where}: [{record['kind']}] {record['message']}"
         case "ruling":

@@ -1,19 +1,18 @@
 """A report as one HTML page. It has no script and fetches nothing, so it can be mailed, filed and printed."""
 
-from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
 
 from controller.reports.charts import HEIGHT, WIDTH, charts
 from controller.reports.figures import Report
-from controller.reports.grids import Grid, dates, headlines, span, tables
+from controller.reports.grids import Grid, footer, headlines, span, tables
 
 ROOM_ON_A4 = 90  # digits across the sheet
 ROOM_IN_HALF = 44
 LEAST_FOR_WORDS = 16
 
 
-def page(report: Report, title: str, footer: str) -> str:
+def page(report: Report, title: str) -> str:
     style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
     figures = "".join(
         f"<div><dt>{escape(name)}</dt><dd>{escape(n)}</dd></div>" for name, n in headlines(report).items()
@@ -23,7 +22,7 @@ def page(report: Report, title: str, footer: str) -> str:
         f"{''.join(marks)}</svg></figure>"
         for name, marks in charts(report)
     )
-    days = dates(report)
+    days = " to ".join(map(str, sorted({min(report.days), max(report.days)}))) if report.days else ""
     heading = title if days in title else f"{title}, {days}"
     # Every character is escaped, so none can end the string or the style sheet.
     running = "".join(f"\\{ord(char):x} " for char in heading)
@@ -37,7 +36,7 @@ def page(report: Report, title: str, footer: str) -> str:
 <header><h1>{escape(title)}</h1><p>{escape(span(report))}</p></header>
 <dl>{figures}</dl>
 <main>{drawn}{"".join(map(_section, tables(report)))}</main>
-<footer>{escape(footer)}</footer>
+<footer>{escape(footer(report))}</footer>
 </html>
 """
 
@@ -48,14 +47,12 @@ def _section(table: Grid) -> str:
     shape = _shape(table)
     labels = [f' data-head="{escape(head)}"' * (shape == "stacked") for head in table.heads]
 
-    def row(cells: Sequence[str]) -> str:
-        drawn = (
-            f"<td{kind}{label}>{escape(text)}</td>"
-            for kind, label, text in zip(kinds, labels, cells, strict=True)
-        )
-        return f"<tr>{''.join(drawn)}</tr>"
-
-    body = "\n".join(map(row, table.rows))
+    tags = [f"<td{kind}{label}>" for kind, label in zip(kinds, labels, strict=True)]
+    rows = (
+        "".join(f"{tag}{escape(text)}</td>" for tag, text in zip(tags, row, strict=True))
+        for row in table.rows
+    )
+    body = "\n".join(f"<tr>{row}</tr>" for row in rows)
     note = f"<p>{escape(table.note)}</p>" if table.note else ""
     return (
         f'\n<section class="{shape}"><h2>{escape(table.title)}</h2>'

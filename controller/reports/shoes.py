@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,13 +11,13 @@ from controller.game.cards import UNSEEN, Run
 from controller.game.coup import Status
 from controller.game.misdeals.catalogue import Kind
 from controller.game.misdeals.finding import Cause
-from controller.journal.entry import Damaged, iso_time
-from controller.journal.export import Choice
+from controller.game.misdeals.words import HAPPENED
+from controller.journal.entry import iso_time
 from controller.journal.gaps import gap_among
 from controller.journal.period import Period
 from controller.journal.search import backwards, having, span_of
 from controller.journal.store import Journal
-from controller.journal.walk import Passage, passages
+from controller.journal.walk import Passage
 
 RECENT_DUTIES = 200  # a house records packs if one of its last so many changes of dealer or pack names one
 _DEAF = (inp.Started, inp.Disconnected, inp.Frozen, inp.Gap, inp.Recovered)
@@ -29,6 +28,7 @@ class Break(NamedTuple):
     shoe: int
     coup: int  # the one that was open, or next
     cause: Cause
+    why: str  # the cause, in words
 
 
 class ShoeCount(NamedTuple):
@@ -55,18 +55,7 @@ def records_packs(journal: Journal) -> bool:
     return any(isinstance(event, ev.DutySet) and (event.pack or event.next_pack) for event in events)
 
 
-def counts(journal: Journal, choice: Choice) -> Iterator[tuple[ShoeCount, list[Break]]]:
-    """A damaged shoe has none: the export names what it lacks."""
-    for shoe in choice.shoes:
-        with suppress(Damaged):
-            if story := [each for each in passages(journal, shoe) if each.entry.seq <= choice.until]:
-                count = _count(journal, story)
-                breaks = list(_breaks(story, choice.period))
-                if count.left < count.decks * 52 or breaks:
-                    yield count, breaks
-
-
-def _count(journal: Journal, story: list[Passage]) -> ShoeCount:
+def count_of(journal: Journal, story: list[Passage]) -> ShoeCount:
     state = story[-1].after
     shoe, out = state.shoe, state.all_out
     coups = [coup for coup in (*state.coups, state.coup) if coup.shoe == shoe.number]
@@ -118,8 +107,9 @@ def _tells_of_unheard_cards(event: ev.Event) -> bool:
     return event == ev.PlaceLost(Cause.NO_FIRST_CARD)
 
 
-def _breaks(story: list[Passage], period: Period) -> Iterator[Break]:
+def breaks_in(story: list[Passage], period: Period) -> Iterator[Break]:
     for entry, events, _, after, over in story:
-        for event in events if period.start <= entry.time < period.end and not over else ():
+        for event in events if period.has(entry.time) and not over else ():
             if type(event) is ev.PlaceLost and event.cause is not Cause.OPENING_BURN:
-                yield Break(iso_time(entry.time), after.shoe.number, after.coup.number, event.cause)
+                why = HAPPENED[event.cause].replace("{cards}", "the")
+                yield Break(iso_time(entry.time), after.shoe.number, after.coup.number, event.cause, why)

@@ -10,7 +10,8 @@ from typing import Any, TextIO
 
 from controller.game.baccarat.wagers import Wager
 from controller.journal.period import Calendar
-from controller.journal.records import Record, SummaryRecord
+from controller.journal.records import Record
+from controller.reports.lines import summary_words
 
 COLUMNS = (
     "type", "table", "shoe", "coup", "time", "local_time", "gaming_day", "clock_synced", "seq", "revision",
@@ -73,11 +74,6 @@ def _row(record: Record, calendar: Calendar, decimal_comma: bool) -> dict[str, A
     elif record["type"] == "late_stake":
         row["bets"] = " | ".join(f"box {b['box']} {b['wager']} {b['stake']}" for b in record["bets"])
     return row
-
-
-def summary_words(summary: SummaryRecord) -> str:
-    hands = f" (P {' '.join(summary['player'])} / B {' '.join(summary['banker'])})"
-    return f"{summary['winner'] or summary['status']}{hands if summary['player'] else ''}"
 
 
 @lru_cache(maxsize=64)

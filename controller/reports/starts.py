@@ -1,14 +1,14 @@
 """The history of a table's rules and software. Either can change only at a start, and each start records both."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from controller.game import events as ev
 from controller.game.inputs import Started
 from controller.game.rules import Rules
 from controller.journal.entry import Damaged, Entry
-from controller.journal.period import Period
-from controller.journal.search import first_of, forwards, having, last_before, last_of, span_of
+from controller.journal.export import Extract
+from controller.journal.search import backwards, find, first_of, having, last_of, span_of
 from controller.journal.store import Journal
 from controller.reports.house import Clause, Difference, differences
 
@@ -36,28 +36,46 @@ class FirstCoup(NamedTuple):
     dealt: bool  # before the next change; if not, it is the one that was next
 
     def __str__(self) -> str:
-        return f"from shoe {self.shoe} coup {self.coup}" + (
-            "" if self.dealt else " (no coup dealt under this change)"
-        )
+        unused = "" if self.dealt else " (no coup dealt under this change)"
+        return f"from shoe {self.shoe} coup {self.coup}{unused}"
 
 
 class Change(NamedTuple):
     """Two starts in a row."""
 
+    journal: Journal
     old: Setup
     new: Setup
 
-    @property
     def of_rules(self) -> bool:
         return (self.old.table, self.old.rules) != (self.new.table, self.new.rules)
 
-    @property
     def of_software(self) -> bool:
         return self.old.software not in (None, self.new.software)
 
     def differences(self) -> list[Difference]:
-        old, new = (Clause("table.id", setup.table, "Table", setup.table) for setup in self)
+        old, new = (Clause("table.id", setup.table, "Table", setup.table) for setup in (self.old, self.new))
         return ([] if old == new else [Difference(old, new)]) + differences(self.old.rules, self.new.rules)
+
+    def first_coup(self, ends: Callable[["Change"], bool]) -> FirstCoup:
+        """The first to open after the new start, unless a later start `ends` what that one began.
+
+        A coup that was open already keeps the rules that it opened under.
+        """
+        journal, seq = self.journal, self.new.entry.seq
+        for later in find(journal, _FIRST_CARDS | STARTS, range(seq + 1, span_of(journal).stop)):
+            for event in later.caused():
+                if isinstance(event, ev.Opened):
+                    return FirstCoup(event.shoe, event.coup, dealt=True)
+            if ends(Change(journal, self.new, setup_of(later))):
+                break
+        for earlier in backwards(journal, _FIRST_CARDS | _OPENINGS, seq + 1):
+            for event in reversed(earlier.caused()):
+                if isinstance(event, ev.Opened):
+                    return FirstCoup(event.shoe, event.coup + 1, dealt=False)
+                if isinstance(event, ev.ShoeOpened):
+                    return FirstCoup(event.shoe, 1, dealt=False)
+        raise Damaged(f"no entry before {seq} opens a shoe")
 
 
 def setup_of(entry: Entry) -> Setup:
@@ -81,49 +99,15 @@ def setups(journal: Journal) -> Iterator[Setup]:
     span = span_of(journal)
     if first := first_of(journal, _OPENINGS, span):
         yield setup_of(first)
-        yield from map(setup_of, forwards(journal, STARTS, range(first.seq + 1, span.stop)))
+        yield from map(setup_of, find(journal, STARTS, range(first.seq + 1, span.stop)))
 
 
-def table_at(journal: Journal, shoe: int | None, period: Period) -> str | None:
-    """Its id at the end of a shoe or a period, though nothing was played then."""
-    span = span_of(journal, shoe)
-    setup = setup_before(journal, (last_before(journal, period.end, span) or span.start) + 1)
-    return setup.table if setup else None
-
-
-def house_wagers(journal: Journal, shoes: Sequence[int]) -> list[str]:
-    """The keys of those offered from the first of these shoes to the last, oldest first."""
+def house_wagers(extract: Extract) -> list[str]:
+    """The keys of those offered from its first shoe to its last, oldest first."""
+    journal, shoes = extract.journal, extract.shoes
     if not shoes:
         return []
     span = range(span_of(journal, shoes[0]).start, span_of(journal, shoes[-1]).stop)
     opening = first_of(journal, _OPENINGS, span)
-    entries = [opening, *forwards(journal, STARTS, span)] if opening else []
+    entries = [opening, *find(journal, STARTS, span)] if opening else []
     return list({wager.key: None for entry in entries for wager in setup_of(entry).rules.pays.wagers})
-
-
-def lead_in(journal: Journal, span: range) -> range:
-    """The entries since the last coup opened before these. A change made there applies first in `span`."""
-    earlier = range(span_of(journal).start, span.start)
-    opened = last_of(journal, _FIRST_CARDS, earlier)
-    return range(opened.seq + 1, span.start) if opened else earlier
-
-
-def first_coup(journal: Journal, start: Setup, ends: Callable[[Change], bool]) -> FirstCoup:
-    """The first to open after this start, unless a later one `ends` what it began.
-
-    One that was open already keeps the rules that it opened under.
-    """
-    span, later = span_of(journal), start.entry
-    while found := first_of(journal, _FIRST_CARDS | STARTS, range(later.seq + 1, span.stop)):
-        later = found
-        for event in later.caused():
-            if isinstance(event, ev.Opened):
-                return FirstCoup(event.shoe, event.coup, dealt=True)
-        if ends(Change(start, setup_of(later))):
-            break
-    seq = start.entry.seq
-    earlier = last_of(journal, _FIRST_CARDS | _OPENINGS, range(span.start, seq + 1))
-    for event in reversed(earlier.caused() if earlier else ()):
-        if isinstance(event, ev.Opened | ev.ShoeOpened):
-            return FirstCoup(event.shoe, event.coup + 1 if isinstance(event, ev.Opened) else 1, dealt=False)
-    raise Damaged(f"no entry before {seq} opens a shoe")

@@ -11,7 +11,7 @@ from controller.game.cards import POINTS
 from controller.game.misdeals.catalogue import Remedies, Remedy
 from controller.game.play.turn import Refused
 from controller.game.rules import Rules
-from controller.journal.export import records, shoe_records
+from controller.journal.export import Extract, shoe_records
 from controller.journal.history import coups_of
 from controller.journal.period import Calendar
 from controller.journal.store import Journal
@@ -71,10 +71,7 @@ def test_any_play(tmp_path, protocol, seed):
                 for coup in closed
             ]
             win -= sum(payout.net for coup in closed for payout in coup.payouts)
-        report = Report(Calendar())
-        for placed in records(journal):
-            report.add(placed)
-        rulings = report.records["ruling"] + report.records["note"]
-        assert rulings == len(journal.select("WHERE rules_on IS NOT NULL")) > 0
-        assert sum(each.win for wagers in report.takings().values() for each in wagers.values()) == win
-        assert "Rulings" in page(report, "", "")
+        report = Report(Extract(journal), Calendar())
+        assert report.all.records["ruling"] == len(journal.select("WHERE rules_on IS NOT NULL")) > 0
+        assert sum(each.win for wagers in report.takings.values() for each in wagers.values()) == win
+        assert "Rulings" in page(report, "")

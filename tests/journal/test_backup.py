@@ -14,8 +14,10 @@ from controller.journal.entry import Damaged
 from controller.journal.store import Journal
 from controller.journal.verify import verify
 from controller.problem import Problem
+from tests.rigs.auditor import audit_at
 from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled, exported, tamper
 from tests.rigs.processes import Rig, shoectl
+from tests.trials.recovery import coups
 
 
 @pytest.fixture
@@ -39,7 +41,7 @@ def test_a_copy_made_in_mid_coup_is_restored_and_the_table_plays_on(tmp_path):
     with Rig(tmp_path) as rig:
         rig.send(f"{PLAYER} 8S 8H")
         rig.wait_view(coup=2, banker=["8H"])
-        done = rig.cli("backup", copy)
+        done = audit_at(rig, "backup", copy)
         assert done.returncode == 0, done.stderr
         rig.send("QD QC END")
         rig.wait_view(winner="tie")
@@ -52,19 +54,22 @@ def test_a_copy_made_in_mid_coup_is_restored_and_the_table_plays_on(tmp_path):
         rig.start_between_coups().rule("key-in", 1, 2, player=["8S", "QD"], banker=["8H", "QC"])
         rig.send(BANKER)
         rig.wait_view(winner="banker")
-        assert rig.cli("verify", "--head", done.stdout.split()[-1]).returncode == 0
-        assert [coup["winner"] for coup in rig.export("coup")] == ["player", "tie", "banker"]
+        assert audit_at(rig, "verify", "--head", done.stdout.split()[-1]).returncode == 0
+        assert [coup["winner"] for coup in coups(rig.journal)] == ["player", "tie", "banker"]
     assert [record["winner"] for record in exported(aside / "journal.db")] == ["player", "tie"]
 
 
 def test_the_copy_is_the_journal_as_it_stood_whatever_is_played_meanwhile(tmp_path):
-    def play_on(*_):
-        table.deal("SHOE", TIE)
+    class PlayedOn(Journal):
+        def select(self, where, *values):
+            if "BETWEEN" in where:  # the copying has begun
+                table.deal("SHOE", TIE)
+            return super().select(where, *values)
 
-    with Journalled(tmp_path / "journal.db") as table, Journal.read(tmp_path / "journal.db") as journal:
+    with Journalled(tmp_path / "journal.db") as table, PlayedOn.read(tmp_path / "journal.db") as journal:
         table.deal(PLAYER, "SHOE", BANKER)
         before = exported(journal.path)
-        back_up(journal, tmp_path / "copy.db", play_on)
+        back_up(journal, tmp_path / "copy.db")
     assert exported(tmp_path / "copy.db") == before != exported(journal.path)
 
 
@@ -114,10 +119,10 @@ def test_archiving_keeps_the_chain_and_the_table_resumes(path, tmp_path):
         rig.press("clear")
         rig.send(TIE)
         rig.wait_view(shoe=4, coup=2, banker=["8H", "QC"])
-        assert f"verify --head {last_dropped}" in rig.cli("verify", "--head", head).stdout
+        assert f"verify --head {last_dropped}" in audit_at(rig, "verify", "--head", head).stdout
         rig.send(f"SHOE {PLAYER}")
         rig.wait_view(shoe=5, winner="player")
-        assert rig.cli("backup", tmp_path / "third.db", "--drop-before", "5").returncode == 0
+        assert audit_at(rig, "backup", tmp_path / "third.db", "--drop-before", "5").returncode == 0
         rig.send(BANKER)
         rig.wait_view(shoe=5, winner="banker")
     assert [record["shoe"] for record in exported(path)] == [5, 5]

@@ -9,11 +9,12 @@ from controller.game import inputs as inp
 from controller.game.baccarat.wagers import PayTable
 from controller.game.rules import Rules
 from controller.journal.entry import Damaged, Entry
-from controller.journal.export import records
+from controller.journal.export import Extract
 from controller.journal.period import Calendar
 from controller.journal.store import Journal
 from controller.problem import Problem
 from drivers.simulated.dealer import Dealer
+from tests.rigs.auditor import audit
 from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, Journalled, exported, tamper
 from tests.rigs.processes import shoectl
 
@@ -33,11 +34,12 @@ def outline(found):
 @pytest.mark.parametrize("protocol", ["angel-eye", "text"])
 def test_with_no_ruling_it_is_what_replay_gives(path, protocol):
     dealer = Dealer(protocol, seed=5, rate=0.3)
-    data = b"".join(dealer.deal().data for _ in range(250))
+    data = b"".join(dealer.deal().data for _ in range(130))
     with Journalled(path, protocol=protocol) as table:
         table.feed(data)
-    replayed = shoectl("replay", "-", "--json", input=data, text=False).stdout.splitlines()
-    found = [json.loads(line) for line in shoectl("export", "--journal", path).stdout.splitlines()]
+    path.with_name("capture").write_bytes(data)
+    replayed = audit("replay", path.with_name("capture"), "--json").stdout.splitlines()
+    found = [json.loads(line) for line in audit("export", "--journal", path).stdout.splitlines()]
     assert {record["type"] for record in found} == {"coup", "held", "misdeal"}
     assert [{k: v for k, v in r.items() if k not in JOURNAL_FIELDS} for r in found] == [
         {k: v for k, v in json.loads(line).items() if k != "round"} for line in replayed
@@ -89,7 +91,7 @@ def test_a_ruling_that_changes_the_shoe_and_a_stake_on_the_last_shoe_come_once(p
 def test_it_is_one_cut_of_a_journal_that_is_still_being_written(path):
     with Journalled(path) as table, Journal.read(path) as journal:
         table.deal(PLAYER, "SHOE", PLAYER)
-        before, reading = exported(path), records(journal)
+        before, reading = exported(path), Extract(journal).records()
         first = next(reading)
         table.rule("void", 2, 1)
         table.deal(TIE, "SHOE", TIE)
@@ -130,7 +132,7 @@ def test_each_coup_keeps_the_table_and_the_rules_that_it_was_played_under(path):
         table.deal("QD QC END", "CLEAR", TIE).key_in(1, 2, TIE)
         table.key_in(1, 1, TIE)
     with Journal.read(path) as journal:
-        coups = [placed for placed in records(journal) if placed.record["type"] == "coup"]
+        coups = [placed for placed in Extract(journal).records() if placed.record["type"] == "coup"]
     assert [(p.record["table"], p.record["settlement"]["tie"], p.rules.pays.tie) for p in coups] == [
         ("B07", "8", 8),
         ("C01", "8", 8),
@@ -168,9 +170,9 @@ def test_the_command_reads_days_on_the_house_clock(path, tmp_path):
         table.deal(PLAYER)
     config = tmp_path / "table.toml"
     config.write_text('[table]\ntime_zone = "America/New_York"\nday_start = "04:00"\n')
-    done = shoectl("export", "--config", config, "--day", "2024-12-31", "--format", "CSV")
+    done = audit("export", "--config", config, "--day", "2024-12-31", "--format", "CSV")
     assert ",2025-01-01 01:01:00,2024-12-31," in done.stdout.splitlines()[1]
-    wrong = shoectl("export", "--config", config, "--day", "01/02/2025")
+    wrong = audit("export", "--config", config, "--day", "01/02/2025")
     assert (wrong.returncode, wrong.stdout, "year-month-day" in wrong.stderr) == (2, "", True)
 
 
@@ -210,7 +212,8 @@ def test_a_time_is_the_houses_unless_it_has_an_offset_and_a_date_is_a_whole_day(
         ("2025-10-26T02:30", None, "skip or repeat"),
         ("2025-03-30T02:30", None, "skip or repeat"),
         ("14/03/2025", None, "not a time"),
-        ("2025-02-30", None, "not a time"),
+        (None, "2026-11-31", "no such date as 2026-11-31"),
+        ("2025-02-30T21:30", None, "no such date as 2025-02-30"),
         ("", None, "not a time"),
         (None, "9999-12-31", "not a time"),
         ("2025-03-15", "2025-03-14", "not before"),

@@ -4,8 +4,8 @@ from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
 from controller.game.baccarat.wagers import Limits, Line, PayTable, SideWager
 from controller.game.rules import Rules
+from tests.rigs.auditor import audit
 from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled
-from tests.rigs.processes import shoectl
 
 TABLE = "WWWW-" * 6 + "WW"
 NAME = "W" * 64
@@ -38,6 +38,6 @@ def longest_report(folder, stake=HIGHEST, currency="WWWWWWWW"):
             "by-reader", 1, 8, by=NAME, reason=REASON
         )
         table.deal(*["SHOE", BANKER, PLAYER, TIE] * 3)
-    done = shoectl("report", "--journal", path, "--format", "html", text=False)
+    done = audit("report", "--journal", path, "--format", "html")
     assert done.returncode == 0, done.stderr
-    return done.stdout.decode()
+    return done.stdout

@@ -8,9 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
-from controller.cli.main import build
 from controller.cli.setup.check import warnings
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
@@ -21,6 +19,7 @@ from controller.game.rules import Close, Rules
 from controller.journal import search
 from controller.reports.house import differences
 from controller.settings.load import load
+from tests.rigs.auditor import audit
 from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, Journalled
 
 RIGGED = Rules(tableau=Tableau(player_draws=(0, 1, 2, 3, 4)), pays=PayTable(tie=20))
@@ -38,8 +37,8 @@ def path(tmp_path, monkeypatch):
 
 
 def run(command, *options):
-    done = CliRunner().invoke(build(command), [command, *map(str, options)], catch_exceptions=False)
-    assert done.exit_code == 0, done.output
+    done = audit(command, *options)
+    assert done.returncode == 0, done.stderr
     return done.stdout
 
 
@@ -144,6 +143,12 @@ def test_wagers_of_one_name_are_told_apart(path):
     assert sum("shares its name" in warning for warning in warnings(load(config))) == 2
 
 
+@pytest.mark.parametrize("close", Close)
+def test_each_way_to_close_a_coup_has_words(path, close):
+    with Journalled(path, Rules(close=close)):
+        assert "Closed by" in run("house", "--journal", path)
+
+
 def test_no_rule_can_change_unsaid():
     others = {
         Tableau: [(0,), (0,), ((),) * 8],
@@ -243,7 +248,7 @@ def test_the_report_tells_it_too(shift):
         "S-104 Guest disputed the king",
     ):
         assert told in words
-    assert words.partition("Typed cards taken back")[2].split()[3:5] == ["D-7", "2"]
+    assert "Typed cards taken back, by dealer: D-7 2." in words
 
 
 def test_a_wager_is_added_staked_won_corrected_and_removed(path):

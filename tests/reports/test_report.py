@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import subprocess
@@ -10,29 +11,30 @@ from controller.game import inputs as inp
 from controller.game.baccarat.deals import deals
 from controller.game.baccarat.odds import edges, ways_to_win
 from controller.game.baccarat.wagers import Limits
+from controller.game.misdeals.finding import Cause
+from controller.game.misdeals.words import HAPPENED
 from controller.game.rules import Rules
-from controller.journal.export import records
+from controller.journal.entry import Stamp
+from controller.journal.export import Extract
 from controller.journal.period import Calendar
+from controller.journal.recovery import Order, recover
 from controller.journal.store import Journal
 from controller.reports.figures import LISTED, Report
 from controller.reports.grids import headlines, tables
 from controller.reports.page import page as report_page
 from tests.reports.longest import HIGHEST, TABLE, longest_report
+from tests.rigs.auditor import audit
 from tests.rigs.browser import browser  # noqa: F401
 from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, Journalled, exported
 from tests.rigs.legible import assert_legible_on_a4
-from tests.rigs.processes import shoectl
 
 HOSTILE = "<img src=x onerror=alert(1)> [/bold] [red]x :smile:"
 EUROS = Rules(limits=Limits(currency="€"))
 
 
 def report_of(path, calendar=None):
-    report = Report(calendar or Calendar())
     with Journal.read(path) as journal:
-        for placed in records(journal):
-            report.add(placed)
-    return report
+        return Report(Extract(journal), calendar or Calendar())
 
 
 def rows(report, title):
@@ -78,8 +80,8 @@ def test_every_figure_follows_the_rulings(evening):
         ("D-2", "2", "0", "10.00 €", "2", "Card too many: 1; Card not read: 1"),
     ]
     assert rows(report, "The table's win")[-1] == ("All", "30.00 €", "0.50 €", "0.32 €", "0.50 €")
-    assert report.win_per_unit()["banker"] == (Fraction(1, 20), 3 * edges(EUROS)["banker"])
-    assert report.running_win == [0, -950, 50, 50]
+    assert [each["banker"] for each in report.win_per_unit()] == [Fraction(1, 20), 3 * edges(EUROS)["banker"]]
+    assert list(report.running_win) == [0, -950, 50, 50]
 
 
 def test_a_break_and_a_clock_being_set_do_not_change_the_pace(path):
@@ -100,7 +102,7 @@ def test_many_days_have_a_row_each_and_one_day_has_a_row_for_each_shoe(tmp_path)
         table.deal(TIE).rule("note", 1, 1, reason="second")
 
     def words(*options):
-        return " ".join(shoectl("report", "--journal", path, *options).stdout.split())
+        return " ".join(audit("report", "--journal", path, *options).stdout.split())
 
     assert "2025-01-01 2 0 0 0 1 10.00 2025-01-02 1 0 0 0 1 -" in words()
     assert words().index("S-104 first") < words().index("S-104 second")
@@ -117,7 +119,7 @@ def test_each_coup_is_weighed_under_its_own_rules_and_currencies_are_never_added
         table.deal(TIE, BANKER)
     report = report_of(path)
     six, one = (Fraction(ways_to_win(rules)["tie"], deals(rules.decks)) for rules in (EUROS, yen))
-    assert report.expected("tie").coups == six + 2 * one
+    assert report.expected("tie")[0] == six + 2 * one
     assert headlines(report)["Table's win"] == "10.00 € and ¥0"
 
 
@@ -145,7 +147,7 @@ def test_the_pace_is_drawn_on_the_house_clock_in_a_unit_that_fits(path, minutes,
         table.deal(PLAYER)
         table.wait(minutes * MINUTE)
         table.deal(TIE)
-    drawn = report_page(report_of(path, Calendar.of("Asia/Kolkata", time(6))), "", "")
+    drawn = report_page(report_of(path, Calendar.of("Asia/Kolkata", time(6))), "")
     assert f"in each {unit}<" in drawn
     assert all(f"<title>{bar}</title>" in drawn for bar in bars)
 
@@ -162,21 +164,21 @@ def test_a_time_in_the_hour_that_the_clocks_repeat_says_which(path):
 
 
 def test_the_terminal_shows_a_reason_as_typed(evening):
-    done = shoectl("report", "--journal", evening, "--shoe", "1")
+    done = audit("report", "--journal", evening, "--shoe", "1")
     assert done.stdout.startswith("Table B07, shoe 1\n")
     assert HOSTILE in done.stdout
 
 
 @pytest.mark.parametrize("form", ["text", "html"])
 def test_a_day_with_no_play_says_so(evening, form):
-    done = shoectl("report", "--journal", evening, "--day", "2025-06-01", "--format", form)
+    done = audit("report", "--journal", evening, "--day", "2025-06-01", "--format", form)
     assert (done.returncode, "Nothing was recorded." in done.stdout) == (0, True)
     assert "Table B07, gaming day 2025-06-01" in done.stdout
 
 
 def test_the_page_stands_alone_and_shows_a_reason_as_typed(evening, tmp_path, browser):  # noqa: F811
     saved = tmp_path / "report.html"
-    saved.write_bytes(shoectl("report", "--journal", evening, "--format", "html", text=False).stdout)
+    saved.write_text(audit("report", "--journal", evening, "--format", "html").stdout, "utf-8")
     tab, asked = browser.new_page(viewport={"width": 400, "height": 800}), []
     tab.on("request", lambda request: asked.append(request.url))
     tab.goto(saved.as_uri())
@@ -199,12 +201,30 @@ def test_stakes_handed_back_account_for_the_difference_from_the_export(path):
     assert sum(payout["stake"] for record in exported(path) for payout in record.get("payouts", ())) == 85_500
 
 
+def test_a_break_and_a_stake_that_is_refused_in_it_each_say_why(path):
+    with Journalled(path) as table:
+        table.deal("9S 2H KD 3C END:B").stake(1, "tie", 500)
+    report = report_of(path)
+    assert rows(report, "Refused stakes")[0][3] == "Box 1: 5.00 on Tie"
+    assert "late" not in rows(report, "Refused stakes")[0][4]
+    assert rows(report, "Breaks in which a coup could have been missed")[0][3] == HAPPENED[Cause.CONTRADICTED]
+
+
+def test_a_recovery_is_given_to_a_program_however_many_restarts_came_before_it(path):
+    with Journalled(path) as table:
+        table.deal(PLAYER).put(*[inp.Started("B07", Rules())] * LISTED)
+    recover(path, Order("T-12", "B07", Rules(), Stamp(table.time, True, 2, 0), next_shoe=9))
+    assert "T-12" in str(
+        json.loads(audit("report", "--journal", path, "--format", "json").stdout)["recoveries"]
+    )
+
+
 def test_a_void_has_the_supervisors_own_reason_even_one_given_the_next_day(path):
     with Journalled(path) as table:
         table.deal(PLAYER, "9S 2H SHOE")
         table.wait(24 * 60 * MINUTE)
         table.rule("void", 1, 1, reason="Card exposed").rule("void", 1, 2, by="S-9", reason="Shoe unplugged")
-    words = shoectl("report", "--journal", path, "--day", "2025-01-01").stdout
+    words = audit("report", "--journal", path, "--day", "2025-01-01").stdout
     assert "Voided by S-104: Card exposed" in words
     assert "Voided by S-9: Shoe unplugged" in words
 

@@ -10,8 +10,8 @@ from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
 from controller.game.play.turn import Refused
 from controller.game.trust import Trust
-from controller.journal import export
 from controller.journal.entry import GENESIS, Entry, Stamp, _hash
+from controller.journal.export import Extract
 from controller.journal.store import Journal
 from controller.journal.writer import Writer
 from tests.rigs.game import Felt
@@ -95,7 +95,10 @@ class Journalled(Felt):
 
 def exported(path, *arguments, **options):
     with Journal.read(path) as journal:
-        return [placed.record for placed in export.records(journal, *arguments, **options)]
+        extract = Extract(journal, *arguments, **options)
+        records = [placed.record for placed in extract.records()]
+    extract.check()
+    return records
 
 
 def tamper(path, sql):

@@ -17,9 +17,7 @@ from controller.journal.feed.cursor import PRESENT, Cursor
 def command(
     config: ConfigOption = None,
     journal: JournalOption = None,
-    after: Annotated[
-        str | None, typer.Option(metavar="ID", help="Begin after the event with this id.")
-    ] = None,
+    after: Annotated[str | None, typer.Option(metavar="ID", help="Begin after this event.")] = None,
     from_shoe: Annotated[
         str | None,
         typer.Option(metavar="N", help=f"Without --after, begin at this shoe: a number, or {PRESENT}."),

@@ -10,8 +10,6 @@ import typer
 
 from controller.cli.shared import reading
 from controller.cli.shared.options import ConfigOption, JournalOption, config_from
-from controller.journal.export import choose, leaving_out
-from controller.journal.store import Journal
 from controller.problem import Problem
 from controller.reports.spreadsheet import write_csv
 from controller.reports.starts import house_wagers
@@ -33,27 +31,23 @@ def command(
     start: reading.FromOption = None,
     end: reading.ToOption = None,
     decimal_comma: Annotated[
-        bool,
-        typer.Option("--decimal-comma", help="CSV with 0,95 and semicolons, as most of Europe reads it."),
+        bool, typer.Option("--decimal-comma", help="CSV with 0,95 and semicolons, as in most of Europe.")
     ] = False,
 ) -> None:
-    """Print each coup once, as finally ruled, with every misdeal, ruling and late stake."""
+    """Print each coup once, as finally ruled, with every misdeal, ruling and refused stake."""
     if decimal_comma and form is not Format.CSV:
         raise Problem("--decimal-comma is for CSV. Add --format csv.")
     settings = config_from(config)
-    calendar = reading.calendar_of(settings)
-    period = reading.period_of(calendar, day, start, end)
     with (
-        Journal.read(journal or settings.journal.path, cut_short=True) as source,
-        leaving_out() as left_out,
+        reading.extract_of(settings, journal, shoe, day, start, end) as extract,
         reading.progress_bar("Exporting", wanted=not sys.stdout.isatty()) as progress,
     ):
-        choice = choose(source, shoe, period)
-        chosen = (placed.record for placed in choice.records(source, progress, left_out))
+        records = (placed.record for placed in extract.records(progress))
         if form is Format.CSV:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8", newline="")
-            write_csv(chosen, sys.stdout, calendar, decimal_comma, house_wagers(source, choice.shoes))
+            write_csv(
+                records, sys.stdout, reading.calendar_of(settings), decimal_comma, house_wagers(extract)
+            )
         else:
-            sys.stdout.writelines(json.dumps(record) + "\n" for record in chosen)
-        sys.stdout.flush()
+            sys.stdout.writelines(json.dumps(record) + "\n" for record in records)

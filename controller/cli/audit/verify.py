@@ -18,10 +18,7 @@ def command(
     journal: JournalOption = None,
     head: Annotated[
         str | None,
-        typer.Option(
-            metavar="N:HASH",
-            help="A head that was printed earlier and kept elsewhere. The journal must hold it.",
-        ),
+        typer.Option(metavar="N:HASH", help="Also check a head that you kept from an earlier run."),
     ] = None,
 ) -> None:
     """Check the hash chain, work out every result and payout again, and print the head. Exits with 1 on a fault."""
@@ -35,19 +32,17 @@ def findings(verified: Verified, kept: Head | None = None) -> str:
     start, head = verified.start, verified.head
     verdict = "Sound, but not whole." if verified.missing else "Sound." if verified.recoveries else "Intact."
     counts = (
-        f"Entries: {verified.entries:,}; shoes: {verified.shoes:,}; results checked: {verified.results:,}."
+        f"Entries: {verified.entries:,}; shoes: {verified.shoes:,}; results checked: {verified.results:,}"
     )
-    lines = [f"{verdict} {counts}"]
+    lines = [f"{verdict} {counts}."]
     for entry in verified.recoveries:
         if isinstance(salvaged := entry.happened(), Salvaged):
-            told = recovery(entry, salvaged)
-            lines += map(
-                printable, (f"{iso_time(entry.time)} {told.words}", *(f"- {line}" for line in told.details))
-            )
+            lines.append(f"{iso_time(entry.time)} {recovery(entry, salvaged).words}")
+            lines += (f"- {line}" for line in salvaged.account)
     if start.seq:
         lines.append(
             f"Entries 1 to {start.seq} are not here. Their archive must pass `verify --head {start}`."
         )
     if kept:
         lines.append(f"It holds the kept head, entry {kept.seq}.")
-    return "\n".join([*lines, f"Head: {head}"])
+    return "\n".join(map(printable, [*lines, f"Head: {head}"]))

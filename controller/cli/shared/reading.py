@@ -3,12 +3,14 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from controller.journal.period import Calendar, Period
-from controller.journal.store import Progress
+from controller.journal.export import Extract
+from controller.journal.period import Calendar
+from controller.journal.store import Journal, Progress
 from controller.problem import Problem
 from controller.settings.config import Config
 
@@ -17,14 +19,10 @@ DayOption = Annotated[
     str | None, typer.Option(metavar="DATE", help="Only this gaming day: 2025-03-14, today or yesterday.")
 ]
 FromOption = Annotated[
-    str | None,
-    typer.Option(
-        "--from", metavar="TIME", help="From this gaming day, or this time (2025-03-14T21:30, house time)."
-    ),
+    str | None, typer.Option("--from", metavar="TIME", help="From this gaming day or time: 2025-03-14T21:30.")
 ]
 ToOption = Annotated[
-    str | None,
-    typer.Option("--to", metavar="TIME", help="To the end of this gaming day, or up to this time."),
+    str | None, typer.Option("--to", metavar="TIME", help="Up to this time, or to this gaming day's end.")
 ]
 
 
@@ -32,12 +30,19 @@ def calendar_of(config: Config) -> Calendar:
     return Calendar.of(config.table.time_zone, config.table.day_start)
 
 
-def period_of(calendar: Calendar, day: str | None, start: str | None, end: str | None) -> Period:
-    if day is None:
-        return calendar.between(start, end)
-    if start is not None or end is not None:
+@contextmanager
+def extract_of(
+    config: Config, path: Path | None, shoe: int | None, day: str | None, start: str | None, end: str | None
+) -> Iterator[Extract]:
+    """Any damage that the reading went past is raised at the end, after all the rest is printed."""
+    if day is not None and (start, end) != (None, None):
         raise Problem("--day cannot go with --from or --to. Give one or the other.")
-    return calendar.day(day)
+    calendar = calendar_of(config)
+    period = calendar.between(start, end) if day is None else calendar.day(day)
+    with Journal.read(path or config.journal.path, cut_short=True) as journal:
+        yield (extract := Extract(journal, shoe, period))
+    sys.stdout.flush()
+    extract.check()
 
 
 @contextmanager

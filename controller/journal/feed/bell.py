@@ -44,10 +44,8 @@ class Bell:
 
 def _watch(folder: Path) -> int | None:
     libc = ctypes.CDLL(None)
-    if not hasattr(libc, "inotify_init1"):
-        return None
     descriptor: int = libc.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
-    if descriptor < 0:
+    if descriptor < 0:  # each user may have only so many
         return None
     if libc.inotify_add_watch(descriptor, os.fsencode(folder), _IN_MODIFY) < 0:
         os.close(descriptor)

@@ -1,12 +1,6 @@
-"""The events of the feed. Kinds and fields may be added; none is ever renamed.
+"""The events of the feed. Kinds and fields may be added; none is ever renamed."""
 
-`python -m controller.journal.feed.kinds docs/schemas` writes their JSON Schema.
-"""
-
-import json
-import sys
-from pathlib import Path
-from typing import Any, Literal, NotRequired, get_args
+from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -150,22 +144,3 @@ Body = (
     ShoeEvent | CardEvent | RevealEvent | TakenBackEvent | MarkEvent | CutCardEvent | CoupRecord | VoidRecord
     | HoldEvent | MisdealRecord | RulingEvent | CorrectionEvent | RulesEvent | DealerEvent
 )  # fmt: skip
-
-
-def schema() -> str:
-    """An event of a kind that it does not know need only have the envelope."""
-    from pydantic import TypeAdapter
-
-    bodies = TypeAdapter(Body).json_schema()["$defs"]
-    cases = []
-    for body in get_args(Body):
-        types = list(get_args(body.__annotations__["type"]))
-        then = {"$ref": f"#/$defs/{body.__name__}"}
-        cases.append({"if": {"properties": {"type": {"enum": types}}}, "then": then})
-    draft = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    whole = TypeAdapter(Envelope).json_schema() | {"title": "shoectl event", "allOf": cases, "$defs": bodies}
-    return json.dumps(draft | whole, indent=1) + "\n"
-
-
-if __name__ == "__main__":
-    Path(sys.argv[1], "events-v1.json").write_text(schema())

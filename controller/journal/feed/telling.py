@@ -131,17 +131,13 @@ class Telling:
                     yield kinds.TakenBackEvent(
                         type="taken_back", shoe=shoe, coup=coup, place=place, order=order
                     )
-        stands = [
-            each.agrees_with(later) for each, later in zip(was, now + [Shown()] * len(was), strict=False)
-        ]
+        stands = [each.agrees_with(later) for each, later in zip_longest(was, now, fillvalue=Shown())]
         if not all(stands) or 0 < old.revision < new.revision:
             yield kinds.CorrectionEvent(
                 type="correction", shoe=shoe, coup=coup, round=new.round, **summary_record(new.summary())
             )
         # A kept card has had its event if it was drawn in the last coup, and not if it was taken for a burn.
-        moved = any(
-            type(e) is ev.Carried and after.coups is not before.coups for before, e, after in self._steps
-        )
+        moved = any(type(s.event) is ev.Carried and s.after.coups is not s.before.coups for s in self._steps)
         for index, (card, place) in enumerate(now):
             order, carried = index + 1, new.carried and index == 0
             if index >= len(was) and not (carried and moved):

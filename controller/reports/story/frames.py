@@ -77,30 +77,26 @@ def _describe(happened: inp.Input, hidden: bool) -> str:
             return f"Typed by {by}: {typed}" if by else f"Typed: {typed}"
         case inp.End(called):
             return f"Close, calling {called.title()}" if called else "Close"
-        case inp.Burn(card):
-            return f"Burned card: {face(card)}"
-        case inp.Remark(text):
-            return text
         case inp.Shown(side, number, card):
             return f"{side.title()}'s card {number} shown: {face(card)}"
+        case inp.Burn(card):
+            return f"Burned card: {face(card)}"
+        case inp.StrayShown(card):
+            return f"Extra card disclosed: {face(card)}"
         case inp.ShoeResult(verdict):
             return f"Shoe's result: {'(withheld)' if hidden else verdict.winner or 'unknown'}"
         case inp.ShoeError(trouble, raised):
             return f"Shoe's error {'raised' if raised else 'cleared'}: {trouble}"
-        case inp.StrayShown(card):
-            return f"Extra card disclosed: {face(card)}"
-        case inp.Elapsed(timer):
-            return f"Timer: {timer}"
         case inp.Pressed(button):
             return f"Button: {button.replace('_', ' ')}"
-        case inp.Ruling():
-            return f"Ruling: {happened.action}"
-        case inp.Disconnected(why):
-            return f"Reader lost: {why}"
-    return _PLAIN.get(type(happened), type(happened).__name__)
+    return _PLAIN.get(type(happened), type(happened).__name__).format(happened)
 
 
 _PLAIN: dict[type, str] = {
+    inp.Remark: "{0.text}",
+    inp.Elapsed: "Timer: {0.timer}",
+    inp.Ruling: "Ruling: {0.action}",
+    inp.Disconnected: "Reader lost: {0.reason}",
     inp.Clear: "Table clear",
     inp.SetLimits: "Limits changed",
     inp.Standby: "Standby",

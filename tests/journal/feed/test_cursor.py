@@ -6,9 +6,10 @@ import pytest
 from controller.journal.archive import archive
 from controller.journal.entry import Damaged
 from controller.journal.feed.cursor import Cursor, Gone, NotAPlace
-from controller.journal.store import Journal
+from controller.journal.store import PAGE, Journal
 from tests.rigs.journal import BANKER, PLAYER, START, TIE, Journalled, tamper
 from tests.trials.big_journal import build
+from tests.trials.recovery import rows_by_page
 
 
 def rest(cursor):
@@ -112,3 +113,15 @@ def test_it_gives_all_up_to_damage_and_never_steps_over_it(path, change):
             events += cursor.read()
     assert events == [event for event in whole if event["seq"] < seq]
     assert rest(Cursor(path, shoe="3")) == [event for event in whole if event["shoe"] == 3]
+
+
+def test_it_resumes_before_a_page_that_is_gone_and_gives_all_up_to_it(path):
+    whole, data = rest(Cursor(path)), path.read_bytes()
+    with Journal.read(path) as journal:
+        seq = journal.opening(2).seq + 5
+    at, rows = next((at, rows) for at, rows in rows_by_page(data).items() if seq in rows)
+    path.write_bytes(data[:at] + bytes(PAGE) + data[at + PAGE :])
+    cursor = Cursor(path, whole[2]["id"])
+    assert cursor.read() == [event for event in whole[3:] if event["seq"] < min(rows)]
+    with pytest.raises(Damaged, match=f"entry {min(rows)} .*cannot be read"):
+        cursor.read()

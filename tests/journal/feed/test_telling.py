@@ -12,11 +12,12 @@ from controller.game.misdeals.catalogue import Remedies, Remedy
 from controller.game.play.turn import Refused
 from controller.game.rules import Close, Rules
 from controller.journal.feed.cursor import Cursor
-from controller.journal.feed.kinds import Body, Envelope, schema
+from controller.journal.feed.kinds import Body, Envelope
 from controller.journal.feed.telling import tell
 from controller.journal.store import Journal
 from controller.journal.walk import Walk
 from drivers.simulated.dealer import Dealer
+from tests.journal.feed.schema import PUBLISHED, schema
 from tests.journal.test_any_play import CARDS, meddle
 from tests.rigs.feed import Picture
 from tests.rigs.game import drawn_and_shown
@@ -235,5 +236,4 @@ def test_a_journal_of_any_format_is_told(sample):
 
 
 def test_the_published_schema_is_current():
-    published = TESTS.parent / "docs" / "schemas" / "events-v1.json"
-    assert published.read_text() == schema(), "run: python -m controller.journal.feed.kinds docs/schemas"
+    assert PUBLISHED.read_text() == schema(), "run: python -m tests.journal.feed.schema"
