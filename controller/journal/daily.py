@@ -97,7 +97,7 @@ def _copy(
     with shelf.heads.open("a") as heads:
         heads.write(f"{target.name} {found.head}\n")
     sync(shelf.heads)
-    # A damaged copy never pushes out a whole one, and a clock that is wrong never the one just made.
+    # A damaged copy never replaces a whole one. The new copy stays, even if a wrong clock made it look old.
     others, keep = [copy for copy in reversed(shelf.copies()) if copy != target], shelf.most - 1
     if found.faults:
         others, keep = [copy for copy in others if copy.stem.endswith(DAMAGED)], 1
@@ -108,7 +108,7 @@ def _copy(
 
 
 def _make_room(shelf: Shelf, journal: Path) -> None:
-    """Older copies give way, but never the newest."""
+    """Deletes older copies until a new one fits, but never the newest."""
     shared = shelf.folder.stat().st_dev == journal.stat().st_dev
     needed = journal.stat().st_size + (SPARE if shared else 0)
     older = [copy for copy in shelf.copies() if copy not in shelf.newest()]

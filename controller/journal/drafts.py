@@ -1,4 +1,4 @@
-"""Writing a new journal out of sound entries, and putting it in the place of an old one. A kill does no harm."""
+"""Writing a new journal, the draft, and putting it in place of the old one. It is safe to kill at any point."""
 
 import os
 import sqlite3
@@ -29,7 +29,7 @@ def drafting(draft: Path) -> Iterator[sqlite3.Connection]:
 
 
 def write_draft(draft: Path, start: Head, entries: Iterable[Entry], form: int = FORMAT) -> int:
-    """Gives their number. Each must be one that can be decoded."""
+    """Returns how many entries it wrote. Each must be one that can be decoded."""
     filed, count = form >= index.SINCE_FORMAT, 0
     with drafting(draft) as db:
         db.executescript(f"{SCHEMA if filed else OLDER_SCHEMA} PRAGMA user_version = {form};")
@@ -46,7 +46,7 @@ def write_draft(draft: Path, start: Head, entries: Iterable[Entry], form: int = 
 
 @contextmanager
 def locked(path: Path) -> Iterator[int]:
-    """As a table would, but whatever state the file is in. Close every connection to it before this ends."""
+    """Takes the table's lock, even on a damaged file. Close every connection to it before this ends."""
     descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
     try:
         claim(path, descriptor)
@@ -57,7 +57,7 @@ def locked(path: Path) -> Iterator[int]:
 
 @contextmanager
 def draft_for(path: Path) -> Iterator[Path]:
-    """An empty file beside a journal that is locked."""
+    """Makes an empty file beside the journal. The caller must hold the journal's lock."""
     draft = path.with_name(f".{path.name}.draft")
     draft.unlink(missing_ok=True)
     draft.touch(PRIVATE)
@@ -81,7 +81,7 @@ def keep_as_evidence(path: Path) -> Path | None:
 
 
 def put_in_place(draft: Path, path: Path) -> None:
-    """It belongs to the old journal's user, or to the folder's if that one was root."""
+    """The new journal gets the old one's owner. If that was root, it gets the folder's owner."""
     owner = path.stat() if path.stat().st_uid else path.parent.stat()
     with suppress(PermissionError):
         os.chown(draft, owner.st_uid, owner.st_gid)
@@ -93,7 +93,7 @@ def put_in_place(draft: Path, path: Path) -> None:
 
 
 def drop_side_files_in_evidence(path: Path) -> None:
-    """Those of a journal that has been replaced."""
+    """Removes a replaced journal's log, mark and so on, once the evidence folder has them."""
     for folder in path.parent.glob(f"{EVIDENCE}*"):
         with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
             if not (folder / path.name).samefile(path):

@@ -7,7 +7,7 @@ from controller.journal.store import Journal
 
 
 def recorded_gaps(journal: Journal) -> dict[range, str]:
-    """Each with its seal. The last recovery lists them all, those of earlier ones too."""
+    """Each gap and its seal. The last recovery lists them all, even those of earlier recoveries."""
     if journal.format() < index.SINCE_FORMAT:
         return {}
     entry = last_of(journal, having(Salvaged), span_of(journal))

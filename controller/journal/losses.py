@@ -39,7 +39,7 @@ def reach_of(path: Path, saved: int) -> Reach:
 
 
 def unused_seq(saved: int, elapsed: int) -> int:
-    """Past any that a table could have reached in that many ms. So the id of a lost event falls in the gap."""
+    """A number that the table cannot have reached in `elapsed` ms. So no lost event's id is used again."""
     return (saved // SPARE_ENTRIES + 2 + elapsed // MONTH_MS) * SPARE_ENTRIES + 1
 
 

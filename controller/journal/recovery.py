@@ -49,7 +49,7 @@ class Order(NamedTuple):
 def recover(path: Path, order: Order, progress: Progress | None = None) -> Salvaged | None:
     """None if the journal is sound, and neither a backup nor the order has anything to add."""
     path = path.resolve()
-    with _in_hand(path) as lock:
+    with _claimed(path) as lock:
         drafts.drop_side_files_in_evidence(path)  # the last step of a recovery that was killed
         sound = _if_sound(path, os.pread(lock, 72, 0), progress)
         as_ordered = sound if sound and order.next_shoe in (None, max(sound.openings)) else None
@@ -76,7 +76,7 @@ def recover(path: Path, order: Order, progress: Progress | None = None) -> Salva
 
 
 @contextmanager
-def _in_hand(path: Path) -> Iterator[int]:
+def _claimed(path: Path) -> Iterator[int]:
     """An empty file stands in for a journal that is lost, so that no table begins a new one meanwhile."""
     path.parent.mkdir(0o750, exist_ok=True)
     if lost := not path.exists():
@@ -110,7 +110,7 @@ def _if_sound(path: Path, header: bytes, progress: Progress | None) -> Verified 
 
 
 class Rescue:
-    """`own`: the files at `path` are a source, and not only to be set aside."""
+    """Builds the new journal. `own`: take entries from the files at `path` too, and not only from backups."""
 
     def __init__(self, path: Path, order: Order, own: bool) -> None:
         self.head, self._saved = Head(0, GENESIS), 0
@@ -139,7 +139,7 @@ class Rescue:
         return self.head.seq <= 1 or self.head == sound.head
 
     def _verifiable(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        """Those that `verify` will pass."""
+        """Keeps the entries that `verify` will pass, and notes the gaps between them."""
         recount = Recount()
         for entry in entries:
             gap = range(self.head.seq + 1, entry.seq)
@@ -220,7 +220,7 @@ class Rescue:
 
 
 def _last_state(journal: Journal) -> State:
-    """It has the coups that still wait for a ruling."""
+    """The table after the last saved entry, with the coups that still wait for a ruling."""
     state = State()
     for shoe, seq in list(journal.openings().items())[-1:]:
         with suppress(Damaged):

@@ -69,25 +69,28 @@ def _moved(journal: Journal, seq: int, previous: bytes) -> bool:
 
 
 def _rows(journal: Journal, seq: int, last: int) -> Iterator[Entry | Fault]:
-    """One row that cannot be read fails its whole batch. So after a failure, batches start again at one row."""
-    size, unreadable = BATCH, 0
+    """One row that cannot be read fails its whole batch. The rows of that batch are then read one by one."""
+    singly_until = unreadable = 0
     while seq <= last:
+        size = 1 if seq < singly_until or unreadable else BATCH
         try:
             batch = journal.select("WHERE seq BETWEEN ? AND ? ORDER BY seq LIMIT ?", seq, last, size)
         except Damaged:
-            if size == 1:
-                unreadable += 1
-                end = LAST if unreadable > NEARBY and last == LAST else seq
-                yield Fault(seq, end, UNREADABLE)
-                seq = end + 1
-            size = 1
+            if size == BATCH:
+                singly_until = seq + BATCH
+                continue
+            unreadable += 1
+            end = LAST if unreadable > NEARBY and last == LAST else seq
+            yield Fault(seq, end, UNREADABLE)
+            seq = end + 1
             continue
-        size, unreadable = min(BATCH, size * 2), 0
+        unreadable = 0
         if not batch or batch[0].seq != seq:
             end = max(seq, batch[0].seq - 1) if batch else last
             archived_meanwhile = end < journal.first_seq()
             yield Fault(seq, end, MISSING if archived_meanwhile or on_record(journal, seq, end) else REMOVED)
             seq = end + 1
+            continue  # the row that came in its place may have a damaged number
         for entry in batch:
             if entry.seq != seq:
                 break

@@ -44,7 +44,7 @@ def events(rig, *options):
 
 def test_damage_and_kills_lose_no_sound_coup():
     done = subprocess.run(
-        [sys.executable, "-m", "tests.trials.recovery", "5"], capture_output=True, text=True
+        [sys.executable, "-m", "tests.trials.recovery", "7"], capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
 

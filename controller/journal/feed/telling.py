@@ -1,7 +1,7 @@
 """From journal entries to events, with no I/O.
 
-The table shows a state only once a whole entry is applied, so only such states are told from: a coup's cards are what
-its own `hands()` gives then, and never what a stored event holds. Nothing looks at a later entry.
+The table shows its state only after a whole entry, so the feed does the same. A coup's cards always come from its own
+`hands()`, which hides the secret ones, and never from a stored event. Nothing looks at a later entry.
 """
 
 from collections import Counter
