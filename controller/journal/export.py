@@ -13,7 +13,7 @@ from controller.journal.history import coups_of
 from controller.journal.period import ALWAYS, Period
 from controller.journal.records import OUTCOME_TYPES, Record, RulingRecord, record_of, stamped
 from controller.journal.search import first_of, having, last_of, span_of
-from controller.journal.store import LAST, Journal, Progress
+from controller.journal.store import LAST, Journal, Progress, Stretch
 from controller.journal.survey import MISSING, Fault
 from controller.journal.tail import lost_tail
 from controller.journal.walk import stretch_entries
@@ -66,12 +66,12 @@ class Extract:
                 if (entry.first if isinstance(entry, Fault) else entry.seq) > self.until:
                     break
                 if isinstance(entry, Fault) and entry.fate != MISSING:
-                    self._leave_out(shoe, str(entry))
+                    self._leave_out(stretch, str(entry))
                 found.append(entry)
             if stretch.last == LAST and (lost := lost_tail(self.journal)):
                 self.left_out.append(lost)
         except Damaged as damage:
-            self._leave_out(shoe, damage.what)
+            self._leave_out(stretch, damage.what)
         return found
 
     def records_among(self, shoe: int, entries: list[Entry | Fault]) -> list[Placed]:
@@ -87,14 +87,15 @@ class Extract:
                     for event in entry.caused():
                         collector.take(entry, event)
             except Damaged as damage:
-                self._leave_out(shoe, damage.what)
+                self._leave_out(stretch, damage.what)
         own_rules = {}
         if collector.reconfigured:  # only the game knows which rules each coup opened under
             with suppress(Damaged):
                 own_rules = {number: coup.rules for number, coup in coups_of(self.journal, shoe).items()}
         return [placed for placed in collector.finished(own_rules) if self.period.has(placed.entry.time)]
 
-    def _leave_out(self, shoe: int, fault: str) -> None:
+    def _leave_out(self, stretch: Stretch, fault: str) -> None:
+        shoe = stretch.shoes.start
         self.left_out.append(f"in shoe {shoe}, {fault}" if shoe else f"at its start, {fault}")
 
     def _touches(self, shoe: int) -> bool:
