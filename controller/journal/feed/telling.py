@@ -1,7 +1,7 @@
 """From journal entries to events, with no I/O.
 
-The table shows a state only once a whole entry is applied, so only such states are told from: a coup's cards are what
-its own `hands()` gives then, and never what a stored event holds. Nothing looks at a later entry.
+The table shows its state only after a whole entry, so the feed does the same. A coup's cards always come from its own
+`hands()`, which hides the secret ones, and never from a stored event. Nothing looks at a later entry.
 """
 
 from collections import Counter
@@ -133,17 +133,13 @@ class Telling:
                     yield kinds.TakenBackEvent(
                         type="taken_back", shoe=shoe, coup=coup, place=place, order=order
                     )
-        stands = [
-            each.agrees_with(later) for each, later in zip(was, now + [Shown()] * len(was), strict=False)
-        ]
+        stands = [each.agrees_with(later) for each, later in zip_longest(was, now, fillvalue=Shown())]
         if not all(stands) or 0 < old.revision < new.revision:
             yield kinds.CorrectionEvent(
                 type="correction", shoe=shoe, coup=coup, round=new.round, **summary_record(new.summary())
             )
         # A kept card has had its event if it was drawn in the last coup, and not if it was taken for a burn.
-        moved = any(
-            type(e) is ev.Carried and after.coups is not before.coups for before, e, after in self._steps
-        )
+        moved = any(type(s.event) is ev.Carried and s.after.coups is not s.before.coups for s in self._steps)
         for index, (card, place) in enumerate(now):
             order, carried = index + 1, new.carried and index == 0
             if index >= len(was) and not (carried and moved):
