@@ -9,6 +9,7 @@ from typing import Literal, get_args, get_origin
 from controller.game.misdeals.catalogue import CATALOGUE
 from controller.settings.config import Config
 from controller.settings.section import Section
+from tests.floor.schemas import floor_schemas
 
 DOCS = Path(__file__).parents[1] / "docs"
 INTRO = """\
@@ -85,6 +86,7 @@ def with_table(page, heads, rows):
 def pages():
     card = [(each.code, each.happened, each.dealer, each.supervisor) for each in CATALOGUE.values()]
     return {
+        **floor_schemas(),
         "config.md": config_reference(),
         "misdeal-card.md": with_table(
             "misdeal-card.md", ("Code", "What happened", "Dealer", "Supervisor"), card

@@ -1,14 +1,13 @@
-"""Past coups, read from the journal so that no question about them troubles the daemon."""
+"""Past coups, read from the journal, so the daemon has no work to do for them."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
+from typing import TypeVar
 
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
 
 from controller.game.play.coup import Coup
 from controller.journal.history import coups_of
@@ -16,39 +15,28 @@ from controller.journal.store import Journal
 from controller.reports.lines import line_of
 from controller.reports.story import story
 from controller.reports.story.recall import NoSuchCoup, Story
-from controller.web.signin import SignIns
+
+T = TypeVar("T")
+
+_READERS = ThreadPoolExecutor(2)  # apart from asyncio's own threads, which stay free for rulings
+
+
+async def in_reading_thread(read: Callable[[], T]) -> T:
+    return await asyncio.wrap_future(_READERS.submit(read))
 
 
 class Coups:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._reading = asyncio.Semaphore(2)  # the other threads stay free for rulings
+    """Takes the numbers as a URL gives them."""
 
-    async def shoe(self, shoe: int) -> Story:
-        return await self._read(lambda journal: _shoe(journal, shoe))
+    def __init__(self, journal: Path) -> None:
+        self._journal = journal
 
-    async def story(self, shoe: int, coup: int) -> Story:
-        return await self._read(lambda journal: _story(journal, shoe, coup))
+    async def shoe(self, shoe: str) -> Story:
+        return await in_reading_thread(lambda: _shoe(self._journal, _number("shoe", shoe)))
 
-    async def _read(self, tell: Callable[[Journal], Story]) -> Story:
-        def read() -> Story:
-            with Journal.read(self._path) as journal:
-                return tell(journal)
-
-        async with self._reading:
-            return await asyncio.to_thread(read)
-
-
-def coup_routes(coups: Coups, sign_ins: SignIns) -> list[Route]:
-    def route(url: str, tell: Callable[..., Awaitable[Story]]) -> Route:
-        async def endpoint(request: Request) -> Response:
-            sign_ins.require(request)
-            numbers = {name: _number(name, text) for name, text in request.path_params.items()}
-            return JSONResponse(await tell(**numbers))
-
-        return Route(url, endpoint)
-
-    return [route("/api/coups/{shoe}", coups.shoe), route("/api/coups/{shoe}/{coup}", coups.story)]
+    async def story(self, shoe: str, coup: str) -> Story:
+        numbers = _number("shoe", shoe), _number("coup", coup)
+        return await in_reading_thread(lambda: _story(self._journal, *numbers))
 
 
 def _number(name: str, text: str) -> int:
@@ -57,8 +45,10 @@ def _number(name: str, text: str) -> int:
     return int(text)
 
 
-def _shoe(journal: Journal, shoe: int) -> Story:
-    if not (coups := coups_of(journal, shoe)):
+def _shoe(path: Path, shoe: int) -> Story:
+    with Journal.read(path) as journal:
+        coups = coups_of(journal, shoe)
+    if not coups:
         raise HTTPException(404, f"There is no shoe {shoe}.")
     return {"coups": [_listed(coup) for coup in coups.values() if coup.closed]}
 
@@ -78,31 +68,26 @@ def _listed(coup: Coup) -> object:
     }
 
 
-def _story(journal: Journal, shoe: int, coup: int) -> Story:
-    try:
-        told = story(journal, shoe, coup)
-    except NoSuchCoup as missing:
-        raise HTTPException(404, str(missing)) from None
+def _story(path: Path, shoe: int, coup: int) -> Story:
+    with Journal.read(path) as journal:
+        try:
+            told = story(journal, shoe, coup)
+        except NoSuchCoup as missing:
+            raise HTTPException(404, str(missing)) from None
+        tableau = coups_of(journal, shoe)[coup].rules.tableau
+    decisions = [record for record in told["records"] if "payouts" in record]
     return told | {
         "records": [record | {"text": line_of(record)} for record in told["records"]],
-        "earlier": _earlier_decisions(told),
-        "tableau": asdict(coups_of(journal, shoe)[coup].rules.tableau),
+        "earlier": [_if_paid(decision, told["payouts"]) for decision in reversed(decisions[:-1])],
+        "tableau": asdict(tableau),
     }
 
 
-def _earlier_decisions(told: Story) -> list[Story]:
-    """The latest first, each with what must change hands if it is the one that was paid."""
-    decisions = [record for record in told["records"] if "payouts" in record][:-1]
-    return [record | {"payouts": _against(record["payouts"], told)} for record in reversed(decisions)]
-
-
-def _against(paid: list[Story], told: Story) -> list[Story]:
-    nets = {(payout["box"], payout["wager"]): payout["net"] for payout in paid}
-    return [
-        payout
-        | {
-            "paid": (before := nets.get((payout["box"], payout["wager"]), 0)),
-            "hand_over": payout["net"] - before,
-        }
-        for payout in told["payouts"]
-    ]
+def _if_paid(decision: Story, due: list[Story]) -> Story:
+    """An earlier decision of the coup, with what must change hands if the dealer paid that one."""
+    nets = {(payout["box"], payout["wager"]): payout["net"] for payout in decision["payouts"]}
+    payouts = []
+    for payout in due:
+        paid = nets.get((payout["box"], payout["wager"]), 0)
+        payouts.append(payout | {"paid": paid, "hand_over": payout["net"] - paid})
+    return decision | {"payouts": payouts}

@@ -30,7 +30,7 @@ MOST_PUBLIC_STREAMS, MOST_STAFF_STREAMS, MOST_PAD_STREAMS = 256, 32, 8
 
 
 class Feed:
-    """`public` is made from the daemon's public view, the table's name and the countdown alone."""
+    """The table's state for each kind of page. `public` takes nothing from the daemon's `staff` part."""
 
     def __init__(self, socket: Path, languages: tuple[str, ...], time_zone: str) -> None:
         self._socket = socket
@@ -46,10 +46,10 @@ class Feed:
         self.pad_stream = Broadcast(MOST_PAD_STREAMS)
         self._lose()
 
-    async def command(self, command: str, **fields: object) -> Json:
+    async def ask(self, request: Json) -> Json:
         """The table's answer. Its refusal is a 409."""
         try:
-            return await asyncio.to_thread(ask, self._socket, {"command": command, **fields})
+            return await asyncio.to_thread(ask, self._socket, request)
         except Declined as refusal:
             raise HTTPException(409, str(refusal)) from None
 
@@ -109,7 +109,8 @@ class Feed:
 
 
 def _for_the_dealer(view: Json, staff: Json) -> Json:
-    """The players can see the pad, so it explains nothing while a card is face down. It does not prompt the call."""
+    """The players can see the pad, so it explains nothing while a card is face down."""
+    # The dealer must call the winner from the felt, and not from the screen.
     totals = {"player_total": None, "banker_total": None} if view["awaits_call"] else {}
     return totals | {
         "message": "" if UNSEEN in view["player"] + view["banker"] else staff["message"],

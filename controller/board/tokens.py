@@ -27,7 +27,7 @@ class Tokens(NamedTuple):
         require_private(request)
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
         sent = given.strip().encode("latin-1")
-        if scheme.lower() != "bearer" or not any(compare_digest(sent, token) for token in self._read()):
+        if scheme.lower() != "bearer" or not any(compare_digest(sent, token) for token in self.read()):
             raise HTTPException(
                 401,
                 f"Send `Authorization: Bearer TOKEN`, with a token from the file that {self.key} names. "
@@ -35,7 +35,7 @@ class Tokens(NamedTuple):
                 {"www-authenticate": "Bearer"},
             )
 
-    def _read(self) -> list[bytes]:
+    def read(self) -> list[bytes]:
         """The first word of each line; the rest may say whose it is."""
         try:
             text = read_text(self.path) if self.path else ""

@@ -17,7 +17,7 @@ from controller.problem import Problem
 from controller.settings.floor import Floor
 
 try:
-    from paho.mqtt.client import Client, DisconnectFlags, MQTTMessage
+    from paho.mqtt.client import Client, DisconnectFlags
     from paho.mqtt.enums import CallbackAPIVersion, MQTTProtocolVersion
     from paho.mqtt.packettypes import PacketTypes
     from paho.mqtt.properties import Properties
@@ -32,7 +32,9 @@ log = logging.getLogger(__name__)
 KEEPALIVE_SECONDS = 10
 RETRY_SECONDS = (0.5, 1.5)  # at random, so that a floor of tables does not come back at one instant
 MOST_IN_FLIGHT = 20  # paho's own limit
-DOUBT_SECONDS = 3  # after a refusal, a connection must last this long before the log calls it good
+PROOF_SECONDS = 1  # the log says "Connected" only after this long, because a refusal may be on its way
+
+Hear = Callable[[str, bytes, bool], None]  # takes a topic, a payload, and whether it was retained
 
 
 class Lost(Exception):
@@ -40,56 +42,49 @@ class Lost(Exception):
 
 
 class Broker:
-    """Sessions are clean: whatever a broker might have kept, the journals have."""
+    """It asks the broker to keep no session, because the journals have every record."""
 
     def __init__(self, floor: Floor, client_id: str, stop: Event) -> None:
         self.problem: str | None = f"Connecting to {floor.broker}."
         self._in_flight: set[int] = set()
         self._waiting: deque[tuple[str, str, bool]] = deque()
         self._floor, self._client_id, self._stop = floor, client_id, stop
+        self._window = 0  # how many may be in flight
         self._credentials = floor.read_credentials()
         self._tls = _tls(floor.ca_certificate) if floor.tls else None
-        self._refused = False
-        self._told: str | None = None
 
     @property
     def unacknowledged(self) -> int:
         return len(self._in_flight) + len(self._waiting)
 
     def keep_up(
-        self,
-        topics: Sequence[str],
-        hear: Callable[[MQTTMessage], None],
-        work: Callable[[], None],
-        will: tuple[str, str] | None = None,
+        self, topics: Sequence[str], hear: Hear, work: Callable[[], None], will: tuple[str, str] | None = None
     ) -> None:
-        """Until stopped: connects, subscribes, and calls `work`, which calls `wait` until either ends."""
+        """Connects, subscribes and calls `work`, again and again until stopped. `work` must keep calling `wait`."""
+        told = None
         while not self._stop.is_set():
-            self._client = self._new_client(hear, will)
+            self._client: Client = self._new_client(hear, will)
             try:
                 self._connect(topics)
-                self._good_at = time.monotonic() + (DOUBT_SECONDS if self._refused else 0)
-                self.problem, self._refused = None, False
                 work()
             except (Lost, OSError) as error:
                 self.problem = f"{self._floor.broker}: {_explain(error)}"
-                if self.problem != self._told and not self._stop.is_set():
+                if (self._proved or self.problem != told) and not self._stop.is_set():
                     log.warning("%s Trying again.", self.problem)
-                self._told = self.problem
+                told = self.problem
             finally:
                 self._client.disconnect(ReasonCode(PacketTypes.DISCONNECT, "Disconnect with will message"))
                 if connection := self._client.socket():
                     connection.close()
             self._stop.wait(random.uniform(*RETRY_SECONDS))
 
-    def _new_client(self, hear: Callable[[MQTTMessage], None], will: tuple[str, str] | None) -> Client:
+    def _new_client(self, hear: Hear, will: tuple[str, str] | None) -> Client:
         # Version 5, because only it says when the broker has refused a message.
         client = Client(CallbackAPIVersion.VERSION2, self._client_id, protocol=MQTTProtocolVersion.MQTTv5)
         self._in_flight.clear()
         self._waiting.clear()
-        self._window, self._good_at = 0, math.inf
-        self._lost = ""
-        client.on_message = lambda _client, _data, message: hear(message)
+        self._lost, self._proved, self._proved_at = "", False, math.inf
+        client.on_message = lambda _client, _data, got: hear(got.topic, bytes(got.payload), got.retain)
         client.on_connect = self._connected
         client.on_disconnect = self._disconnected
         client.on_subscribe = lambda _client, _data, _mid, codes, _more: self._judge("a subscription", *codes)
@@ -112,15 +107,12 @@ class Broker:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         for topic in topics:
             self._client.subscribe(topic, qos=1)
+        self.problem, self._proved_at = None, time.monotonic() + PROOF_SECONDS
 
     def _judge(self, what: str, *codes: ReasonCode) -> None:
-        for code in codes:
-            if code.is_failure:
-                self._refused = True
-                self._lost = (
-                    f"The broker refused {what} ({code}). "
-                    "Check floor.credentials, and the broker's passwords and ACL."
-                )
+        if refusal := next((code for code in codes if code.is_failure), None):
+            fix = "Check floor.credentials, and the broker's passwords and ACL."
+            self._lost = f"The broker refused {what} ({refusal}). {fix}"
 
     def _connected(
         self, _client: Client, _data: Any, _flags: Any, code: ReasonCode, more: Properties | None
@@ -134,7 +126,6 @@ class Broker:
     ) -> None:
         if flags.is_disconnect_packet_from_server:
             words = f": {said[:200]!r}" if (said := getattr(more, "ReasonString", "")) else ""
-            self._refused = True
             self._lost = f"The broker ended the connection ({code}{words}). See its log."
         elif code == "Keep alive timeout":
             self._lost = self._lost or _explain(TimeoutError())
@@ -167,12 +158,10 @@ class Broker:
             client.loop_misc()
             self._send_waiting()
         if self._lost or not client.socket():
-            raise Lost(
-                self._lost or "The connection ended. If it never lasts, see whether the port wants TLS."
-            )
-        if time.monotonic() >= self._good_at:
+            raise Lost(self._lost or "The connection ended. If it always does, see if the port wants TLS.")
+        if not self._proved and time.monotonic() >= self._proved_at:
             log.info("Connected to %s.", self._floor.broker)
-            self._told, self._good_at = None, math.inf
+            self._proved = True
 
 
 def _explain(error: Exception) -> str:

@@ -1,17 +1,9 @@
-"""What crosses the broker, on `shoectl/v1/<table>/<topic>`. Fields may be added; none is ever renamed.
+"""What crosses the broker, on `shoectl/v1/<table>/<topic>`. Fields may be added; none is ever renamed."""
 
-`python -m controller.floor.messages docs/schemas` writes the JSON Schemas.
-"""
-
-import json
-import sys
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter
-
-from controller.journal.records import Record
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 ROOT = "shoectl/v1"
 LARGEST = 256 * 1024  # bytes in a message
@@ -75,12 +67,7 @@ class Envelope(Label):
         return Link(seq=self.seq, part=self.part, id=self.id)
 
 
-RECORD: TypeAdapter[Record] = TypeAdapter(Record)
-
-
 class Trouble(StrEnum):
-    """The first release's pit drops a status with any other, so a new kind goes in `Status.faults`."""
-
     STOPPED = "stopped"  # the daemon does not answer
     READER = "reader"
     JOURNAL = "journal"  # the daemon cannot write it
@@ -135,24 +122,3 @@ class Wanted(_Message):
     """Asks a table to send its records again, on `refill`."""
 
     after: Link | None = Field(description="The last record that the asker has; null for all.")
-
-
-def schemas() -> dict[str, str]:
-    """By file name."""
-    envelope, record = Envelope.model_json_schema(), RECORD.json_schema()
-    both = {"$defs": envelope.pop("$defs") | record.pop("$defs"), "allOf": [envelope, record]}
-    made: dict[Topic, dict[str, Any]] = {
-        Topic.RECORDS: both,
-        Topic.STATUS: Status.model_json_schema(),
-        Topic.WANTED: Wanted.model_json_schema(),
-    }
-    draft = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    return {
-        f"floor-v1-{topic}.json": json.dumps(draft | schema | {"title": topic.of("<table>")}, indent=1) + "\n"
-        for topic, schema in made.items()
-    }
-
-
-if __name__ == "__main__":
-    for name, text in schemas().items():
-        Path(sys.argv[1], name).write_text(text)

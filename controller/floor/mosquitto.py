@@ -1,7 +1,5 @@
 """A Mosquitto of our own on loopback, for the demo."""
 
-import os
-import pwd
 import shutil
 import socket
 import subprocess
@@ -12,35 +10,25 @@ from typing import Self
 from controller.problem import Problem
 
 START_SECONDS = 20
+# Started by root, it must stay root, because its own user cannot enter a private folder.
+OPEN_TO_ALL = "user root\nlistener {port} 127.0.0.1\nallow_anonymous true\n"
 
 
 def program() -> str:
-    found = shutil.which("mosquitto") or shutil.which("mosquitto", path="/usr/sbin:/usr/local/sbin")
-    if not found:
-        raise Problem(
-            "A floor needs the Mosquitto broker, which is not installed. Try: sudo apt install mosquitto"
-        )
-    return found
+    if found := shutil.which("mosquitto") or shutil.which("mosquitto", path="/usr/sbin:/usr/local/sbin"):
+        return found
+    raise Problem("A floor needs the Mosquitto broker. Install it: sudo apt install mosquitto")
 
 
 class Mosquitto:
-    """`settings` are lines of its config, in which `{port}` stands for a free port.
+    """`settings` are lines of its config, in which `{port}` stands for a free port."""
 
-    Started by root, it stays root if `keep_root`: its own user could not read a private folder.
-    """
-
-    def __init__(
-        self,
-        folder: Path,
-        settings: str = "listener {port} 127.0.0.1\nallow_anonymous true",
-        keep_root: bool = True,
-    ) -> None:
+    def __init__(self, folder: Path, settings: str = OPEN_TO_ALL) -> None:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port: int = probe.getsockname()[1]
         self.url = f"mqtt://127.0.0.1:{self.port}"
         self._config, self._log = folder / "mosquitto.conf", folder / "mosquitto.log"
-        user = f"user {pwd.getpwuid(0).pw_name}\n" if keep_root and os.geteuid() == 0 else ""
-        self._config.write_text(f"{user}set_tcp_nodelay true\n{settings.format(port=self.port)}\n")
+        self._config.write_text(f"set_tcp_nodelay true\n{settings.format(port=self.port)}\n")
 
     def __enter__(self) -> Self:
         self.start()

@@ -55,11 +55,11 @@ class Outbox:
 
     @classmethod
     def at(cls, path: Path, table: str, seq: int, with_ages: bool = False) -> Self:
-        """One that will read entry `seq` next, and knows the record before it, if there is any.
+        """Makes an outbox that reads entry `seq` next, and knows the record before it, if there is one.
 
-        `with_ages`: it also knows when each coup that is still held went wrong.
+        With `with_ages`, it reads back far enough to know when each coup that is still held went wrong.
         """
-        with suppress(OSError):  # which reading it will explain
+        with suppress(OSError):  # Journal.read will explain it
             if not path.exists():
                 raise Problem(
                     f"There is no journal at {path} yet. If the table is running, check journal.path."
@@ -82,7 +82,7 @@ class Outbox:
             while outbox.behind:
                 outbox.read(seq - 1)
             outbox.behind = True
-            known += 1  # shoes: the last one's reasons are sent in this one
+            known += 1  # it must know two shoes, because the last shoe's reasons are sent in this one
             if (outbox.head and known > 1) or start <= earliest:
                 return outbox
 
@@ -170,7 +170,7 @@ def _begun(coup: Coup) -> bool:
 
 
 def _masked(whole: Json, state: State) -> Json:
-    """Format 1 stored the hands of a coup that is secret now. With the table's state lost, any coup may be that."""
+    """Format 1 stored the cards of a secret coup in its rulings. If the state is lost, any coup may be secret."""
     coup = state.find(whole["shoe"], whole["coup"])
     if whole["type"] != "ruling" or (state.shoe.number and not (coup and coup.veiled)):
         return whole
@@ -181,12 +181,12 @@ def _masked(whole: Json, state: State) -> Json:
 
 
 def _without_reason(ruling: Json) -> Json:
-    """It is free text, and in some words or other may name any card."""
+    """A reason is free text, so it may name any card."""
     return ruling | {"reason": REASON_SEALED, "hash": None, "sealed": True}
 
 
 def _as_may_be_sent(whole: Json, unclosed: Coup, entry: Entry) -> Json:
-    """The hash is sealed too: its other ingredients are few enough that a card could be found by trying each."""
+    """The hash is sealed too, because somebody could find a card by hashing each of the 52 in turn."""
     about_it = (whole["shoe"], whole["coup"]) == (unclosed.shoe, unclosed.number)
     if not unclosed.shoe:  # which coup is open is not known, and only a close says that none is
         about_it = whole["type"] not in CLOSES or entry.rules_on is not None
@@ -203,5 +203,5 @@ def _as_may_be_sent(whole: Json, unclosed: Coup, entry: Entry) -> Json:
 
 
 def _id(sent: Json) -> str:
-    """From fields that no later release will add to, and none that is sealed."""
+    """It is made only of fields that no later release will change, and of nothing that is sealed."""
     return sha256("{table} {seq} {part} {time} {type} {hash}".format_map(sent).encode()).hexdigest()[:32]

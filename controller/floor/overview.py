@@ -13,23 +13,11 @@ ON_THE_FLOOR = 10  # recent incidents, and acknowledged alarms
 MOST_LISTED = 200
 MOST_COUPS = 90  # a whole shoe of eight decks
 MOST_GONE = 30
-TILE = (
-    "name",
-    "shoe",
-    "coup",
-    "pace",
-    "results",
-    "rules",
-    "by_hand",
-    "following",
-    "faults",
-    "warnings",
-    "unlisted",
-)
+NOT_ON_A_TILE = {"uplink", "online", "time", "trouble", "misdeals", "begins", "head", "time_zone"}
 
 
 class Overview:
-    """The floor is asked for ten times a second, so the store is read again only where the pit has heard news."""
+    """`floor` is called ten times a second, so it reads the store again only for tables that have news."""
 
     def __init__(self, pit: Pit, store: Store) -> None:
         self._pit, self._store = pit, store
@@ -65,7 +53,7 @@ class Overview:
         )
 
     def table(self, name: str) -> Json:
-        """Its latest coups first. Those that its journal has lost are listed apart."""
+        """The table's latest coups first. `gone` has the coups that its journal has lost."""
         store, zone = self._store, self._zone(name)
 
         def stories(keys: list[Any]) -> list[Json]:
@@ -90,15 +78,15 @@ class Overview:
             self._tiles.pop(name, None)
             self._misdeals.pop(name, None)
             return
-        status, zone = table.status or Status.model_construct(), self._zone(name)
+        status, zone = table.status or Status(table=name, uplink="0" * 32, online=False), self._zone(name)
         numbers = range(status.coup - len(status.results), status.coup)
         ruled = self._store.ruled_on(name, status.shoe, numbers)
         marks = [
             telling.standing(self._store.coup(name, status.shoe, number))["ruled"] if number in ruled else ""
             for number in numbers
         ]
-        self._tiles[name] = {"table": name, "ruled": marks} | {key: getattr(status, key) for key in TILE}
-        # Ages are by the table's own clock, which may be set wrong.
+        self._tiles[name] = status.model_dump(exclude=NOT_ON_A_TILE) | {"ruled": marks}
+        # A misdeal's `since` is by the table's clock, which may be set wrong.
         slow = table.heard - status.time.timestamp() if status.time else 0
         self._misdeals[name] = [
             misdeal.model_dump(mode="json")

@@ -1,9 +1,13 @@
-"""What the pit makes of each message. It has no network of its own, and is for one thread at a time.
+"""What the pit does with each message. It has no network of its own, and is for one thread at a time.
 
-A record is stored only if it follows the table's head. One from further on shows a gap, and is dropped to come
-again in its turn. One that fits neither way shows that the table's history has changed. The head then goes
-back to the last record that both histories are known to share, and what the pit has beyond their parting is gone.
-A second table with the same id looks just like that, so nothing is concluded while another uplink may be up.
+Each record names the one before it. The last record that the pit has of a table is that table's head.
+
+- A record that follows the head is stored.
+- A record from further on shows a gap. The pit drops it, and asks for all after the head.
+- Any other new record shows that the table's history has changed. The pit raises an alarm, and goes back to the
+  last record that both histories share. Once it knows where they part, it marks its later records as gone.
+
+A second table with the same id looks like a changed history. So the pit decides nothing while two uplinks may be up.
 """
 
 import json
@@ -13,11 +17,10 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 from pydantic_core import from_json
 
-from controller.floor.messages import LARGEST, Envelope, Link, Status, Topic, Trouble, Wanted
+from controller.floor.messages import LARGEST, Envelope, Json, Link, Status, Topic, Wanted
 from controller.floor.reading import TYPES, Received
 from controller.floor.speakers import SILENCE_SECONDS, Speakers
 from controller.floor.store import Lost, Store
@@ -31,6 +34,14 @@ PATIENCE_SECONDS = 3.0
 ASKS_AT_ONCE = 4
 KEEP_SECONDS = 60  # even an unchanged status is stored this often, so that a restart knows when it was heard
 
+ALARMS = {
+    "twins": "Two tables claim this id. Nothing is stored for either until one stops. Give each its own table.id.",
+    "history": "Its history has changed: its journal no longer has entry {} as the pit received it. "
+    "It may have been restored or replaced. The pit keeps both histories.",
+    "archived": "Its journal now begins after entry {}, the last that the pit has. "
+    "Any records between that and entry {} are only in the table's archive.",
+}
+
 
 @dataclass
 class Watched:
@@ -40,16 +51,16 @@ class Watched:
     slow: float = 0.0  # how far its clock is behind the pit's
     trouble: str | None = None
     online_until: float = 0.0
-    behind: bool = False
+    behind: bool = False  # the pit lacks some of its records
     ask_at: float = 0.0
-    shorter_since: float = math.inf
+    shorter_since: float = math.inf  # since when its status has named a head before the pit's
     speakers: Speakers = field(default_factory=Speakers)
 
 
 class Pit:
     def __init__(self, store: Store, clock: Callable[[], float] = time.monotonic) -> None:
         self.dropped: Counter[str] = Counter()
-        self.unknown = 0  # records that were kept, though a newer table put words in them that this pit lacks
+        self.unknown = 0  # how many stored records have a word that only a newer table knows
         self._store, self._clock = store, clock
         self.tables = {status.table: Watched(status, heard, heard) for status, heard in store.statuses()}
         for table in self.tables.values():
@@ -90,52 +101,44 @@ class Pit:
         if math.log10(self.dropped[why]).is_integer():
             log.warning("Dropped a message on %.100r: %s, %d so far.", topic, why, self.dropped[why])
 
-    def _record(
-        self, table: Watched, envelope: Envelope, records: list[dict[str, Any]], familiar: bool
-    ) -> None:
+    def _record(self, table: Watched, envelope: Envelope, records: list[Json], familiar: bool) -> None:
         if self._clock() < table.speakers.twins_until:
             return
-        name, link, previous = envelope.table, envelope.link, envelope.previous
-        head, begins = self._store.head(name), table.status.begins if table.status else 0
-        shoe = records[0].get("shoe")
+        store, name, link, previous = self._store, envelope.table, envelope.link, envelope.previous
+        head, begins = store.head(name), table.status.begins if table.status else 0
+        shoe, coup = records[0].get("shoe"), records[0].get("coup")
         if head and previous != head and not _beyond(previous, head):
-            again = link.place <= head.place and self._store.has(name, link)
-            if again or self._may_be_a_twins(name, table):
+            old = not _beyond(link, head)
+            if (old and store.has(name, link)) or self._may_be_a_twins(name, table):
                 return
-            afresh = shoe == 1 and begins <= head.seq  # an archive takes the first shoe away
-            if (
-                previous
-                or afresh
-                or link.place <= head.place
-                or self._store.lost_before(name, link.seq, shoe, link.id)
-            ):
+            afresh = shoe == 1 and begins <= head.seq  # an archive would have taken the first shoe away
+            if previous or old or afresh or store.lost_before(name, link.seq, shoe, link.id):
                 self._changed(name, head, previous)
                 return
-            last, first = self._store.coup_of(name, head), (shoe, records[0].get("coup"))
-            self._alarm(
-                name, "archived", f"Its journal now begins after entry {head.seq}, the last that the pit has. "
-                f"Any records between that and entry {link.seq} are only in the table's archive.",
-                went="The pit may lack coups between shoe {}, coup {} and shoe {}, coup {}.".format(*last, *first),
-            )  # fmt: skip
+            last = store.coup_of(name, head)
+            went = (
+                f"The pit may lack coups between shoe {last[0]}, coup {last[1]} and shoe {shoe}, coup {coup}."
+            )
+            self._alarm(name, "archived", head.seq, link.seq, went=went)
             head = None
         if previous != head:
             self._set_behind(table, True)
             return
-        if (alarm := self._store.unexplained(name)) and not self._store.stands(name, link):
-            returned = None if head else self._store.lost_before(name, link.seq, shoe, link.id)
+        if (alarm := store.unexplained(name)) and not store.stands(name, link):
+            returned = None if head else store.lost_before(name, link.seq, shoe, link.id)
             self._parted(name, alarm, head, begins if begins <= link.seq else 0, returned)
-        # The floor's recent list must neither miss a table whose clock is slow, nor fill up with an old journal.
+        # When it happened, by the pit's clock. The recent list must not miss a table whose own clock is slow.
         at = min(envelope.time.timestamp() + table.slow, time.time())
         for record in records:
-            self._store.add(record, at)
+            store.add(record, at)
+        store.set_head(name, link)
         self.news.add(name)
         self.unknown += not familiar
-        self._store.set_head(name, link)
         table.ask_at = self._clock() + SETTLE_SECONDS
         table.behind = _beyond(table.status.head if table.status else None, link)
 
     def _may_be_a_twins(self, name: str, table: Watched) -> bool:
-        """A record does not name its uplink. The status that follows it does, and then it is asked for again."""
+        """A record does not name its uplink, but the next status does. If it was no twin's, the pit asks again."""
         count, claimed = table.speakers.count(self._clock()), table.status.head if table.status else None
         return count > 1 or (count == 1 and claimed is not None and self._store.stands(name, claimed))
 
@@ -152,14 +155,9 @@ class Pit:
             if status.time:
                 table.slow = table.spoke - status.time.timestamp()
             if table.speakers.hear(status.uplink, now) and not self._store.is_up(name, "twins"):
-                self._alarm(
-                    name, "twins", "Two tables claim this id. Nothing is stored for either until one stops. "
-                    "Give each its own table.id.",
-                )  # fmt: skip
-        if status.trouble in (Trouble.UNREADABLE, Trouble.CATCHING_UP) or (
-            status.trouble and not status.shoe
-        ):
-            return  # it tells nothing of its play
+                self._alarm(name, "twins")
+        if status.trouble and not status.shoe:
+            return  # its uplink has not read the journal yet
         if retained and table.status and status.time and status.time <= (table.status.time or status.time):
             self._set_behind(table, _beyond(status.head, self._store.head(name)))
             return  # the pit has heard this, or later news
@@ -182,7 +180,7 @@ class Pit:
         if not head or _beyond(status.head, head) or status.head == head or (archived and not returned):
             table.shorter_since = math.inf
         else:
-            table.shorter_since = min(table.shorter_since, now)  # once might be a message overtaken
+            table.shorter_since = min(table.shorter_since, now)  # one such status may only be late
             strange = status.head and not self._store.has(name, status.head)
             if strange or now - table.shorter_since >= PATIENCE_SECONDS:
                 self._changed(name, head, status.head)
@@ -196,18 +194,15 @@ class Pit:
 
     def _changed(self, name: str, head: Link, theirs: Link | None) -> None:
         """`theirs` is a record that the table's journal has now."""
-        self._alarm(
-            name, "history", f"Its history has changed: its journal no longer has entry {head.seq} as the pit "
-            "received it. It may have been restored or replaced. The pit keeps both histories.", went=None,
-        )  # fmt: skip
+        self._alarm(name, "history", head.seq, went=None)
         self._store.set_head(name, theirs if theirs and self._store.stands(name, theirs) else None)
         table = self.tables[name]
         table.behind, table.ask_at, table.shorter_since = True, self._clock() + SETTLE_SECONDS, math.inf
 
     def _parted(self, name: str, alarm: int, shared: Link | None, begins: int, returned: Lost | None) -> None:
-        """`shared` is the last record of both histories. What lies before `begins` was archived, not lost.
+        """Marks the records after `shared` as gone. Those before entry `begins` were archived, so they stay.
 
-        If the journal is one that has `returned`, what it archived is its own again, and what stood in for it goes.
+        `returned` is given if a lost journal was put back. Its archived records then stand again.
         """
         after = returned.after if returned else shared.place if shared else (begins, -1)
         went = coups_gone(self._store.mark_gone(name, after, alarm))
@@ -217,7 +212,8 @@ class Pit:
         self.news.add(name)
         log.warning("Alarm, table %s: %s", name, went)
 
-    def _alarm(self, name: str, kind: str, message: str, went: str | None = "") -> None:
+    def _alarm(self, name: str, kind: str, *entries: int, went: str | None = "") -> None:
+        message = ALARMS[kind].format(*entries)
         self._store.raise_alarm(name, kind, message, time.time(), went)
         log.warning("Alarm, table %s: %s", name, message)
 
@@ -240,13 +236,13 @@ def _beyond(link: Link | None, head: Link | None) -> bool:
     return link is not None and (head is None or link.place > head.place)
 
 
-def _records(payload: bytes) -> list[dict[str, Any]]:
+def _records(payload: bytes) -> list[Json]:
     """The message's own record, and any that it unseals."""
     record = from_json(payload, allow_inf_nan=False)
     return [record, *record.pop("unsealed", ())]
 
 
-def _familiar(record: dict[str, Any]) -> bool:
+def _familiar(record: Json) -> bool:
     """False if a newer table has put a word in it that this pit lacks. Raises ValueError if it is no record."""
     text = json.dumps(record, allow_nan=False)
     if isinstance(record.get("type"), str) and record["type"] not in TYPES:

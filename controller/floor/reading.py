@@ -1,4 +1,4 @@
-"""A record as the pit reads it, from a table that may be older or newer: any word may be new, any field absent."""
+"""A record as the pit reads it. It may be an old stored one that lacks a field, or a newer table's with a new word."""
 
 from typing import Self
 

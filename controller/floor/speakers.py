@@ -7,7 +7,7 @@ MOST_KNOWN = 8
 
 
 class Speakers:
-    """Each is named by its run, so a restart makes a new one, and one that has been replaced never speaks again."""
+    """An uplink takes a new name, its `run`, at each start. So after a restart the old name is never heard again."""
 
     def __init__(self) -> None:
         self.twins_until = 0.0
@@ -19,7 +19,7 @@ class Speakers:
         self._up_until = dict(others[-MOST_KNOWN:]) | {run: now + SILENCE_SECONDS}
 
     def hear(self, run: str, now: float) -> bool:
-        """True if it has come back after another, which proves that there are two."""
+        """True if this uplink spoke before another and now speaks again, which proves that there are two."""
         if self._spoke[-1:] == [run]:
             return False
         twins = run in self._spoke
@@ -29,10 +29,10 @@ class Speakers:
         return twins
 
     def leave(self, run: str) -> bool:
-        """False for the late will of an earlier run."""
+        """False if a later run has spoken since, so that the table is still online."""
         self._up_until.pop(run, None)
         return self._spoke[-1:] in ([], [run])
 
     def count(self, now: float) -> int:
-        """Those that have neither left nor been silent for long."""
+        """How many have neither left nor been silent for long."""
         return sum(now < until for until in self._up_until.values())

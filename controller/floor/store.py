@@ -17,8 +17,7 @@ KEY = "table_id, seq, part, id"
 ONE = "table_id = ? AND seq = ? AND part = ? AND id = ?"
 EVERY = f"records LEFT JOIN gone USING ({KEY})"  # `alarm` is null for a record of the present history
 BY_COUP = f"records INDEXED BY coups LEFT JOIN gone USING ({KEY})"
-ALARM = ("number", "table", "kind", "message", "since", "went", "by", "acknowledged")
-ALARMS = "SELECT number, table_id, kind, message, raised, went, acknowledged_by, acknowledged FROM alarms"
+ALARMS = """SELECT number, table_id "table", kind, message, raised since, went, acknowledged_by "by", acknowledged"""
 
 
 class Lost(NamedTuple):
@@ -30,7 +29,7 @@ class Lost(NamedTuple):
 
 
 class Store:
-    """A head commits with its records, so whatever a crash takes is seen as a gap, and asked for again."""
+    """A head is committed with its records. If a crash loses some, the pit sees a gap and asks for them again."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -73,11 +72,11 @@ class Store:
         self._all("REPLACE INTO heads VALUES (?, ?)", table, link and link.model_dump_json())
 
     def has(self, table: str, link: Link) -> bool:
-        """In any of the table's histories."""
+        """True if the record is in any of the table's histories."""
         return bool(self._all(f"SELECT 1 FROM records WHERE {ONE}", table, link.seq, link.part, link.id))
 
     def stands(self, table: str, link: Link) -> bool:
-        """In its present one."""
+        """True if the record is in the table's present history."""
         sql = f"SELECT 1 FROM {EVERY} WHERE {ONE} AND alarm IS NULL"
         return bool(self._all(sql, table, link.seq, link.part, link.id))
 
@@ -101,7 +100,7 @@ class Store:
         return rows[0] if rows else (None, None)
 
     def mark_gone(self, table: str, after: tuple[int, int], alarm: int) -> dict[tuple[int, int], bool]:
-        """The present history's records past that place. Gives their coups, and whether each still has a close."""
+        """Marks the records after that place. Gives their coups, and whether each still has a close."""
         self._all(
             f"INSERT OR IGNORE INTO gone SELECT {KEY}, ? FROM records WHERE table_id = ? AND (seq, part) > (?, ?)",
             *(alarm, table, *after),
@@ -118,9 +117,10 @@ class Store:
         return {(shoe, coup): bool(closed) for shoe, coup, closed in rows}
 
     def lost_before(self, table: str, seq: int, shoe: object, first: str | None = None) -> Lost | None:
-        """The lost history, if any, that leads up to a journal which begins at that entry and in that shoe.
+        """Finds the lost history, if any, that leads up to a journal which begins at that entry and in that shoe.
 
-        `first`, the id of its first record, proves it. With no proof, only the lost one may end in the shoe before.
+        The proof is that it has `first`, the id of the journal's first record. Without that proof, the latest
+        lost history must end in the shoe before, and the present history must not.
         """
         records = f"{EVERY} WHERE table_id = ? AND alarm IS ?"
 
@@ -161,7 +161,7 @@ class Store:
         return {coup for (coup,) in self._all(sql, table, shoe, coups.start, coups.stop)}
 
     def latest_coups(self, table: str, most: int, *, gone: bool) -> list[tuple[int, int, int | None]]:
-        """Those that the latest records are about, latest first, as `coup` takes them."""
+        """The coups of the latest records, latest first, as arguments for `coup`."""
         source, which = f"gone CROSS JOIN records USING ({KEY})", ""
         if not gone:
             source, which = EVERY, "AND alarm IS NULL"
@@ -217,7 +217,8 @@ class Store:
         return self._alarms(f"WHERE {where} ORDER BY number DESC LIMIT ?", table, most)
 
     def _alarms(self, which: str, *values: object) -> list[dict[str, Any]]:
-        return [dict(zip(ALARM, row, strict=True)) for row in self._all(f"{ALARMS} {which}", *values)]
+        rows = self._db.execute(f"{ALARMS} FROM alarms {which}", values)
+        return [dict(sqlite3.Row(rows, row)) for row in rows]
 
     def acknowledge(self, number: int, by: str) -> None:
         self._all(

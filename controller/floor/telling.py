@@ -73,7 +73,7 @@ def _hands(hands: Hands) -> Json:
 
 
 def standing(records: Sequence[Received]) -> Json:
-    """Where all the records of one coup leave it."""
+    """How one coup stands after all of its records."""
     now, dealer, notes, mark = Hands(), "", [], ""
     for record in records:
         dealer = record.dealer or dealer

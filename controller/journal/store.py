@@ -44,7 +44,7 @@ def not_a_journal(path: Path) -> Problem:
 
 def beside(path: Path, ending: str) -> Path:
     """One of a journal's other files. SQLite puts its own beside the real file, not beside a link to it."""
-    return Path(f"{path.resolve()}-{ending}")
+    return Path(f"{os.path.realpath(path)}-{ending}")
 
 
 def check_stamp(path: Path, application: int, version: int) -> None:

@@ -6,44 +6,29 @@ from ipaddress import ip_address
 from pathlib import Path
 from secrets import token_hex
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from controller.problem import Problem
+from controller.saving import owners_for, save
 
 DAYS = 825  # the most that iOS accepts: support.apple.com/103769
-
-
-class Certificate(NamedTuple):
-    """Each in PEM."""
-
-    certificate: bytes
-    key: bytes
-    authority: bytes
 
 
 def authority_beside(certificate: Path) -> Path:
     return certificate.with_name(f"{certificate.stem}-ca.crt")
 
 
-def make_certificate(title: str, names: Sequence[str]) -> Certificate:
+def write_certificate(certificate: Path, key: Path, title: str, names: Sequence[str]) -> None:
     """The authority's key is thrown away, so a stolen Pi cannot pose to the tablets as any other site."""
+    signs = ["basicConstraints=critical,CA:TRUE,pathlen:0", "keyUsage=critical,keyCertSign"]
+    serves = ["extendedKeyUsage=serverAuth", f"subjectAltName={','.join(map(_alternative_name, names))}"]
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "empty.cnf").touch()  # the system's own would add extensions
-        _new(
-            folder,
-            "ca",
-            f"{title} {token_hex(4)}",  # two authorities of one name would confuse a browser
-            ["basicConstraints=critical,CA:TRUE,pathlen:0", "keyUsage=critical,keyCertSign"],
-        )
-        _new(
-            folder,
-            "server",
-            title,
-            ["extendedKeyUsage=serverAuth", f"subjectAltName={','.join(map(_alternative_name, names))}"],
-            *("-CA", "ca.crt", "-CAkey", "ca.key"),
-        )
-        return Certificate(*((folder / name).read_bytes() for name in ("server.crt", "server.key", "ca.crt")))
+        _new(folder, "ca", f"{title} {token_hex(4)}", signs)  # two of one name would confuse a browser
+        _new(folder, "server", title, serves, "-CA", "ca.crt", "-CAkey", "ca.key")
+        save(key, (folder / "server.key").read_bytes(), 0o640, owners=owners_for(key))
+        save(certificate, (folder / "server.crt").read_bytes(), 0o644)
+        save(authority_beside(certificate), (folder / "ca.crt").read_bytes(), 0o644)
 
 
 def _alternative_name(name: str) -> str:

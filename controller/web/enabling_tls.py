@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from controller.problem import Problem
-from controller.saving import owners_for, save
 from controller.settings.board import Board, Site, host_name, split_address
 from controller.settings.editing import as_lines, set_keys
 from controller.settings.load import load
-from controller.web.certificate import authority_beside, make_certificate
+from controller.web.certificate import authority_beside, write_certificate
 
 PORTS = {"board": 8443, "pit": 8444}
 
@@ -33,17 +32,14 @@ def enable_tls(config: Path, section: str, names: list[str], renew: bool) -> Ena
             "Each tablet must then install the new authority."
         )
     names = list(dict.fromkeys(map(_checked, [*names, *site.hosts, *_own_names()])))
-    made = make_certificate(f"shoectl {settings.table.id} {section}", [*names, "localhost", "127.0.0.1"])
-
     listen = _listen(site, PORTS[section])
     values = {"listen": listen, "hosts": names, "tls_certificate": certificate.name, "tls_key": key.name}
     port = split_address(listen)[1]
     if isinstance(site, Board) and port != split_address(site.listen)[1] and not site.scoreboard_listen:
         values["scoreboard_listen"] = site.listen  # the screens that show it go on working
     try:
-        save(key, made.key, 0o640, owners=owners_for(key))
-        save(certificate, made.certificate, 0o644)
-        save(authority_beside(certificate), made.authority, 0o644)
+        title = f"shoectl {settings.table.id} {section}"
+        write_certificate(certificate, key, title, [*names, "localhost", "127.0.0.1"])
         written = set_keys(config, section, values)
     except PermissionError:
         raise Problem(f"{certificate.parent}: permission denied. Use sudo.") from None
@@ -70,8 +66,5 @@ def _own_names() -> list[str]:
     own, addresses = socket.gethostname().lower(), []
     with suppress(FileNotFoundError):
         addresses = subprocess.run(["hostname", "-I"], capture_output=True, text=True).stdout.split()
-    return [
-        f"{own.partition('.')[0]}.local",
-        own,
-        *(f"[{each}]" if ":" in each else each for each in addresses),
-    ]
+    addresses = [f"[{each}]" if ":" in each else each for each in addresses]
+    return [f"{own.partition('.')[0]}.local", own, *addresses]

@@ -1,7 +1,10 @@
 """What every request passes through, and the one shape of a refusal: `{"error": "a sentence"}`."""
 
+import asyncio
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Coroutine, Mapping, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
 from ipaddress import ip_address
 from pathlib import Path
 from typing import TypeVar
@@ -12,8 +15,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
-from starlette.routing import BaseRoute, Route
-from starlette.types import ASGIApp, Lifespan, Message, Receive, Scope, Send
+from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from controller.problem import Problem
 from controller.settings.board import Site
@@ -46,13 +49,23 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
 
 
-B = TypeVar("B", bound=Body)
+B = TypeVar("B", bound=BaseModel)
 
 
 def guarded(
-    routes: Sequence[BaseRoute], hosts: Collection[str], lifespan: Lifespan[Starlette] | None = None
+    routes: Sequence[Route],
+    hosts: Collection[str],
+    background: Callable[[], Coroutine[None, None, None]] = lambda: asyncio.sleep(0),
 ) -> ASGIApp:
-    """An application of these routes. A route refuses by raising HTTPException, or Problem for a 503."""
+    """It runs `background` while it is served. A route refuses by raising HTTPException, or Problem for a 503."""
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        task = asyncio.create_task(background())
+        yield
+        task.cancel()
+        await asyncio.wait([task])
+
     app = Starlette(
         routes=routes, lifespan=lifespan, exception_handlers={HTTPException: _refusal, Problem: _refusal}
     )
@@ -73,27 +86,27 @@ def _stranger(scope: Scope, hosts: Collection[str]) -> Response | None:
     headers = Headers(scope=scope)
     host = headers.get("host", "").lower()
     name = re.sub(r":[0-9]+$", "", host)
-    # A hostile site can point its own name at this machine, but it cannot own an address or "localhost".
-    if name != "localhost" and name not in hosts and not _is_address(name):
+    if name not in hosts and not _is_local_or_address(name):
         error = (
-            "This server does not go by that name. Use its address, or add the name to `hosts` in its config."
+            "This server does not know that name. Use its address, or add the name to `hosts` in its config."
         )
         return JSONResponse({"error": error}, 400)
     own = f"{scope['scheme']}://{host}"
     if headers.get("origin", own).lower() != own:
         error = (
-            "The request came from another site's page. Use this one's own. "
+            "The request came from a page of another site. Open the page on this server. "
             "A proxy must pass on the Host header, and send X-Forwarded-Proto."
         )
         return JSONResponse({"error": error}, 403)
     return None
 
 
-def _is_address(name: str) -> bool:
+def _is_local_or_address(name: str) -> bool:
+    """A hostile site can point its own name at this machine, but it cannot own an address or "localhost"."""
     try:
         ip_address(name.removeprefix("[").removesuffix("]"))
     except ValueError:
-        return False
+        return name == "localhost"
     return True
 
 
@@ -104,7 +117,7 @@ async def _refusal(request: Request, error: Exception) -> Response:
 
 
 async def read_body(request: Request, model: type[B]) -> B:
-    # No form can send this type, and another site's script would need a consent that is never given.
+    # No form can send this type. Another site's script could only with CORS, which this server never allows.
     if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         raise HTTPException(415, "The body must be JSON. Send it with Content-Type: application/json.")
     too_large = HTTPException(413, f"The body is over {LARGEST_BODY:,} bytes. Send less at a time.")
@@ -124,21 +137,18 @@ async def read_body(request: Request, model: type[B]) -> B:
         raise HTTPException(400, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}.") from None
 
 
-def file_route(url: str, path: Path) -> Route:
-    async def send_file(request: Request) -> Response:
+def file_routes(site: Site, folder: Path, pages: Mapping[str, str]) -> list[Route]:
+    """Serves `pages`, which are files in `folder`, with all that they load.
+
+    Each file has a route of its own, so no part of a request ever becomes a path.
+    """
+    static = [*folder.iterdir(), *Path(__file__).with_name("static").iterdir()]
+    files = {f"/static/{path.name}": path for path in static if path.suffix in MEDIA_TYPES}
+    files |= {url: folder / name for url, name in pages.items()}
+    if site.tls_certificate and (authority := authority_beside(site.tls_certificate)).exists():
+        files["/ca.crt"] = authority  # for a tablet to install
+
+    async def send_file(path: Path, request: Request) -> Response:
         return FileResponse(path, media_type=MEDIA_TYPES[path.suffix])
 
-    return Route(url, send_file)
-
-
-def static_routes(own: Path) -> list[Route]:
-    """`/static/NAME` for each file of a page and of the theme, so that no part of a request ever becomes a path."""
-    folders = (own, Path(__file__).with_name("static"))
-    files = [path for folder in folders for path in sorted(folder.iterdir()) if path.suffix in MEDIA_TYPES]
-    return [file_route(f"/static/{path.name}", path) for path in files]
-
-
-def authority_routes(site: Site) -> list[Route]:
-    """`/ca.crt`, for a tablet to install, if `shoectl tls` has made one."""
-    path = authority_beside(site.tls_certificate) if site.tls_certificate else None
-    return [file_route("/ca.crt", path)] if path and path.exists() else []
+    return [Route(url, partial(send_file, path)) for url, path in files.items()]

@@ -12,9 +12,9 @@ import ssl
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -50,7 +50,7 @@ class _Connection(H11Protocol):
         self.transport.abort()  # a stream would never finish by itself
 
     def _patrol(self, stuck_before: bool, cycle_before: object) -> None:
-        """Drops a client that, twice running, has not finished its request or is not reading the answer."""
+        """Drops a client that, at two looks in a row, has not finished its request or is not reading the answer."""
         cycle = self.cycle
         stuck = not cycle or cycle.more_body or cycle.response_complete or self.flow.write_paused
         if stuck and stuck_before and cycle is cycle_before:
@@ -60,17 +60,14 @@ class _Connection(H11Protocol):
         )
 
 
-class _Door(NamedTuple):
+class _Door:
     """One address that is served."""
 
-    listener: socket.socket
-    config: uvicorn.Config
-
-    @property
-    def url(self) -> str:
-        host, port = self.listener.getsockname()[:2]
+    def __init__(self, config: uvicorn.Config, listener: socket.socket) -> None:
+        self.config, self.listener = config, listener
+        host, port = listener.getsockname()[:2]
         host = "127.0.0.1" if host in ("0.0.0.0", "::") else host
-        return f"{'https' if self.config.ssl else 'http'}://{f'[{host}]' if ':' in host else host}:{port}"
+        self.url = f"{'https' if config.ssl else 'http'}://{f'[{host}]' if ':' in host else host}:{port}"
 
     async def admit(self, server: uvicorn.Server) -> None:
         """Counts a connection from when it is accepted. With TLS, uvicorn hears of it only after its handshake."""
@@ -154,30 +151,24 @@ def _config(app: ASGIApp, site: Site) -> uvicorn.Config:
     return config
 
 
-def _run(server: uvicorn.Server, *doors: _Door) -> None:
-    async def run() -> None:
-        async with asyncio.TaskGroup() as tasks:
-            admitting = [tasks.create_task(door.admit(server)) for door in doors]
-            await server.serve(sockets=[])
-            for each in admitting:
-                each.cancel()
-
-    asyncio.run(run())
+async def _run(server: uvicorn.Server, *doors: _Door) -> None:
+    async with asyncio.TaskGroup() as tasks:
+        admitting = [tasks.create_task(door.admit(server)) for door in doors]
+        await server.serve(sockets=[])
+        for each in admitting:
+            each.cancel()
 
 
 def serve(app: ASGIApp, sites: dict[str, Site]) -> None:
     """Says where each site is, under its name, and serves them until SIGTERM or SIGINT."""
     logging.basicConfig(level=logging.INFO, format="%(message)s")
-    with ExitStack() as held:
-        doors = [
-            _Door(held.enter_context(_listen(site.listen)), _config(app, site)) for site in sites.values()
-        ]
-        server = uvicorn.Server(doors[0].config)
-        for stop in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(stop, server.handle_exit)  # uvicorn raises the signal again once it has stopped
-        for name, door in zip(sites, doors, strict=True):
-            print(f"{name} is at {door.url}", file=sys.stderr)
-        _run(server, *doors)
+    doors = [_Door(_config(app, site), _listen(site.listen)) for site in sites.values()]
+    server = uvicorn.Server(doors[0].config)
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop, server.handle_exit)  # uvicorn raises the signal again once it has stopped
+    for name, door in zip(sites, doors, strict=True):
+        print(f"{name} is at {door.url}", file=sys.stderr)
+    asyncio.run(_run(server, *doors))
 
 
 @contextmanager
@@ -191,8 +182,8 @@ def serving(app: ASGIApp, site: Site, or_any_port: bool = False) -> Iterator[str
             raise
         listener = _listen("127.0.0.1:0")
     with listener:
-        server, door = uvicorn.Server(config), _Door(listener, config)
-        thread = threading.Thread(target=_run, args=(server, door), name="web", daemon=True)
+        server, door = uvicorn.Server(config), _Door(config, listener)
+        thread = threading.Thread(target=asyncio.run, args=[_run(server, door)], name="web", daemon=True)
         thread.start()
         try:
             yield door.url

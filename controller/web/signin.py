@@ -5,20 +5,25 @@ import logging
 import math
 import secrets
 import time
-from collections.abc import Awaitable, Callable, MutableMapping
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from hashlib import sha256
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from controller.problem import Problem
+from controller.saving import save
+from controller.settings.text import read_text
 from controller.web.exposure import require_private
-from controller.web.guards import Body, read_body
+from controller.web.guards import B, Body, read_body
+from controller.web.streams import Broadcast
 from controller.web.supervisors import Person, Roster, folded
 
 log = logging.getLogger(__name__)
@@ -53,7 +58,7 @@ class Throttle:
 
     def count(self, key: object) -> None:
         if key not in self._wrong and len(self._wrong) >= self.MOST_KEYS:
-            del self._wrong[min(self._wrong, key=self._record)]  # a flood of new keys frees no barred one
+            del self._wrong[min(self._wrong, key=self._record)]  # the fewest tries, so a flood frees nobody
         self._wrong[key] = (self._record(key)[0] + 1, self._clock())
 
     def forgive(self, key: object) -> None:
@@ -72,24 +77,33 @@ class Pass(NamedTuple):
     until: float
 
 
+_PASSES = TypeAdapter(dict[str, Pass])
+
+
+def read_passes(file: Path) -> dict[str, Pass]:
+    """If the file is missing or damaged, everyone signs in again."""
+    try:
+        return _PASSES.validate_json(read_text(file))
+    except (OSError, ValueError, Problem):
+        return {}
+
+
 class SignIns:
-    """Serves `url` to those on one roster, and tells other routes which of them is asking."""
+    """Signs in the people of one roster at `url`, and makes routes that only they may use."""
 
     def __init__(
         self,
         roster: Roster,
         minutes: float,
         clock: Clock = time.monotonic,
-        passes: MutableMapping[str, Pass] | None = None,
+        file: Path | None = None,
         url: str = "/api/sign-in",
         greet: Callable[[str], Awaitable[None]] | None = None,
     ) -> None:
-        """Sign-ins outlive this process if `passes` and `clock` do. `greet` gets each name that signs in."""
-        self._roster = roster
-        self._greet = greet
+        """With a `file` and the wall clock, sign-ins outlast a restart. `greet` gets each name that signs in."""
+        self._roster, self._clock, self._file, self._greet = roster, clock, file, greet
         self._seconds = minutes * 60
-        self._clock = clock
-        self._passes = {} if passes is None else passes
+        self._passes = read_passes(file) if file else {}
         self._hashing = asyncio.Lock()
         # One device is barred well before the name is, so a prankster cannot simply lock a supervisor out.
         self._throttles = (Throttle(5, clock), Throttle(20, clock), Throttle(20, clock))
@@ -99,16 +113,41 @@ class SignIns:
             Route(url, self._sign_out, methods=["DELETE"]),
         ]
 
+    def get(self, url: str, give: Callable[..., Awaitable[object]]) -> Route:
+        """`give` takes the parameters that `url` names, and its answer is sent as JSON."""
+
+        async def endpoint(request: Request) -> Response:
+            self.require(request)
+            return JSONResponse(await give(**request.path_params))
+
+        return Route(url, endpoint)
+
+    def post(self, url: str, model: type[B], act: Callable[[str, B], Awaitable[object]]) -> Route:
+        """`act` takes the signed-in name and the body, and its answer is sent as JSON."""
+
+        async def endpoint(request: Request) -> Response:
+            name = self.require(request)
+            return JSONResponse(await act(name, await read_body(request, model)))
+
+        return Route(url, endpoint, methods=["POST"])
+
+    def stream(self, url: str, broadcast: Broadcast) -> Route:
+        """The stream ends when the sign-in does."""
+
+        async def endpoint(request: Request) -> Response:
+            self.require(request)
+            return broadcast.stream(lambda: self.who(request))
+
+        return Route(url, endpoint)
+
     def who(self, request: Request) -> str | None:
         """The signed-in name. A sign-in ends with its time, its holder's removal, or a change of PIN."""
         require_private(request)
         held = self._passes.get(self._token(request))
-        try:
-            if held and self._clock() < held.until:
+        if held and self._clock() < held.until:
+            with suppress(Problem):  # the roster is damaged, and the next try to sign in will say so
                 everyone = self._roster.everyone()
                 return next((one.name for one in everyone if _digest(*one) == held.holder), None)
-        except Problem:
-            pass  # nobody is signed in, and the next try to sign in says why
         return None
 
     def require(self, request: Request) -> str:
@@ -121,6 +160,7 @@ class SignIns:
         if request.method == "POST":
             token = self._token(request)
             self._passes[token] = self._passes[token]._replace(until=self._clock() + self._seconds)
+            self._save()
         return name
 
     async def _whose(self, request: Request) -> Response:
@@ -134,6 +174,7 @@ class SignIns:
             del self._passes[min(self._passes, key=lambda token: self._passes[token].until)]
         token = secrets.token_urlsafe(32)
         self._passes[_digest(token)] = Pass(_digest(*person), self._clock() + self._seconds)
+        self._save()
         if self._greet:
             await self._greet(person.name)
         response = JSONResponse({"name": person.name})
@@ -162,10 +203,21 @@ class SignIns:
         return person
 
     async def _sign_out(self, request: Request) -> Response:
-        self._passes.pop(self._token(request), None)
+        if self._passes.pop(self._token(request), None):
+            self._save()
         response = JSONResponse({"name": None})
         response.delete_cookie(self._cookie(request))
         return response
+
+    def _save(self) -> None:
+        if not self._file:
+            return
+        try:
+            save(self._file, _PASSES.dump_json(self._passes), 0o600)
+        except OSError as error:
+            log.warning("Cannot write %s: %s. A restart will sign everyone out.", self._file, error.strerror)
+            with suppress(OSError):
+                self._file.unlink()  # or a sign-in that has been ended would come back
 
     def _cookie(self, request: Request) -> str:
         """Browsers share cookies between a machine's ports, so each server names its own, for each role."""

@@ -28,7 +28,7 @@ from controller.floor.play import moment
 from controller.settings.floor import Floor
 from drivers.simulated.dealer import Dealer
 from drivers.simulated.shoe import SimulatedShoe
-from tests.floor.test_page import sign_in
+from tests.floor.test_page import open_pit
 from tests.rigs.browser import QUIET
 from tests.rigs.desk import Desk, journal_records, letters
 from tests.rigs.floor import PitProcess, floor_section, uplink
@@ -99,7 +99,7 @@ def replay(url, scripts, start, stop):
                 broker.publish(Topic.STATUS.of(name), payload, qos=0, retain=True)
 
         time.sleep(Random(name).uniform(0, HEARTBEAT_SECONDS))
-        broker.keep_up([], lambda message: None, work)
+        broker.keep_up([], lambda *message: None, work)
 
     with ThreadPoolExecutor(len(scripts)) as threads:
         list(threads.map(lambda each: table(*each), scripts))
@@ -144,7 +144,7 @@ def run(folder, given):
         chromium = stack.enter_context(sync_playwright()).chromium
         page = chromium.launch(executable_path=shutil.which("chromium"), args=QUIET).new_page()
         page.set_viewport_size({"width": 1920, "height": 1080})
-        sign_in(page, pit.url)
+        open_pit(page, pit.url)
         page.get_by_text(f"{given.tables} of {given.tables} tables online").wait_for(timeout=90_000)
         page.evaluate(WATCH)
 

@@ -88,7 +88,7 @@ def test_followers_are_limited_and_one_that_leaves_frees_its_place(visitor):
     assert [stream.status for stream in streams] == [200] * MOST_FOLLOWERS + [503]
     for stream in streams:
         stream.close()
-    until(lambda: visitor.get("/api/feed?after=last", **BEARER).status == 400)
+    until(lambda: visitor.open("GET", "/api/feed", **BEARER).status == 200)
 
 
 def test_a_consumer_ends_with_every_event_once_though_all_three_are_killed(tmp_path):

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from controller.floor.messages import schemas
 from controller.floor.outbox import REASON_SEALED, SEALED, Outbox, Replaced
 from controller.game import inputs as inp
 from controller.game.misdeals.catalogue import Remedies, Remedy
@@ -28,12 +27,6 @@ def desk(tmp_path):
 def open_misdeals(desk):
     desk.news()
     return [(each.coup, each.kind, each.needs_ruling) for each in desk.status().misdeals]
-
-
-def test_the_published_schemas_are_current():
-    folder = Path(__file__).parents[2] / "docs" / "schemas"
-    published = {path.name: path.read_text() for path in folder.glob("floor-*")}
-    assert published == schemas(), "run: python -m controller.floor.messages docs/schemas"
 
 
 def test_an_upgrade_changes_no_records_id():

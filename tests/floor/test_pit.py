@@ -16,6 +16,7 @@ from controller.problem import Problem
 from controller.settings.floor import Floor
 from tests.rigs.desk import CARD, NATURAL, Desk, Watch, journal_records, naturals
 from tests.rigs.floor import bare
+from tests.rigs.visitor import run_apart
 
 COUP = f"{NATURAL} END "
 
@@ -215,7 +216,7 @@ def test_a_store_that_cannot_be_read_is_not_shown_as_a_quiet_floor(watch):
     listener = Listener(Floor(), watch.store)
     with closing(sqlite3.connect(watch.store.path)) as db:
         db.execute("DROP TABLE alarms")
-    assert "Check the disk" in listener.floor()["deaf"]
+    assert "Check the disk" in run_apart(listener.floor())["deaf"]
 
 
 def test_a_store_is_refused_if_it_is_in_use_or_is_some_other_file(watch, desk, tmp_path):

@@ -136,7 +136,7 @@ def guarded_broker(tmp_path):
         subprocess.run(["sh", "-ec", recipe], cwd=tmp_path, check=True)
         settings = (etc / "conf.d/shoectl.conf").read_text().replace("/etc/mosquitto", scratch)
         settings = settings.replace("listener 8883", "listener {port} 127.0.0.1")
-        with Mosquitto(tmp_path, settings, keep_root=False) as running:
+        with Mosquitto(tmp_path, settings) as running:
             yield running
 
 

@@ -1,7 +1,9 @@
 """An HTTP client that keeps its cookie, and sends exactly the headers that it is given."""
 
+import asyncio
 import json
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection, HTTPSConnection
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -67,6 +69,12 @@ def next_event(stream):
     if not lines:
         return None
     return "beat" if lines[0] == b"event: beat" else json.loads(lines[0].removeprefix(b"data: "))
+
+
+def run_apart(coroutine):
+    """On another thread, because Playwright keeps an event loop running on this one."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
 
 
 def self_signed(folder):

@@ -18,13 +18,13 @@ with serving(board_app(settings, path.with_name("sock"), path.with_name("db")), 
     assert Visitor(url).get("/api/feed", authorization="Bearer " + "t" * 16).status == 503
 """
 UPLINK = """
-from controller.floor.uplink import Source, Uplink
-from controller.settings.floor import Floor
-Uplink(Source("B07", "", path.with_name("db"), path.with_name("sock"), path), Floor(), None)
+from controller.floor.uplink import Uplink
+from controller.settings.config import Config
+Uplink(Config(), path.with_suffix(""), path.parent, None)
 """
 PIT = """
-from controller.floor.passes import KeptPasses
-assert KeptPasses(path) == {}
+from controller.web.signin import read_passes
+assert read_passes(path) == {}
 """
 
 
@@ -53,7 +53,7 @@ def test_a_roster_is_refused(tmp_path, role):
     ids=["tokens", "bookmark", "sign-ins"],
 )
 def test_a_server_goes_on_without_the_file(tmp_path, program, logs):
-    path = tmp_path / "monster"
+    path = tmp_path / "monster.sent"
     program = f"import pathlib, sys\npath = pathlib.Path(sys.argv[1])\n{program}"
     done = with_a_monster(path, sys.executable, "-c", program, path)
     assert done.returncode == 0 and logs in done.stderr, done.stderr

@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from controller.floor.mosquitto import Mosquitto
+from controller.floor.mosquitto import OPEN_TO_ALL, Mosquitto
 from drivers.simulated.dealer import Dealer
 from drivers.simulated.shoe import SimulatedShoe
 from tests.rigs.desk import journal_records
@@ -25,10 +25,7 @@ PACE = 300
 
 def run(folder, kills=100, seed=1, tables=3, longest_wait=2.0):
     random, killed = Random(seed), Counter()
-    settings = (
-        "listener {port} 127.0.0.1\nallow_anonymous true\n"
-        f"persistence true\npersistence_location {folder}/\nautosave_interval 1"
-    )
+    settings = f"{OPEN_TO_ALL}persistence true\npersistence_location {folder}/\nautosave_interval 1"
     with ExitStack() as stack:
         broker = stack.enter_context(Mosquitto(folder, settings))
         pit = stack.enter_context(PitProcess(folder, floor_section(broker)))

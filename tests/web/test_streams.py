@@ -4,6 +4,7 @@ import pytest
 from starlette.exceptions import HTTPException
 
 from controller.web.streams import Broadcast
+from tests.rigs.visitor import run_apart
 
 
 class Reader:
@@ -43,7 +44,7 @@ def test_a_reader_that_falls_behind_skips_to_the_latest_and_delays_nobody():
             assert await quick.read() == b"data: %d\n\n" % state
         assert [await slow.read(), await slow.read()] == [b"data: 0\n\n", b"data: 3\n\n"]
 
-    asyncio.run(play())
+    run_apart(play())
 
 
 def test_an_unchanged_state_is_only_a_beat():
@@ -55,7 +56,7 @@ def test_an_unchanged_state_is_only_a_beat():
         broadcast.publish("two\n\nlines")
         assert await reader.read() == b"event: beat\ndata: {}\n\n"
 
-    asyncio.run(play())
+    run_apart(play())
 
 
 def test_places_are_limited_and_given_back():
@@ -63,9 +64,10 @@ def test_places_are_limited_and_given_back():
         broadcast = Broadcast(1)
         broadcast.publish(0)
         reader = Reader(broadcast)
+        await reader.read()
         with pytest.raises(HTTPException, match="Too many streams"):
-            broadcast.stream()
+            await Reader(broadcast).leave()
         await reader.leave()
         assert await Reader(broadcast).read() == b"data: 0\n\n"
 
-    asyncio.run(play())
+    run_apart(play())

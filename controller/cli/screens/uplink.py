@@ -11,15 +11,15 @@ from controller.daemon.logs import log_to_stderr
 
 def command(config: ConfigOption = None, journal: JournalOption = None) -> None:
     """Publish the table's records and status to the floor's MQTT broker."""
-    from controller.floor.uplink import Source, Uplink  # needs the `floor` extra, which --help must not
+    from controller.floor.uplink import Uplink  # needs the `floor` extra, which --help must not
 
     settings = config_from(config)
     path = journal or settings.journal.path
     # Under systemd it has a folder of its own, and cannot write the journal's.
-    source = Source.of(settings, path, Path(os.environ.get("STATE_DIRECTORY") or path.parent))
+    folder = Path(os.environ.get("STATE_DIRECTORY") or path.parent)
     stop = Event()
     for number in (signal.SIGTERM, signal.SIGINT):
-        # On a thread, since the signal may come while this one holds the event's lock.
+        # On a new thread, because the signal may come while this one holds the event's lock.
         signal.signal(number, lambda *_: Thread(target=stop.set).start())
     with log_to_stderr():
-        Uplink(source, settings.floor, stop).run()
+        Uplink(settings, path, folder, stop).run()

@@ -160,7 +160,7 @@ onhashchange = async () => {
 
 function heard(floor) {
   if (floor.now !== last?.now) fetchSheet();
-  show(floor);
+  show({ ...(last ?? NOTHING), ...floor }); // a pit that cannot read its store sends only why
 }
 
 const NOTHING = { now: 0, alarms: [], misdeals: [], tables: [], recent: [], acknowledged: [], dropped: {} };

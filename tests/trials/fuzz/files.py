@@ -4,8 +4,7 @@ import json
 import struct
 from functools import cache
 
-from controller.board.event_feed import SHORTEST_TOKEN, _tokens
-from controller.floor.passes import KeptPasses
+from controller.board.tokens import SHORTEST_TOKEN, Tokens
 from controller.game.inputs import CardRead
 from controller.journal.encoding import encode_events, encode_input
 from controller.journal.entry import Damaged, Entry
@@ -15,6 +14,7 @@ from controller.settings import load
 from controller.settings.codes import WORDS, read_codes
 from controller.settings.config import Config
 from controller.settings.load import keys
+from controller.web.signin import read_passes
 from controller.web.supervisors import Supervisors
 from tests.rigs.game import Felt
 from tests.trials.fuzz.codecs import DECK
@@ -71,7 +71,7 @@ def check_supervisors(data):
 
 def check_tokens(data):
     try:
-        tokens = _tokens(on_disk(data))
+        tokens = Tokens("board.feed_tokens", on_disk(data)).read()
     except Problem:
         return None
     assert all(
@@ -81,7 +81,7 @@ def check_tokens(data):
 
 
 def check_passes(data):
-    passes = KeptPasses(on_disk(data))
+    passes = read_passes(on_disk(data))
     assert all(type(holder) is str and type(until) is float for holder, until in passes.values())
     return passes
 

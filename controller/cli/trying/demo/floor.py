@@ -22,7 +22,7 @@ from controller.floor.app import pit_app
 from controller.floor.mosquitto import Mosquitto
 from controller.floor.outbox import Outbox
 from controller.floor.store import Store
-from controller.floor.uplink import Source, Uplink
+from controller.floor.uplink import Uplink
 from controller.problem import Problem
 from controller.reports.lines import counted
 from controller.settings.config import Config
@@ -66,8 +66,7 @@ def floor_demo(
                     seed=seed + number,
                 )
             )
-            source = Source.of(config, config.journal.path, config.journal.path.parent)
-            threads.submit(Uplink(source, config.floor, stop).run)
+            threads.submit(Uplink(config, config.journal.path, config.journal.path.parent, stop).run)
         for play in plays:
             play.result()
 
