@@ -23,7 +23,7 @@ from playwright.sync_api import sync_playwright
 
 from controller.floor.broker import Broker
 from controller.floor.messages import HEARTBEAT_SECONDS, Topic
-from controller.floor.mosquitto import Mosquitto
+from controller.floor.mosquitto import OPEN_TO_ALL, Mosquitto
 from controller.floor.play import moment
 from controller.settings.floor import Floor
 from drivers.simulated.dealer import Dealer
@@ -126,9 +126,7 @@ def run(folder, given):
     ]
     start, stop = multiprocessing.RawValue("d"), multiprocessing.RawValue("b")
     with ExitStack() as stack:
-        broker = stack.enter_context(
-            Mosquitto(folder, "listener {port} 127.0.0.1\nallow_anonymous true\nmax_queued_messages 20000")
-        )
+        broker = stack.enter_context(Mosquitto(folder, f"{OPEN_TO_ALL}max_queued_messages 20000"))
         pit = stack.enter_context(PitProcess(folder, floor_section(broker)))
         pit.wait(lambda floor: not floor["deaf"])
         replayer = multiprocessing.get_context("fork").Process(

@@ -6,10 +6,9 @@ import pytest
 from controller.board.app import board_app
 from controller.settings.board import Board
 from controller.web.server import serving
-from controller.web.supervisors import Supervisors
 from tests.rigs.board import BANKER_WINS, PLAYER_WINS, open_streams, table
 from tests.rigs.processes import until
-from tests.rigs.visitor import NAME, PIN, Visitor, next_event
+from tests.rigs.visitor import NAME, Visitor, enrol, next_event
 
 VOID = {"action": "void", "shoe": 1, "coup": 1, "reason": "Card off the table"}
 STAKES = {"bets": [{"box": 3, "wager": "banker", "stake": 10_000}]}
@@ -56,6 +55,10 @@ def test_a_supervisor_stakes_and_rules_under_their_own_name(rig):
     assert visitor.post("/api/rulings", VOID, origin="http://other.example").status == 403
     assert visitor.post("/api/rulings", VOID | {"by": "S-999"}).status == 400
     assert visitor.post("/api/rulings", VOID | {"command": "watch"}).status == 400
+    assert visitor.post("/api/rulings", VOID | {"proof": ""}).status == 400
+    assert visitor.post("/api/rulings", b"[]").status == 400
+    for field in ("key_switch", "self", "shoe"):
+        assert visitor.post("/api/rulings", VOID | {field: True}).error.startswith(f"{field}: ")
     assert "decided since" in visitor.post("/api/rulings", VOID | {"revision": 0}).error
     records = visitor.post("/api/rulings", VOID).json["records"]
     assert [(record["type"], record.get("by")) for record in records] == [("void", None), ("ruling", NAME)]
@@ -104,9 +107,12 @@ def test_a_hung_table_is_not_live_and_a_woken_one_is(rig):
     until(lambda: visitor.get("/healthz").json == {"ok": False, "fault": "reader"})
 
 
-def test_a_crowd_of_streams_keeps_out_neither_a_result_nor_a_supervisor(rig):
-    visitor = Visitor(rig.url)
-    with open_streams(rig.url, 255, deaf=64), visitor.open("GET", "/api/events") as stream:
+def test_a_crowd_of_streams_keeps_out_neither_a_result_nor_a_supervisor(tmp_path):
+    with (
+        table(tmp_path, apart=True) as rig,
+        open_streams(rig.url, 255, deaf=64),
+        (visitor := Visitor(rig.url)).open("GET", "/api/events") as stream,
+    ):
         assert visitor.get("/api/events").status == 503
         assert visitor.sign_in().status == 200
         rig.send(PLAYER_WINS)
@@ -119,8 +125,7 @@ def test_a_crowd_of_streams_keeps_out_neither_a_result_nor_a_supervisor(rig):
 
 def test_the_demos_mistakes_need_a_sign_in(tmp_path):
     made = []
-    settings = Board(listen="127.0.0.1:0", supervisors=tmp_path / "supervisors.json")
-    Supervisors(settings.supervisors).add(NAME, PIN)
+    settings = Board(listen="127.0.0.1:0", supervisors=enrol(tmp_path))
     app = board_app(settings, tmp_path / "sock", tmp_path / "db", {"overdraw": lambda: made.append("it")})
     with serving(app, settings) as url:
         visitor = Visitor(url)

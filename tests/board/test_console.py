@@ -261,6 +261,7 @@ def test_a_coup_that_a_new_shoe_cut_short_is_voided_and_the_stakes_to_return_are
     assert rig.wait(lambda status: status["staff"]["bets"])["staff"]["bets"][0]["stake"] == 125_010
 
     rig.send("2S 9H SHOE")
+    rig.wait_view(shoe=rig.shoe + 1)
     tap(console, "Void", "Confirm")
     expect(console.locator("#outcome h3")).to_have_text("Stakes to return on coup 1")
     assert rows(console, "#outcome") == [["3", "Banker", "1,250.10"]]

@@ -14,7 +14,17 @@ from tests.rigs.board import BANKER_WINS, table
 from tests.rigs.browser import expect
 from tests.rigs.legible import assert_legible, resize
 from tests.rigs.processes import until
-from tests.rigs.screens import SUITS, button, hands, open_console, open_pad, rows, sign_in, tap, type_cards
+from tests.rigs.screens import (
+    SUITS,
+    double_tap,
+    hands,
+    open_console,
+    open_pad,
+    rows,
+    sign_in,
+    tap,
+    type_cards,
+)
 from tests.rigs.visitor import DEALER, DEALER_PIN, NAME, PIN, Visitor, next_event
 
 DECKS = int(os.environ.get("PAD_DECKS", "1"))  # 8 takes some minutes
@@ -83,10 +93,10 @@ def test_a_whole_shoe_is_dealt_on_a_phone_and_a_tablet(page, tmp_path):
                         bets=[{"box": n, "wager": truth["winner"], "stake": 2000} for n in range(1, 7)],
                     )
                     tap(pad, shoe[0][0].replace("T", "10"))
-                    button(pad, SUITS[shoe[0][1]]).dblclick()
-                    until(lambda: hands(pad, "#felt") == [[shoe[0]], []])
-                    button(pad, "Take back").dblclick()
-                    until(lambda: hands(pad, "#felt") == [[], []])
+                    with double_tap(pad, SUITS[shoe[0][1]]):
+                        until(lambda: hands(pad, "#felt") == [[shoe[0]], []])
+                    with double_tap(pad, "Take back"):
+                        until(lambda: hands(pad, "#felt") == [[], []])
                 case 2:
                     lose_one_answer(pad)
                 case 3:
@@ -95,8 +105,8 @@ def test_a_whole_shoe_is_dealt_on_a_phone_and_a_tablet(page, tmp_path):
                     expect(step).to_contain_text("Closed early")
                     cards = cards[-1:]
             type_cards(pad, " ".join(cards))
-            button(pad, truth["winner"].title()).dblclick()
-            expect(step).to_contain_text(truth["winner"].title())
+            with double_tap(pad, truth["winner"].title()):
+                expect(step).to_contain_text(truth["winner"].title())
             if len(dealt) == 1:
                 net = {"player": "+20.00", "banker": "+19.00", "tie": "+160.00"}[truth["winner"]]
                 assert [row[-1] for row in rows(pad, "#payouts")] == [net] * 6

@@ -3,12 +3,11 @@
 from controller.board.app import board_app
 from controller.settings.board import Board
 from controller.web.server import serving
-from controller.web.supervisors import Supervisors
 from tests.rigs.board import PLAYER_WINS, table
 from tests.rigs.browser import expect
 from tests.rigs.processes import Rig, until
 from tests.rigs.screens import each, open_console, sign_in, tap
-from tests.rigs.visitor import NAME, PIN
+from tests.rigs.visitor import NAME, enrol
 
 MARKUP = '<img src=x onerror="document.title=1">'
 
@@ -103,8 +102,7 @@ def test_a_ruling_is_two_taps_and_a_dead_readers_coup_is_keyed_in(page, tmp_path
 
 
 def test_a_demos_visitor_can_cause_a_misdeal_and_is_told_the_unread_card(page, tmp_path):
-    settings = Board(listen="127.0.0.1:0", supervisors=tmp_path / "supervisors.json")
-    Supervisors(settings.supervisors).add(NAME, PIN)
+    settings = Board(listen="127.0.0.1:0", supervisors=enrol(tmp_path))
     with Rig(tmp_path, more='[coup]\nreveal = "on-close"') as rig:
         mistakes = {"unreadable": lambda: rig.send("8S ? KD 3C")}
         app = board_app(settings, rig.socket, rig.journal, mistakes, lambda: "the unread card is 2H.")

@@ -26,7 +26,7 @@ pays = [
 
 
 def test_the_pay_tables_the_call_the_notices_and_a_hung_board(page, tmp_path):
-    with table(tmp_path, HOUSE) as rig:
+    with table(tmp_path, HOUSE, apart=True) as rig:
         page.goto(f"{rig.url}/?lang=en,ru")
         expect(page.locator("#pays .row").nth(2)).to_contain_text(
             re.compile("wins with a 3-card 7.*PushВозврат")

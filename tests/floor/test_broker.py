@@ -7,7 +7,7 @@ from threading import Event, Thread
 import pytest
 
 from controller.floor.broker import Broker
-from controller.floor.mosquitto import Mosquitto
+from controller.floor.mosquitto import OPEN_TO_ALL, Mosquitto
 from controller.problem import Problem
 from controller.settings.floor import Floor
 from tests.rigs.floor import need_mosquitto
@@ -82,7 +82,7 @@ def test_the_brokers_own_words_for_a_disconnect_are_told(caplog):
 
 def test_mosquittos_reason_for_a_disconnect_is_told(tmp_path, caplog):
     need_mosquitto()
-    settings = "max_packet_size 100\nlistener {port} 127.0.0.1\nallow_anonymous true"
+    settings = f"max_packet_size 100\n{OPEN_TO_ALL}"
     with Mosquitto(tmp_path, settings) as mosquitto, publishing(mosquitto.url, ["x" * 200]):
         # A write can meet the closed line before the reason is read. Then the next try tells it.
         assert until(lambda: "ended the connection (Packet too large)" in caplog.text)

@@ -16,7 +16,7 @@ from controller.web.supervisors import Supervisors
 from tests.rigs.browser import expect
 from tests.rigs.crowded_floor import crowd
 from tests.rigs.desk import NATURAL, Desk, naturals
-from tests.rigs.floor import PitProcess, floor_section, publish, report, uplink
+from tests.rigs.floor import PitProcess, floor_section, pit_on_a_thread, publish, report, uplink
 from tests.rigs.legible import assert_legible, resize
 from tests.rigs.processes import Rig
 from tests.rigs.screens import sign_in, sign_in_elsewhere
@@ -25,6 +25,13 @@ from tests.rigs.visitor import NAME, PIN, Visitor
 
 @pytest.fixture
 def pit(tmp_path, broker):
+    with pit_on_a_thread(tmp_path, floor_section(broker)) as running:
+        running.wait(lambda floor: not floor["deaf"])
+        yield running
+
+
+@pytest.fixture
+def pit_process(tmp_path, broker):
     with PitProcess(tmp_path, floor_section(broker)) as running:
         running.wait(lambda floor: not floor["deaf"])
         yield running
@@ -56,11 +63,10 @@ def test_a_misdeal_is_on_the_page_from_the_bad_card_to_its_ruling(tmp_path, brok
     expect(page.locator("#trouble")).to_contain_text("Not live. mqtt://")
     expect(page.locator("#open")).to_have_text("Misdeals, as last known")
     expect(tile.locator(".state")).to_have_text("Not live")
-    pit.kill()
-    expect(page.locator("#trouble")).to_contain_text("Reconnecting to the pit")
 
 
-def test_bad_messages_are_counted_and_an_alarm_stays_until_it_is_acknowledged(broker, pit, page):
+def test_bad_messages_are_counted_and_an_alarm_stays_until_it_is_acknowledged(broker, pit_process, page):
+    pit = pit_process
     open_pit(page, pit.url)
     publish(broker, "B07/records", json.dumps({"type": "coup"}))
     publish(broker, "B07/records", "x" * (LARGEST + 1))
@@ -84,6 +90,7 @@ def test_bad_messages_are_counted_and_an_alarm_stays_until_it_is_acknowledged(br
     expect(page.locator("#alarms li")).to_have_count(0)
     assert pit.stop() == 0
     expect(page).to_have_title("Not live · Pit view")
+    expect(page.locator("#trouble")).to_contain_text("Reconnecting to the pit")
     expect(page.locator("#summary")).to_be_empty()
     expect(page.locator("#tables .state")).to_have_text("Not live")
 

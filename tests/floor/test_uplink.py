@@ -1,4 +1,4 @@
-"""A real daemon, uplink, broker and pit, each in a process of its own."""
+"""A real daemon, uplink, broker and pit."""
 
 import os
 import re
@@ -15,7 +15,7 @@ import pytest
 from controller.floor.mosquitto import Mosquitto
 from controller.floor.outbox import REASON_SEALED
 from tests.rigs.desk import NATURAL, journal_records
-from tests.rigs.floor import PitProcess, Subscriber, bare, floor_section, need_mosquitto, uplink
+from tests.rigs.floor import Subscriber, bare, floor_section, need_mosquitto, pit_on_a_thread, uplink
 from tests.rigs.processes import Rig, shoectl, until
 from tests.trials import floor_kills
 from tests.trials.big_journal import build
@@ -89,7 +89,7 @@ def test_a_late_pit_gets_the_whole_journal_and_notices_when_it_is_restored(tmp_p
         first = journal_records(tmp_path / "first.db", "B07")
         (tmp_path / "first.db").replace(journal)
         until(lambda: len(sub.heard("records")) == len(first))
-        with PitProcess(tmp_path, floor_section(broker)) as pit:
+        with pit_on_a_thread(tmp_path, floor_section(broker)) as pit:
             until(lambda: len(pit.records("B07")) == len(first))
             for has, made in zip(map(bare, pit.records("B07")), first, strict=True):
                 assert has in (made, made | {"reason": REASON_SEALED})  # the last shoe has not ended
@@ -165,13 +165,13 @@ def test_the_manuals_broker_takes_a_table_only_under_its_own_name(tmp_path, guar
             link.wait_for(complaint)
             if complaint == "Connected to":
                 until((tmp_path / "journal.db.sent").exists)
-                with PitProcess(tmp_path, section("pit")) as pit:
+                with pit_on_a_thread(tmp_path, section("pit")) as pit:
                     until(lambda: len(pit.records("B07")) == 3)
 
 
 def test_a_pit_that_cannot_write_says_so_shows_misdeals_and_catches_up(tmp_path, broker):
     floor = floor_section(broker)
-    with Rig(tmp_path, more=floor) as rig, uplink(rig.config), PitProcess(tmp_path, floor) as pit:
+    with Rig(tmp_path, more=floor) as rig, uplink(rig.config), pit_on_a_thread(tmp_path, floor) as pit:
         pit.wait(lambda state: state["tables"])
         with closing(sqlite3.connect(pit.store)) as intruder:
             intruder.execute("BEGIN IMMEDIATE")

@@ -1,4 +1,4 @@
-"""A real table and a real board, each in its own process."""
+"""A real table in its own process, and a real board."""
 
 import multiprocessing
 import os
@@ -8,40 +8,40 @@ import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
-from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
-from controller.web.supervisors import Dealers, Supervisors
+from controller.board.app import board_app
+from controller.settings.load import load
+from controller.web.server import serving
 from tests.rigs.processes import SHOECTL, Rig, until
-from tests.rigs.visitor import DEALER, DEALER_PIN, NAME, PIN, Visitor
+from tests.rigs.visitor import Visitor, enrol, hashing_once
 
 ANY_PORT = '[board]\nlisten = "127.0.0.1:0"\n'
 BANKER_WINS = "2S 9H 3D KC END"  # a natural 9, to 5
 PLAYER_WINS = "8S 2H KD 3C END"  # a natural 8, to 5
 
 
-@cache
-def _rosters():
-    """Hashing a PIN is slow on purpose, so it is done once."""
-    with TemporaryDirectory() as folder:
-        Supervisors(path := Path(folder, "supervisors.json")).add(NAME, PIN)
-        Dealers.beside(path).add(DEALER, DEALER_PIN)
-        return {file.name: file.read_bytes() for file in Path(folder).iterdir()}
-
-
 @contextmanager
-def table(folder, more="", name="Baccarat 7", protocol="text", time_zone="UTC", board=""):
-    """Gives the rig, with the `board`'s process and its `url`."""
-    for file, data in _rosters().items():
-        (folder / file).write_bytes(data)
+def table(folder, more="", name="Baccarat 7", protocol="text", time_zone="UTC", board="", apart=False):
+    """Gives the rig, with the board's `url`. If `apart`, the board runs in a process of its own, `rig.board`."""
+    enrol(folder)
     rig = Rig(folder, protocol, f"{more}\n{ANY_PORT}{board}")
     own = f"[table]\nname = '{name}'\ntime_zone = '{time_zone}'\n"
     rig.config.write_text(rig.config.read_text().replace("[table]\n", own))
-    with running_board(rig.config) as (rig.board, rig.url), rig:
+    with rig, (running_board if apart else _board_on_a_thread)(rig.config) as (rig.board, rig.url):
         until(lambda: Visitor(rig.url).get("/api/state").status == 200)
         yield rig
+
+
+@contextmanager
+def _board_on_a_thread(path):
+    config = load(path)
+    app = board_app(
+        config.board, config.control.socket, config.journal.path, time_zone=config.table.time_zone
+    )
+    with hashing_once(), serving(app, config.board) as url:
+        yield None, url
 
 
 @contextmanager

@@ -7,16 +7,19 @@ import json
 import os
 import re
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 from paho.mqtt.publish import multiple
 
+from controller.floor.app import pit_app
 from controller.floor.mosquitto import Mosquitto, program
+from controller.floor.store import Store
 from controller.problem import Problem
-from controller.web.supervisors import Supervisors
+from controller.settings.load import load
+from controller.web.server import serving
 from tests.rigs.processes import SHOECTL, Process, until
-from tests.rigs.visitor import NAME, PIN, Visitor
+from tests.rigs.visitor import Visitor, enrol, hashing_once
 
 LABELS = ("part", "hash", "sealed", "id", "previous", "unsealed")
 
@@ -81,31 +84,54 @@ class Subscriber(Process):
         until(lambda: any(wanted.items() <= status.items() for status in self.heard("status")[-1:]))
 
 
-class PitProcess(Process):
-    def __init__(self, folder, floor, port=0):
-        self.store, config = folder / "pit.db", folder / "pit.toml"
-        config.write_text(f'[pit]\nlisten = "127.0.0.1:{port}"\n{floor}')
-        Supervisors(folder / "supervisors.json").add(NAME, PIN)
-        super().__init__(folder / "pit.log", *SHOECTL, "pit", "--config", config)
-        self._visitor = None
+class _Pit:
+    """Has a `store` and a `url`."""
 
-    @property
-    def url(self):
-        return self.wait_for(r"is at (\S+)\n")[1]
+    _visitor = None
 
     @property
     def visitor(self):
-        if not self._visitor or self._visitor[0] is not self.process:
-            self._visitor = self.process, Visitor(self.url)
-            assert self._visitor[1].sign_in().status == 200
-        return self._visitor[1]
+        """Signed in. That outlasts a restart of the pit on the same port."""
+        if not self._visitor or self._visitor.url != self.url:
+            self._visitor = Visitor(self.url)
+            assert self._visitor.sign_in().status == 200
+        return self._visitor
 
     def wait(self, condition):
         """Waits for a state of the floor that `condition` likes, and returns it."""
         return until(lambda: condition(floor := self.visitor.get("/api/floor").json) and floor)
 
     def records(self, table):
-        self.wait_for("is at")
+        assert self.url  # by then the store is made
         with closing(sqlite3.connect(f"file:{self.store}?mode=ro", uri=True)) as db:
             rows = db.execute("SELECT record FROM records WHERE table_id = ? ORDER BY seq, part", (table,))
             return [json.loads(record) for (record,) in rows]
+
+
+def _pit_config(folder, floor, port):
+    enrol(folder)
+    (config := folder / "pit.toml").write_text(f'[pit]\nlisten = "127.0.0.1:{port}"\n{floor}')
+    return config
+
+
+class PitProcess(Process, _Pit):
+    def __init__(self, folder, floor, port=0):
+        self.store = folder / "pit.db"
+        super().__init__(folder / "pit.log", *SHOECTL, "pit", "--config", _pit_config(folder, floor, port))
+
+    @property
+    def url(self):
+        return self.wait_for(r"is at (\S+)\n")[1]
+
+
+@contextmanager
+def pit_on_a_thread(folder, floor):
+    """Quicker to start than a `PitProcess`, for a test that does not stop it."""
+    config, pit = load(_pit_config(folder, floor, 0)), _Pit()
+    pit.store = config.pit.store
+    with (
+        Store(pit.store) as store,
+        hashing_once(),
+        serving(pit_app(config.pit, config.floor, store), config.pit) as pit.url,
+    ):
+        yield pit

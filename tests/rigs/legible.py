@@ -29,13 +29,19 @@ _TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimatio
 
 def unreadable(page, smallest=SMALLEST_PX):
     """What is wrong with the page as it is now, one sentence each."""
+    page.bring_to_front()  # a tab behind another draws one frame a second
     page.evaluate(_TWO_FRAMES)  # a page may redraw itself after a resize
     return page.evaluate(_MEASURE, smallest)
 
 
 def resize(page, screen):
     width, height = (SCREENS | SMALL_TVS)[screen]
-    page.set_viewport_size({"width": width, "height": height})
+    _set_size(page, {"width": width, "height": height})
+
+
+def _set_size(page, size):
+    if page.viewport_size != size:
+        page.set_viewport_size(size)
 
 
 def assert_legible(page, *screens):
@@ -44,7 +50,7 @@ def assert_legible(page, *screens):
     for screen in screens or SCREENS:
         resize(page, screen)
         faults += [f"{screen}: {fault}" for fault in unreadable(page)]
-    page.set_viewport_size(before)
+    _set_size(page, before)
     assert not faults, "\n".join([page.url, *faults])
 
 

@@ -1,10 +1,21 @@
 """The console and the pad, worked as their users work them."""
 
+from contextlib import contextmanager
+
 from tests.rigs.browser import expect
+from tests.rigs.processes import until
 from tests.rigs.visitor import DEALER, DEALER_PIN, NAME, PIN
 
 SUITS = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 _ON_TOP = "#sheet[open], body:not(:has(#sheet[open])) #story[open], body:not(:has(dialog[open]))"
+_NOTE_SEQ = """
+EventSource = class extends EventSource {
+    constructor(url) {
+        super(url);
+        this.addEventListener("message", (event) => (window.heardSeq = JSON.parse(event.data).health?.seq));
+    }
+};
+"""
 
 
 def each(page, selector, attribute):
@@ -18,9 +29,26 @@ def button(page, name):
     return page.locator(_ON_TOP).get_by_role("button", name=name, exact=True)
 
 
+def _catch_up(console, rig):
+    """The table refuses a ruling from a page that has not yet heard of its last change."""
+    until(lambda: console.evaluate("window.heardSeq") == rig.status()["health"]["seq"])
+
+
 def tap(page, *names):
+    page.bring_to_front()  # a tab behind another draws one frame a second, and a click waits for two
+    if rig := getattr(page, "rules_on", None):
+        _catch_up(page, rig)
     for name in names:
         button(page, name).click()
+
+
+@contextmanager
+def double_tap(page, name):
+    """Within it, the page ignores a second tap for as long as it really does."""
+    page.evaluate("window.doubleTapping = true")
+    button(page, name).dblclick()
+    yield
+    page.evaluate("window.doubleTapping = false")
 
 
 def sign_in(page, name=NAME, pin=PIN):
@@ -41,8 +69,9 @@ def sign_in_elsewhere(page, before, door, name):
 
 
 def _open(page, url, name, pin):
-    """In a new tab, which is signed in already if another one is."""
-    tab = page.context.new_page()
+    """In a new tab if `page` is in use. That tab is signed in already if another one is."""
+    tab = page if page.url == "about:blank" else page.context.new_page()
+    tab.add_init_script(_NOTE_SEQ)
     tab.goto(url)
     tab.locator("#sign-in:visible, #live:visible").wait_for()
     if tab.locator("#sign-in").is_visible():
@@ -52,7 +81,9 @@ def _open(page, url, name, pin):
 
 
 def open_console(page, rig, name=NAME):
-    return _open(page, f"{rig.url}/console", name, PIN)
+    console = _open(page, f"{rig.url}/console", name, PIN)
+    console.rules_on = rig
+    return console
 
 
 def open_pad(page, rig, name=DEALER):
@@ -61,6 +92,7 @@ def open_pad(page, rig, name=DEALER):
 
 def open_story(console, rig, coup):
     """Once the page has caught up with the table, which refuses a ruling from an older view."""
+    console.bring_to_front()
     console.locator("#coups button", has=console.locator(f"b:text-is('{coup}')")).click()
     expect(console.locator("#story")).to_be_visible()
     expect(console.locator("#story")).to_have_attribute("data-seq", str(rig.status()["health"]["seq"]))

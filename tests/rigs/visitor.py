@@ -1,15 +1,44 @@
 """An HTTP client that keeps its cookie, and sends exactly the headers that it is given."""
 
 import asyncio
+import hashlib
 import json
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from http.client import HTTPConnection, HTTPSConnection
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from unittest.mock import patch
 from urllib.parse import urlsplit
+
+from controller.web.supervisors import Dealers, Supervisors
 
 NAME, PIN = "S-104", "493817"
 DEALER, DEALER_PIN = "D-17", "205561"
+
+_SCRYPT = cache(hashlib.scrypt)
+
+
+def hashing_once():
+    """Hashing a PIN is slow on purpose. Within this, the same PIN and salt are hashed only once."""
+    return patch("hashlib.scrypt", _SCRYPT)
+
+
+@cache
+def _rosters():
+    with TemporaryDirectory() as folder, hashing_once():
+        Supervisors(path := Path(folder, "supervisors.json")).add(NAME, PIN)
+        Dealers.beside(path).add(DEALER, DEALER_PIN)
+        return {file.name: file.read_bytes() for file in Path(folder).iterdir()}
+
+
+def enrol(folder):
+    """Writes the files of one supervisor and one dealer, and gives the supervisor's."""
+    for file, data in _rosters().items():
+        (folder / file).write_bytes(data)
+    return folder / "supervisors.json"
 
 
 class Answer(NamedTuple):
