@@ -1,7 +1,5 @@
 """A table's pages, on every screen, with the longest names and amounts that a table takes. All text must be legible."""
 
-import pytest
-
 from controller.web.supervisors import LONGEST_NAME, Dealers, Supervisors
 from tests.reports.longest import HIGHEST, REASON, longest_report
 from tests.rigs.board import BANKER_WINS, PLAYER_WINS, table
@@ -12,7 +10,7 @@ from tests.rigs.legible import (
     TURNED_BY_HAND,
     assert_legible,
     assert_legible_on_a4,
-    resize,
+    legible_pay_tables,
 )
 from tests.rigs.screens import open_console, open_pad, pick, tap
 from tests.rigs.visitor import DEALER_PIN, PIN
@@ -60,14 +58,7 @@ PAIRS = "2C 4H 2D 4S END"  # Banker's natural 8
 
 def each_page_of_the_pay_tables(scoreboard, screens=SCREENS):
     for screen in screens:
-        resize(scoreboard, screen)
-        assert_legible(scoreboard, screen)
-        pages = [int(number.split("/")[1]) for number in scoreboard.locator(".page").all_inner_texts()]
-        read = set(scoreboard.locator(".terms .row:visible").all_text_contents())
-        for _ in range(max(pages, default=1) - 1):
-            scoreboard.evaluate("turnPages()")
-            assert_legible(scoreboard, screen)
-            read |= set(scoreboard.locator(".terms .row:visible").all_text_contents())
+        read = {row for page in legible_pay_tables(scoreboard, screen) for row in page["rows"]}
         due = scoreboard.locator(".terms .paid").all_text_contents()  # they may need all the room
         assert read >= set(due or scoreboard.locator(".terms .row").all_text_contents())
 
@@ -93,7 +84,6 @@ def walk_the_console(console):
     assert_legible(console)
 
 
-@pytest.mark.timeout(400)
 def test_no_page_has_clipped_overlapping_or_tiny_text(page, tmp_path):
     page.add_init_script(TURNED_BY_HAND)
     with table(tmp_path, HOUSE, name="W" * 64, time_zone="America/Argentina/ComodRivadavia") as rig:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.rigs.board import BANKER_WINS, PLAYER_WINS, table
 from tests.rigs.browser import expect
-from tests.rigs.legible import SMALL_TVS, TURNED_BY_HAND, assert_legible, resize
+from tests.rigs.legible import SMALL_TVS, TURNED_BY_HAND, assert_legible, legible_pay_tables
 from tests.rigs.screens import each
 
 HOUSE = """
@@ -124,10 +124,8 @@ def test_every_winning_line_is_on_every_page_of_the_pay_tables(page, tmp_path):
     with table(tmp_path, example[example.index("[payouts]") : example.index("[reader]")]) as rig:
         page.goto(rig.url)
         rig.send("KS 2D 5H 4C TD END")
-        paid = page.locator("#sides .paid:visible b")
+        expect(page.locator("#sides .paid")).to_have_count(2)
         for screen in ("portrait", *SMALL_TVS, "TV"):
-            resize(page, screen)
-            for _ in range(4):
-                assert_legible(page, screen)
-                expect(paid).to_have_text(["27 : 50", "12 : 1"])
-                page.evaluate("turnPages()")
+            assert {tuple(each["paid"]) for each in legible_pay_tables(page, screen)} == {
+                ("27 : 50", "12 : 1")
+            }

@@ -12,12 +12,11 @@ from tests.rigs.visitor import PIN
 @pytest.fixture
 def rig(tmp_path):
     with table(tmp_path, "[rules]\nburn = 0", protocol="hand") as running:
-        Supervisors(tmp_path / "supervisors.json").add("Zoë", PIN)
-        Dealers.beside(tmp_path / "supervisors.json").add("Zoë", PIN)
         yield running
 
 
 def test_a_ruling_is_not_signed_by_whoever_signed_in_later(page, rig):
+    Supervisors(rig.folder / "supervisors.json").add("Zoë", PIN)
     console = open_console(page, rig)
     tap(console, "Void")
     sign_in_elsewhere(console, "**/api/rulings", f"{rig.url}/api/sign-in", "Zoë")
@@ -27,6 +26,7 @@ def test_a_ruling_is_not_signed_by_whoever_signed_in_later(page, rig):
 
 
 def test_a_card_is_not_dealt_by_whoever_signed_in_later(page, rig):
+    Dealers.beside(rig.folder / "supervisors.json").add("Zoë", PIN)
     pad = open_pad(page, rig)
     sign_in_elsewhere(pad, "**/api/pad/deal", f"{rig.url}/api/pad/sign-in", "Zoë")
     type_cards(pad, "9S")

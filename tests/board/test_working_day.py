@@ -39,7 +39,7 @@ def test_the_pad_calls_a_readers_coup_and_a_wrong_call_lights_nothing(page, tmp_
         assert (ruling["by"], ruling["proof"]) == (NAME, "pin")
 
 
-def test_every_screen_tells_of_a_lost_place_until_table_clear(page, tmp_path):
+def test_every_screen_tells_of_a_lost_place_until_a_table_clear_that_no_card_overtakes(page, tmp_path):
     with table(tmp_path, BY_CALL) as rig:
         page.goto(f"{rig.url}/?lang=en")
         console, pad = open_console(page, rig), open_pad(page, rig)
@@ -55,10 +55,6 @@ def test_every_screen_tells_of_a_lost_place_until_table_clear(page, tmp_path):
         expect(page.locator("#call")).to_have_text("Place your bets")
         expect(console.locator("#lost-place")).to_be_hidden()
 
-
-def test_table_clear_is_refused_if_a_card_came_under_the_open_sheet(page, tmp_path):
-    with table(tmp_path, BY_CALL) as rig:
-        pad = open_pad(page, rig)
         rig.kill()
         rig.start()
         tap(pad, "Table clear")

@@ -40,7 +40,7 @@ def test_mosquitto_sub_alone_follows_a_table_through_every_stop(tmp_path, broker
 
         rig.send("2H 9S 3C KD END")
         rig.wait_view(winner="banker")
-        with uplink(rig.config):
+        with uplink(rig.config, heartbeat=0.3):
             sub.last_status(results=["player", "banker"])
             assert rig.stop() == 0
             sub.last_status(trouble="stopped")
@@ -82,7 +82,7 @@ def test_the_pit_ends_with_the_tables_records_though_all_else_is_killed(tmp_path
 def test_a_late_pit_gets_the_whole_journal_and_notices_when_it_is_restored(tmp_path, broker):
     config, journal = tmp_path / "table.toml", tmp_path / "journal.db"
     config.write_text(f'table.id = "B07"\n{floor_section(broker)}')
-    with Subscriber(tmp_path, broker) as sub, uplink(config) as link:
+    with Subscriber(tmp_path, broker) as sub, uplink(config, heartbeat=0.5) as link:
         link.wait_for("There is no journal at .* yet")
         build(tmp_path / "first.db", 450, "text", rate=0.1)
         build(tmp_path / "backup.db", 5, "text", seed=2)

@@ -7,12 +7,14 @@ import json
 import os
 import re
 import sqlite3
+import sys
 from contextlib import closing, contextmanager
 
 import pytest
 from paho.mqtt.publish import multiple
 
 from controller.floor.app import pit_app
+from controller.floor.messages import HEARTBEAT_SECONDS
 from controller.floor.mosquitto import Mosquitto, program
 from controller.floor.store import Store
 from controller.problem import Problem
@@ -49,8 +51,13 @@ def bare(message):
     return {key: value for key, value in message.items() if key not in LABELS}
 
 
-def uplink(config):
-    return Process(config.with_name("uplink.log"), *SHOECTL, "uplink", "--config", config)
+def uplink(config, heartbeat=HEARTBEAT_SECONDS):
+    """It hears that its daemon has stopped only at a heartbeat, so a test of that may want a quick one."""
+    program = f"from controller.floor import messages; messages.HEARTBEAT_SECONDS = {heartbeat}"
+    program += "; from controller.cli.main import main; main()"
+    return Process(
+        config.with_name("uplink.log"), sys.executable, "-c", program, "uplink", "--config", config
+    )
 
 
 def publish(broker, topic, *payloads):

@@ -25,6 +25,18 @@ setInterval = (act, ms) => (act.name === "turnPages" ? (window.turnPages = act) 
 
 _MEASURE = Path(__file__).with_suffix(".js").read_text()
 _TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+_TURN_AND_MEASURE = f"""async (smallest) => {{
+    await {_TWO_FRAMES};
+    const measure = {_MEASURE};
+    const shown = (selector) =>
+        [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility()).map((one) => one.textContent);
+    const count = Math.max(1, ...shown(".page").map((number) => Number(number.split("/")[1])));
+    return Array.from({{ length: count }}, () => {{
+        const page = {{ faults: measure(smallest), rows: shown(".terms .row"), paid: shown("#sides .paid b") }};
+        turnPages();
+        return page;
+    }});
+}}"""
 
 
 def unreadable(page, smallest=SMALLEST_PX):
@@ -52,6 +64,16 @@ def assert_legible(page, *screens):
         faults += [f"{screen}: {fault}" for fault in unreadable(page)]
     _set_size(page, before)
     assert not faults, "\n".join([page.url, *faults])
+
+
+def legible_pay_tables(scoreboard, screen):
+    """Checks each page of the pay tables. Gives the `rows` that each shows, and the odds of side wagers `paid`."""
+    resize(scoreboard, screen)
+    scoreboard.bring_to_front()
+    pages = scoreboard.evaluate(_TURN_AND_MEASURE, SMALLEST_PX)
+    faults = [f"{screen}: {fault}" for page in pages for fault in page["faults"]]
+    assert not faults, "\n".join([scoreboard.url, *faults])
+    return pages
 
 
 def assert_legible_on_a4(page, margin_mm, smallest=SMALLEST_PX):

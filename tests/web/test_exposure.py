@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import ssl
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -11,10 +12,9 @@ import pytest
 from controller.board.app import board_app
 from controller.settings.board import Board
 from controller.web.server import serving
-from controller.web.supervisors import Dealers, Supervisors
 from tests.rigs.feed import TOKEN, free_port
 from tests.rigs.processes import SHOECTL, Process, shoectl, until
-from tests.rigs.visitor import DEALER, NAME, PIN, Visitor, next_event, self_signed
+from tests.rigs.visitor import DEALER, NAME, PIN, Visitor, enrol, hashing_once, next_event, self_signed
 
 TABLET = {"x_forwarded_for": "10.0.0.9"}  # as a proxy on this machine tells of its client
 
@@ -24,10 +24,12 @@ def write(folder, text):
     return folder / "table.toml"
 
 
+@contextmanager
 def board(folder, **keys):
-    Supervisors(roster := folder / "supervisors.json").add(NAME, PIN)
-    settings = Board(listen="127.0.0.1:0", supervisors=roster, hosts=["b07.example"], **keys)
-    return serving(board_app(settings, folder / "table.sock", folder / "journal.db"), settings)
+    settings = Board(listen="127.0.0.1:0", supervisors=enrol(folder), hosts=["b07.example"], **keys)
+    app = board_app(settings, folder / "table.sock", folder / "journal.db")
+    with hashing_once(), serving(app, settings) as url:
+        yield url
 
 
 @pytest.fixture
@@ -44,9 +46,9 @@ def trusting(pem):
     [("check", "supervisor"), ("check", "dealer"), ("check", "token"), ("board", "supervisor")],
 )
 def test_a_plain_board_on_the_network_is_refused_if_it_has_a_secret(tmp_path, command, secret):
-    if secret != "token":
-        roster = {"supervisor": Supervisors, "dealer": Dealers.beside}[secret]
-        roster(tmp_path / "supervisors.json").add(NAME, PIN)
+    enrol(tmp_path)
+    for role in {"supervisor", "dealer"} - {secret}:
+        (tmp_path / f"{role}s.json").unlink()
     config = write(tmp_path, '[board]\nlisten = "0.0.0.0:0"\n' + 'feed_tokens = "t"' * (secret == "token"))
     done = shoectl(command, "--config", config, timeout=20)
     assert (done.returncode, "shoectl tls board" in done.stderr) == (2, True)
@@ -66,7 +68,7 @@ def test_a_scoreboard_alone_may_be_plain_and_whoever_adds_a_pin_is_told(tmp_path
 
 
 def test_another_machine_gets_only_the_scoreboard_from_the_plain_address(tmp_path, pem):
-    Supervisors(tmp_path / "supervisors.json").add(NAME, PIN)
+    enrol(tmp_path)
     (tmp_path / "tokens").write_text(TOKEN)
     keys = 'listen = "127.0.0.1:0"\nscoreboard_listen = "127.0.0.1:0"\nfeed_tokens = "tokens"\n'
     config = write(tmp_path, f'[board]\n{keys}tls_certificate = "house.crt"\ntls_key = "house.key"')

@@ -19,7 +19,7 @@ from controller.web.server import serving
 from controller.web.signin import SignIns
 from controller.web.supervisors import Supervisors
 from tests.rigs.processes import until
-from tests.rigs.visitor import NAME, PIN, Visitor, self_signed
+from tests.rigs.visitor import NAME, Visitor, enrol, hashing_once, self_signed
 
 ANYWHERE = Site(listen="127.0.0.1:0")
 
@@ -130,8 +130,8 @@ def test_a_client_that_never_reads_is_dropped_after_little_is_written(monkeypatc
 
 
 def test_with_tls_the_cookie_is_secure(app, secure, tmp_path):
-    Supervisors(tmp_path / "supervisors.json").add(NAME, PIN)
-    with serving(app, secure) as url:
+    enrol(tmp_path)
+    with hashing_once(), serving(app, secure) as url:
         visitor = Visitor(url, tls=trusting(secure))
         assert url.startswith("https://")
         assert "Secure" in visitor.sign_in().headers["set-cookie"]

@@ -17,6 +17,7 @@ from tests.rigs.visitor import NAME, PIN, Visitor, next_event
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     monkeypatch.setattr("controller.web.supervisors._SCHEME", "scrypt$1024$8$1")  # quicker
+    monkeypatch.setattr("controller.web.streams.BEAT_SECONDS", 0.2)
     site = SimpleNamespace(now=0.0, supervisors=Supervisors(tmp_path / "supervisors.json"))
     site.supervisors.add(NAME, PIN)
     sign_ins = SignIns(site.supervisors, minutes=60, clock=lambda: site.now)

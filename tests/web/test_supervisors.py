@@ -1,17 +1,15 @@
-import subprocess
-import sys
-
 import pytest
 
 from controller.problem import Problem
 from controller.web.supervisors import Dealers, Supervisors, fresh_pin
 from tests.rigs.processes import shoectl
-from tests.rigs.visitor import NAME, PIN
+from tests.rigs.visitor import NAME, PIN, hashing_once
 
 
 @pytest.fixture
 def supervisors(tmp_path):
-    return Supervisors(tmp_path / "supervisors.json")
+    with hashing_once():
+        yield Supervisors(tmp_path / "supervisors.json")
 
 
 def test_a_pin_is_kept_salted_and_from_other_users(supervisors):
@@ -50,9 +48,7 @@ def test_the_command_adds_lists_and_removes(supervisors, tmp_path):
     config.write_text("[table]")
 
     def supervisor(*words, typed=""):
-        main = [sys.executable, "-c", "from controller.cli.main import main; main()"]
-        command = [*main, "supervisor", *words, "--config", config]
-        return subprocess.run(command, input=typed, capture_output=True, encoding="utf-8")
+        return shoectl("supervisor", *words, "--config", config, input=typed, encoding="utf-8")
 
     assert supervisor("add", NAME, typed=f"\ufeff{PIN}\r\n").returncode == 0
     assert supervisors.check(NAME, PIN)

@@ -11,8 +11,7 @@ from controller.cli.main import build
 from controller.problem import Problem
 from controller.settings.load import load
 from controller.web.server import serving
-from controller.web.supervisors import Supervisors
-from tests.rigs.visitor import NAME, PIN, Visitor
+from tests.rigs.visitor import NAME, PIN, Visitor, enrol
 
 EXAMPLES = Path(__file__).parents[3] / "config"
 
@@ -28,7 +27,7 @@ def run(command, config, *words):
 
 def test_one_command_mends_a_plain_board_and_a_strict_client_trusts_it(config, tmp_path):
     config.write_text('# By the bar\n[board]\nlisten = "0.0.0.0:8080"\n\n[rules]\ndecks = 6  # not 8\n')
-    Supervisors(tmp_path / "supervisors.json").add(NAME, PIN)
+    enrol(tmp_path)
     assert "https://b07.example:8443" in run("tls", config, "board", "B07.example", "10.0.0.7").stderr
     assert run("check", config).exit_code == 0
     assert "# By the bar" in config.read_text() and "decks = 6  # not 8" in config.read_text()
