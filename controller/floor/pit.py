@@ -115,9 +115,9 @@ class Pit:
             if previous or old or afresh or store.lost_before(name, link.seq, shoe, link.id):
                 self._changed(name, head, previous)
                 return
-            last = store.coup_of(name, head)
+            had = store.coup_of(name, head)
             went = (
-                f"The pit may lack coups between shoe {last[0]}, coup {last[1]} and shoe {shoe}, coup {coup}."
+                f"The pit may lack coups between shoe {had[0]}, coup {had[1]} and shoe {shoe}, coup {coup}."
             )
             self._alarm(name, "archived", head.seq, link.seq, went=went)
             head = None

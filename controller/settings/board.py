@@ -49,7 +49,7 @@ class Site(Section):
 
     listen: Address = Field(
         "127.0.0.1:8080",
-        description="Address and port. Any but loopback needs [TLS](board.md#from-a-tablet). `[::]` takes IPv4 too.",
+        description="Address and port. Other machines can sign in only with [TLS](board.md#from-a-tablet).",
     )
     hosts: tuple[Annotated[str, AfterValidator(host_name)], ...] = Field(
         (),
@@ -63,7 +63,9 @@ class Site(Section):
     supervisors: ConfigPath = Field(
         Path("supervisors.json"), description="[Who may sign in](board.md#who-may-sign-in)."
     )
-    sign_in_minutes: int = Field(60, ge=1, le=1440, description="Each change made renews it.")
+    sign_in_minutes: int = Field(
+        60, ge=1, le=1440, description="A sign-in ends after so long with no action."
+    )
 
     @property
     def plain_on_network(self) -> bool:

@@ -56,7 +56,7 @@ class Floor(Section):
         return self
 
     def refuse_plain_password(self) -> None:
-        """This is no validator, because a fault in `[floor]` must not keep the table from playing."""
+        """This is not a validator, because a fault in `[floor]` must not keep the table from playing."""
         if self.credentials and not self.tls and not is_loopback(self.address[0]):
             raise Problem(
                 f"floor.broker is {self.broker}, so anyone on the network could read the password. "
@@ -82,6 +82,6 @@ class Floor(Section):
 
 
 class Pit(Site):
-    listen: Address = Field("127.0.0.1:8090", description="Address and port. Any but loopback needs TLS.")
-    sign_in_minutes: int = Field(720, ge=1, le=1440, description="An acknowledgement renews it.")
+    listen: Address = Field("127.0.0.1:8090", description="Address and port. Other machines need TLS.")
+    sign_in_minutes: int = Field(720, ge=1, le=1440, description="Acknowledging an alarm renews a sign-in.")
     store: ConfigPath = Field(Path("pit.db"), description="Every table's records.")

@@ -14,7 +14,7 @@ from starlette.applications import Starlette
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -61,10 +61,10 @@ def guarded(
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
-        task = asyncio.create_task(background())
-        yield
-        task.cancel()
-        await asyncio.wait([task])
+        async with asyncio.TaskGroup() as tasks:
+            task = tasks.create_task(background())
+            yield
+            task.cancel()
 
     app = Starlette(
         routes=routes, lifespan=lifespan, exception_handlers={HTTPException: _refusal, Problem: _refusal}
@@ -149,6 +149,6 @@ def file_routes(site: Site, folder: Path, pages: Mapping[str, str]) -> list[Rout
         files["/ca.crt"] = authority  # for a tablet to install
 
     async def send_file(path: Path, request: Request) -> Response:
-        return FileResponse(path, media_type=MEDIA_TYPES[path.suffix])
+        return Response(path.read_bytes(), media_type=MEDIA_TYPES[path.suffix])
 
     return [Route(url, partial(send_file, path)) for url, path in files.items()]

@@ -30,7 +30,7 @@ class Person(NamedTuple):
 
 
 def folded(name: str) -> str:
-    """A tablet's keyboard adds capitals and spaces of its own, so neither tells two names apart."""
+    """A tablet's keyboard adds capitals and spaces by itself, so names that differ only in those are one name."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 

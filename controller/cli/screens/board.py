@@ -14,5 +14,5 @@ def command(config: ConfigOption = None) -> None:
     app = board_app(table.board, table.control.socket, table.journal.path, time_zone=table.table.time_zone)
     sites: dict[str, Site] = {"The scoreboard": table.board}
     if table.board.scoreboard_listen:
-        sites["Without TLS, it"] = Site.model_validate({"listen": table.board.scoreboard_listen})
+        sites["The scoreboard without TLS"] = Site.model_validate({"listen": table.board.scoreboard_listen})
     serve(app, sites)

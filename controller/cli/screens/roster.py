@@ -38,7 +38,7 @@ def roster_commands(purpose: str, roster_at: Callable[[Path], Roster]) -> typer.
             try:
                 refuse_plain_board(config_from(config).board)
             except Problem as problem:
-                print(f"The board will not start again until this is put right: {problem}", file=sys.stderr)
+                print(f"The board cannot start again until you correct this: {problem}", file=sys.stderr)
 
     @commands.command()
     def remove(name: Name, config: ConfigOption = None, file: FileOption = None) -> None:
@@ -63,5 +63,5 @@ def roster_commands(purpose: str, roster_at: Callable[[Path], Roster]) -> typer.
 def _read_pin() -> str:
     pin = read_pin("PIN or password: ")
     if sys.stdin.isatty() and read_pin("Again: ") != pin:
-        raise Problem("The two differ, so nothing was changed. Try again.")
+        raise Problem("The two PINs differ, so nothing was changed. Try again.")
     return pin

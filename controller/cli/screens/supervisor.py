@@ -3,4 +3,4 @@
 from controller.cli.screens.roster import roster_commands
 from controller.web.supervisors import Supervisors
 
-command = roster_commands("Say who may sign in to the console.", Supervisors)
+command = roster_commands("Add, remove or list the supervisors, who sign in to the console.", Supervisors)

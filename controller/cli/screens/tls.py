@@ -22,7 +22,7 @@ def command(
     server: Annotated[Server, typer.Argument(case_sensitive=False, help="Which server gets TLS.")],
     names: Annotated[
         list[str] | None,
-        typer.Argument(help="More names or addresses that browsers will use. This machine's own are found."),
+        typer.Argument(help="More names or addresses that browsers will use. It adds this machine's own."),
     ] = None,
     config: ConfigOption = None,
     renew: Annotated[bool, typer.Option("--renew", help="Replace the certificate that it has.")] = False,
