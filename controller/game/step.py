@@ -121,6 +121,8 @@ def _started(turn: Turn, started: inp.Started) -> None:
         turn.emit(ev.Minted(started.mint))
         if not state.mint:  # the release that wrote formats 1 and 2 stored no trust
             lose(turn, Cause.RESTART)
+    if state.by_hand:
+        lose(turn, Cause.RESTART)
     if not (started.no_reader and state.no_reader):
         _cut_off(turn, Cause.RESTART)
     if started.no_reader and not state.no_reader:

@@ -21,7 +21,7 @@ class Trust(StrEnum):
     STALE = "stale"  # the same, for so long that a card would be the next coup's
     # Dealt by hand: a person sees the felt, so nothing is a break
     BY_HAND = "by_hand"
-    STIRRED = "stirred"  # the reader has given a card since the last close, or may have
+    STIRRED = "stirred"  # a card may have left the shoe since the last close
     # Not following
     BURNING = "burning"  # an opening burn that the reader sends like cards
     MISSED = "missed"  # the break came between coups, and no card has come since
@@ -71,6 +71,7 @@ _IN_A_COUP: Row = {
 _PLAY_HAS_MOVED_ON: Row = dict.fromkeys(
     (Signal.CARD, Signal.SAME_CARD, Signal.BETS_OPEN, Signal.BETS_CLOSED), Trust.LOST
 )
+_A_COUP_MAY_HAVE_BEGUN: Row = dict.fromkeys((Signal.CARD, Signal.BREAK, Signal.BROKEN_OFF), Trust.STIRRED)
 _SEARCHING: Row = {**_ALWAYS, Signal.CLEAR: Trust.BETWEEN, Signal.SHOE_BEGINS: Trust.BETWEEN}
 
 MOVES: dict[Trust, Row] = {  # a signal that a row does not name changes nothing
@@ -80,7 +81,7 @@ MOVES: dict[Trust, Row] = {  # a signal that a row does not name changes nothing
     Trust.SQUEEZE: {**_IN_A_COUP},
     Trust.COMPLETE: {**_IN_A_COUP, Signal.PAUSE: Trust.STALE},
     Trust.STALE: {**_IN_A_COUP, **_PLAY_HAS_MOVED_ON, Signal.ALL_DEALT: Trust.STALE},
-    Trust.BY_HAND: {Signal.CARD: Trust.STIRRED, Signal.BREAK: Trust.STIRRED, Signal.BY_READER: Trust.BETWEEN},
+    Trust.BY_HAND: {**_A_COUP_MAY_HAVE_BEGUN, Signal.BY_READER: Trust.BETWEEN},
     Trust.STIRRED: {Signal.CLOSE: Trust.BY_HAND, Signal.BY_READER: Trust.LOST},
     Trust.BURNING: {**_SEARCHING, Signal.CLOSE: Trust.LOST},
     Trust.MISSED: {**_SEARCHING, Signal.FIRST_ANTENNA: Trust.BETWEEN, Signal.CARD: Trust.LOST},

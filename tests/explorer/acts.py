@@ -267,6 +267,12 @@ class Acts:
             yield FAULT, "the daemon freezes", lambda play: play.tell("freeze")
         else:
             yield MENDING, "the reader is back", lambda play: play.tell("plug").set(plugged=True)
+        if self._world.keeping and self._world.felt_is_clear:
+            yield (
+                FAULT,
+                "he changes the shoe, and the daemon restarts and misses it",
+                lambda play: play.tell("restart").lose().set(plugged=False, keeping=False),
+            )
         if self._house.numbered and self._world.felt_is_clear:
             yield FAULT, "the shoe restarts", lambda play: play.send("shoe").set(keeping=False)
 

@@ -1,7 +1,6 @@
 """Each guard of the game, weakened in turn. If the explorer cannot tell, the guard is idle or the explorer is blind."""
 
 from collections.abc import Callable
-from contextlib import contextmanager
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -14,6 +13,7 @@ from tests.explorer.houses import House
 BUTTON, CALL = House("order", "button"), House("order", "call")
 BETTING = House("order", "reader", betting=True)
 BY_HAND = House("order", "button", by_hand=True)
+KEEPS_BY_HAND = BY_HAND._replace(keeps=True)
 UNMARKED = House("order", "button", burns="unmarked")
 ANGEL_EYE = House("concealed", "reader", burns="marked")
 ANTENNAS = House("antennas", "button")
@@ -33,16 +33,14 @@ def moves(weakness, house, states, signals, to=None):
     return Guard(weakness, house, lambda: patch.dict(MOVES, rows))
 
 
-@contextmanager
-def _stakes_are_never_held():
+def never_held(weakness, house, cause):
     hold = breaks.hold
 
-    def all_but_stakes(turn, held, kind, cause):
-        if cause is not Cause.STAKES:
-            hold(turn, held, kind, cause)
+    def all_but_that(turn, held, kind, why):
+        if why is not cause:
+            hold(turn, held, kind, why)
 
-    with patch.object(breaks, "hold", all_but_stakes):
-        yield
+    return Guard(weakness, house, lambda: patch.object(breaks, "hold", all_but_that))
 
 
 GUARDS = (
@@ -83,7 +81,9 @@ GUARDS = (
         BUTTON,
         lambda: patch.object(trust, "TAKES_STAKES", set(Trust)),
     ),
-    Guard("stakes stand through a break", BUTTON, _stakes_are_never_held),
+    never_held("stakes stand through a break", BUTTON, Cause.STAKES),
+    never_held("by hand, a kept card stands through a break", KEEPS_BY_HAND, Cause.KEPT_CARD),
+    moves("by hand, a void leaves the felt clear", KEEPS_BY_HAND, [Trust.BY_HAND], [Signal.BROKEN_OFF]),
     Guard("the call is not checked", CALL, lambda: patch.object(coup, "disagreement", lambda *_: None)),
     Guard(
         "a close counts while the reader is away",

@@ -61,6 +61,7 @@ HOUSES = (
     House("order", "timer", burns="unmarked"),
     House("order", "button", keeps=True),
     House("order", "button", by_hand=True),
+    House("order", "button", keeps=True, by_hand=True),
     House("order", "call"),
     House("order", "call", burns="marked"),
     House("order", "call", keeps=True),

@@ -1,5 +1,6 @@
 """Every state of one table, breadth first, so that the first promise broken is broken in the fewest acts."""
 
+import gc
 from collections import defaultdict, deque
 from typing import NamedTuple
 
@@ -18,6 +19,14 @@ class Found(NamedTuple):
 
 
 def explore(house, faultless=False):
+    gc.disable()  # it would go through every state again and again, and find no garbage
+    try:
+        return _explore(house, faultless)
+    finally:
+        gc.enable()
+
+
+def _explore(house, faultless):
     table = Table(house.rules, house.numbered)
     start = World(table.start)
     came_from, waiting = {start: None}, deque([start])

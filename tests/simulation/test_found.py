@@ -13,6 +13,9 @@ FOUND = {
         "seed=32012159 reader=hand close=button overdraw=free-hand / 3: / 6: give-up@card2 / 8: / 11: / 12: "
         "/ 13: close-twice@close overdraw@close / 14:"
     ),
+    "a restart hides that the shoe was changed, by hand and with a kept card": (
+        "seed=36015095 reader=hand close=button overdraw=next-coup / 7: overdraw@close / 8: shoe kill=1300@shoe"
+    ),
     "a slow disk hides that a card is to be kept": (
         "seed=31010533 reader=bee-tek close=button overdraw=free-hand / 8: / 9: "
         "/ 10: slow-disk=25000@card1 overdraw@close"

@@ -6,10 +6,10 @@ from controller.game.coup import Draw
 from controller.game.inputs import Burn, CardRead
 from controller.game.misdeals.catalogue import Kind
 from controller.game.misdeals.finding import Cause
-from controller.game.play.breaks import heed, lose
+from controller.game.play.breaks import burn_kept_card, heed, lose
 from controller.game.play.burns import burn, burn_unmarked
 from controller.game.play.checking import check_cards
-from controller.game.play.clearing import burn_kept_card, table_clear
+from controller.game.play.clearing import table_clear
 from controller.game.play.closing import close
 from controller.game.play.flagging import hold
 from controller.game.play.open_draws import deal

@@ -1,8 +1,9 @@
 """Finding the place again: by Table clear, or by the reader's own first card."""
 
 from controller.game import events as ev
-from controller.game.coup import Betting, Status
+from controller.game.coup import Betting
 from controller.game.misdeals.finding import Cause
+from controller.game.play.breaks import burn_kept_card
 from controller.game.play.closing import break_off, put_aside
 from controller.game.play.turn import Refused, Turn
 from controller.game.trust import FOLLOWING, Signal, after
@@ -32,14 +33,6 @@ def find_place(turn: Turn, signal: Signal) -> None:
     turn.signal(signal)
     if turn.coup.betting is Betting.CLOSED:
         turn.signal(Signal.BETS_CLOSED)
-
-
-def burn_kept_card(turn: Turn) -> None:
-    """After a break the dealer is told to burn it."""
-    coup = turn.coup
-    if coup.carried and coup.status is Status.NEXT:
-        turn.emit(ev.Edited(coup.shoe, coup.number, (), coup.holds))
-        turn.emit(ev.Burned(coup.draws[0].card))
 
 
 def _burns_before_the_coup(turn: Turn) -> int:

@@ -40,7 +40,7 @@ def close(turn: Turn, called: Winner | None = None) -> None:
 def _open_if_kept_by_hand(turn: Turn) -> None:
     """A kept card is never typed again, so the dealer may have begun the coup with it."""
     coup = turn.coup
-    if turn.state.by_hand and coup.carried and coup.status is Status.NEXT:
+    if turn.state.by_hand and coup.waits_with_a_kept_card:
         turn.emit(ev.Opened(coup.shoe, coup.number))
 
 

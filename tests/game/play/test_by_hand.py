@@ -5,7 +5,7 @@ from controller.game.baccarat.settlement import Bet
 from controller.game.play.by_hand import tidy_word
 from controller.game.play.timers import waits
 from controller.game.play.turn import Refused
-from controller.game.rules import Close
+from controller.game.rules import Close, Rules
 from tests.rigs.game import house
 from tests.rigs.journal import Journalled
 
@@ -143,6 +143,15 @@ def test_a_kept_card_whose_coup_is_void_is_set_aside_unseen():
     assert (table.view.winner, table.view.prompt) == (None, "Closed early. Card to Banker")
     table.rule("void", 1, 2)
     assert (table.view.player, "Set that card aside" in table.staff.message) == (("??",), True)
+
+
+@pytest.mark.parametrize("happened", [inp.Frozen(), inp.Started("B07", Rules()), inp.Typed("BURN:7C")])
+def test_a_kept_card_does_not_outlast_a_break_by_hand_since_nobody_can_check_it(happened):
+    table = keeping_a_card().put(happened)
+    assert (table.view.player, table.view.prompt) == ((), "Hold coup 2. Call supervisor")
+    assert "burn that card" in table.staff.message
+    table.rule("accept", 1, 2).type("2D 9H 3S KC END:B")
+    assert table.records("coup")[-1]["player"] == ["2D", "3S"]
 
 
 def test_a_kept_card_does_not_outlast_a_break_though_the_dealer_takes_over():
