@@ -28,7 +28,7 @@ def step(state: State, happened: inp.Input) -> tuple[State, list[ev.Event]]:
         _act(turn, happened)
     elif not state.by_hand:
         _read(turn, happened)
-    elif isinstance(happened, inp.CardRead | inp.Drawn | inp.StrayKept | inp.Gap):
+    elif isinstance(happened, inp.CardRead | inp.Drawn | inp.StrayKept | inp.Burn | inp.NewShoe | inp.Gap):
         turn.signal(Signal.CARD)
     return turn.finish()
 

@@ -4,7 +4,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 
 from tests.explorer.guards import GUARDS
-from tests.explorer.houses import HOUSES
+from tests.explorer.houses import HOUSES, MORE_HOUSES
 from tests.explorer.search import explore, explore_weakened
 
 
@@ -14,9 +14,9 @@ def _weakened(number):
 
 def main():
     with ProcessPoolExecutor() as pool:
-        sound = list(pool.map(explore, HOUSES))
+        sound = list(pool.map(explore, HOUSES + MORE_HOUSES))
         weakened = list(pool.map(_weakened, range(len(GUARDS))))
-    for house, found in zip(HOUSES, sound, strict=True):
+    for house, found in zip(HOUSES + MORE_HOUSES, sound, strict=True):
         print(f"{house}: {found}")
     print(f"In all: {sum(found.states for found in sound):,} states\n")
     for guard, found in zip(GUARDS, weakened, strict=True):

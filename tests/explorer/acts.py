@@ -43,9 +43,10 @@ class Acts:
                 dealing = Acts(house, replace(world, deal=number, out=0), self._look)
                 for kind, words, do in dealing._card():
                     yield kind, words, lambda play, number=number, do=do: do(play.begin("dealing", number))
-        if world.bets == "closed":
+        on_the_line = world.bets == "closed" and not self._look.by_hand
+        if on_the_line:
             yield FAULT, "a whole coup is lost on the line", lambda play: play.begin("dealing").finish()
-        if world.bets == "closed" and self._look.following:
+        if on_the_line and self._look.following:
             yield FAULT, "a whole coup is lost, and bets stay closed", self._lose_a_coup_and_its_bets
         if house.burns:
             yield ROUTINE, "a new shoe", self._change_shoe
@@ -72,7 +73,11 @@ class Acts:
     def _change_shoe(self, play):
         if not play.world.felt_is_clear:
             play.finish()
-        play.begin("burning").set(keeping=False, slipped="").send("shoe")
+        play.begin("burning").set(keeping=False, slipped="")
+        if self._look.by_hand:
+            play.tell("type SHOE")
+        else:
+            play.send("shoe")
 
     def _burning(self):
         out, marked = self._world.out, self._house.burns == "marked"
@@ -143,7 +148,8 @@ class Acts:
         if house.reader == "antennas" and not (world.slipped or world.ended):
             lying = [self._word(index, card) for index, card in enumerate(self._deal.cards[: world.out])]
             yield FAULT, "the antennas tell of their cards again", lambda play: play.send(*lying)
-        if house.burns and (look.begun or not world.slipped):
+        may_leave_no_trace = world.slipped or look.by_hand or (house.keeps and world.out == 1)
+        if house.burns and (look.begun or not may_leave_no_trace):
             yield FAULT, "he gives the coup up, for a new shoe", self._change_shoe
 
     def _closing_early(self):
@@ -295,7 +301,7 @@ class Acts:
         world, look = self._world, self._look
         if world.felt_is_clear:
             return not look.begun
-        return world.phase == "dealing" and not (world.mixed or world.slipped)
+        return world.phase == "dealing" and not (world.mixed or world.slipped or world.ended)
 
 
 def _other(winner):

@@ -76,3 +76,29 @@ HOUSES = (
     House("open", "reader", by_hand=True),
     House("open", "timer"),
 )
+
+# They combine the same procedures in other ways. The suite leaves them to `python -m tests.explorer`.
+MORE_HOUSES = (
+    House("order", "call", keeps=True, by_hand=True),
+    House("order", "call", by_hand=True),
+    House("order", "timer", by_hand=True),
+    House("order", "timer", keeps=True),
+    House("order", "reader", keeps=True),
+    House("order", "button", burns="marked", keeps=True),
+    House("order", "button", burns="unmarked", keeps=True),
+    House("order", "button", burns="unmarked", by_hand=True),
+    House("order", "call", burns="unmarked"),
+    House("order", "call", betting=True),
+    House("order", "button", betting=True, by_hand=True),
+    House("order", "button", betting=True, keeps=True),
+    House("antennas", "button", by_hand=True),
+    House("antennas", "call", burns="unmarked"),
+    House("antennas", "button", betting=True),
+    House("concealed", "reader", betting=True),
+    House("concealed", "reader", by_hand=True),
+    House("concealed", "timer"),
+    House("concealed", "reader", keeps=True, by_hand=True),
+    House("open", "reader", burns="marked"),
+    House("open", "button"),
+    House("open", "call"),
+)

@@ -9,11 +9,11 @@ from controller.game.misdeals.finding import Cause
 from controller.game.play.breaks import burn_kept_card, heed, lose
 from controller.game.play.burns import burn, burn_unmarked
 from controller.game.play.checking import check_cards
-from controller.game.play.clearing import table_clear
+from controller.game.play.clearing import expect_first_card, table_clear
 from controller.game.play.closing import close
 from controller.game.play.flagging import hold
 from controller.game.play.open_draws import deal
-from controller.game.play.shoe import cut, expect_burn, make_room, new_shoe
+from controller.game.play.shoe import cut, expect_burn, expect_opening_burn, make_room, new_shoe
 from controller.game.play.turn import Refused, Turn
 from controller.game.trust import Signal
 
@@ -121,4 +121,8 @@ def hand_back(turn: Turn) -> None:
     heed(turn, Signal.BY_READER, Cause.HANDED_BACK)
     if not turn.state.connected or turn.coup.begun:
         lose(turn, Cause.HANDED_BACK)
-    expect_burn(turn)
+    expect_first_card(turn)
+    if turn.coup.number == 1 and turn.state.following:
+        expect_opening_burn(turn)
+    else:
+        expect_burn(turn)

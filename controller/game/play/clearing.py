@@ -31,6 +31,11 @@ def find_place(turn: Turn, signal: Signal) -> None:
     if (owed := _burns_before_the_coup(turn)) != turn.state.shoe.burn_owed:
         turn.emit(ev.BurnOwed(owed))
     turn.signal(signal)
+    expect_first_card(turn)
+
+
+def expect_first_card(turn: Turn) -> None:
+    """The table follows the reader again. If bets were closed meanwhile, it now waits for the first card."""
     if turn.coup.betting is Betting.CLOSED:
         turn.signal(Signal.BETS_CLOSED)
 

@@ -37,10 +37,10 @@ def new_shoe(turn: Turn, cause: Cause, alarm: Finding | None = None) -> None:
         for remark in just_told:  # the dealer has yet to read it
             turn.emit(remark)
     turn.emit(ev.ShoeAnnounced())
-    _expect_opening_burn(turn)
+    expect_opening_burn(turn)
 
 
-def _expect_opening_burn(turn: Turn) -> None:
+def expect_opening_burn(turn: Turn) -> None:
     """One false press of the new-shoe button would put a count of its cards out, so a person says when it ends."""
     if turn.state.burns_unmarked and turn.state.rules.burn != 0:
         heed(turn, Signal.UNMARKED_BURN, Cause.OPENING_BURN)
@@ -103,7 +103,7 @@ def make_room(turn: Turn) -> None:
     if turn.coup.carried:
         lose(turn, Cause.KEPT_CARD)
     _open_shoe(turn, alarm=None)
-    _expect_opening_burn(turn)
+    expect_opening_burn(turn)
 
 
 def note_tag(turn: Turn, tag: str, index: int | None = None) -> None:

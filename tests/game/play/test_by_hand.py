@@ -164,3 +164,15 @@ def test_a_coup_that_was_typed_after_a_break_is_not_keyed_in_unseen():
     table = house().put(inp.Frozen()).rule("by-hand", 1, 1).type(PLAYER)
     with pytest.raises(Refused, match="may be a later coup"):
         table.rule("key-in", 1, 1, ["2D", "3S"], ["9H", "KC"])
+
+
+def test_a_reader_that_takes_over_before_an_unmarked_opening_burn_deals_no_burn_as_a_card():
+    table = (
+        house(burn_marked=False).rule("by-hand", 1, 1).type("SHOE").rule("by-reader", 1, 1).deal("2S 9H 9D")
+    )
+    assert (table.view.prompt, table.state.coup.draws) == ("Burn, then press Table clear", ())
+
+
+def test_a_reader_that_takes_over_after_the_close_of_bets_must_give_a_card_in_time():
+    table = by_hand().put(inp.Stake((Bet(1, "banker", 1000),))).press("bets_closed").rule("by-reader", 1, 1)
+    assert table.elapse("pause").view.prompt == "Hold coup 1. Call supervisor"
