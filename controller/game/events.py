@@ -206,6 +206,10 @@ class Carried(Stored, tag="carried"):
     card: Card | None
 
 
+class Forgotten(Stored, tag="forgotten"):
+    """That card is no longer counted, because the dealer will type it again."""
+
+
 class Opened(Stored, tag="opened"):
     shoe: int
     coup: int
@@ -367,6 +371,7 @@ TableEvent = (
 CurrentCoupEvent = (
     Staked
     | Freed
+    | Forgotten
     | Dealt
     | Revealed
     | Strayed

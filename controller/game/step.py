@@ -26,6 +26,8 @@ def step(state: State, happened: inp.Input) -> tuple[State, list[ev.Event]]:
     turn = Turn(state)
     if not isinstance(happened, inp.Reading):
         _act(turn, happened)
+        if turn.state.by_hand:
+            by_hand.forget_kept_card(turn)
     elif not state.by_hand:
         _read(turn, happened)
     elif isinstance(happened, inp.CardRead | inp.Drawn | inp.StrayKept | inp.Burn | inp.NewShoe | inp.Gap):
@@ -121,8 +123,6 @@ def _started(turn: Turn, started: inp.Started) -> None:
         turn.emit(ev.Minted(started.mint))
         if not state.mint:  # the release that wrote formats 1 and 2 stored no trust
             lose(turn, Cause.RESTART)
-    if state.by_hand:
-        lose(turn, Cause.RESTART)
     if not (started.no_reader and state.no_reader):
         _cut_off(turn, Cause.RESTART)
     if started.no_reader and not state.no_reader:

@@ -82,7 +82,6 @@ GUARDS = (
         lambda: patch.object(trust, "TAKES_STAKES", set(Trust)),
     ),
     never_held("stakes stand through a break", BUTTON, Cause.STAKES),
-    never_held("by hand, a kept card stands through a break", KEEPS_BY_HAND, Cause.KEPT_CARD),
     moves("by hand, a void leaves the felt clear", KEEPS_BY_HAND, [Trust.BY_HAND], [Signal.BROKEN_OFF]),
     Guard("the call is not checked", CALL, lambda: patch.object(coup, "disagreement", lambda *_: None)),
     Guard(

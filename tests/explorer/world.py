@@ -74,8 +74,6 @@ class Play:
             raise Broken("a winner is lit while the place is lost")
         self.flagged |= outcome.flagged
         in_this_coup = outcome.closed and world.out > 0 and not (world.mixed or world.phase == "burning")
-        reads_the_pad = (look.by_hand or self.look.by_hand) and world.felt_is_clear
-        sets_it_aside = reads_the_pad and not look.kept
         open_again = world.bets == "closed" and world.felt_is_clear and not look.bets_closed
         self.world = replace(
             world,
@@ -84,7 +82,7 @@ class Play:
             ended=world.ended or in_this_coup,
             bets="" if open_again else world.bets,
             stake=world.stake if look.staked else "",
-            keeping=(world.keeping and not sets_it_aside) or outcome.told_to_keep,
+            keeping=world.keeping or outcome.told_to_keep,
         )
 
     def _check_settled(self, player, banker, winner, paid):

@@ -15,6 +15,7 @@ from msgspec.structs import fields
 from controller.game import inputs as inp
 from controller.game.baccarat.wagers import PayTable, Variant
 from controller.game.events import Event
+from controller.game.misdeals.catalogue import Remedies
 from controller.game.rules import Rules
 from controller.game.values import Value
 from controller.journal.store import FORMAT
@@ -117,6 +118,9 @@ def _by_hand(table):
     table.rule("by-hand", 3, table.state.coup.number)
     table.type("BURN:5D UNDO 9H UNDO 9C 2C KH 3H END")
     table.type("8D 2H JS 4S 6S END BURN:6S")
+    keeps = Rules(8, remedies=Remedies(overdraw="next-coup"))
+    table.put(inp.Started("B08", keeps, mint="e3b8"), inp.Connected(True))
+    table.type("9D 3H QS 2C 7D END 7D 4C 2S JH END")
     table.rule("note", 3, 1, reason="Box 3 disputed it")
     table.rule("by-reader", 3, table.state.coup.number)
     rules = Rules(8, burn_marked=False, restart_opens_shoe=False)

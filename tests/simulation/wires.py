@@ -60,6 +60,9 @@ class Antennas(Text):
 class Hand(Text):
     protocol = "hand"
 
+    def kept(self, face):
+        return self.card(face, None, 1)
+
 
 class BeeTek(Text):
     protocol = "bee-tek"

@@ -25,7 +25,7 @@ HAPPENED = {
     Cause.ONLY_BURNS: "A coup was closed, but its cards came as burns. Take the shoe out of burn mode. "
     "If a Bee-Tek deals in that mode, set reader.burn_mode_deals.",
     Cause.CONTRADICTED: "The close does not agree with the cards.",
-    Cause.KEPT_CARD: "The table cannot be sure of the kept card. If the coup has not begun, burn that card.",
+    Cause.KEPT_CARD: "The dealer may be keeping or burning a card that the table does not expect.",
     Cause.BETS_AGAIN: "Bets were opened again, with no coup since they closed.",
     Cause.HANDED_BACK: "The reader took over, and may have missed a card.",
     Cause.OPENING_BURN: "A new shoe's burn began.",

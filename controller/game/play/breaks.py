@@ -38,20 +38,7 @@ def note(turn: Turn, signal: Signal, cause: Cause) -> None:
 
 
 def lose(turn: Turn, cause: Cause) -> None:
-    """A break. A dealer who types can compare the screen with the felt, except for a kept card: that is face down."""
     heed(turn, Signal.BREAK, cause)
-    if turn.state.by_hand and turn.coup.carried:
-        burn_kept_card(turn)
-        turn.emit(ev.Dimmed())
-        hold(turn, turn.coup, Kind.LOST_FRAMES, Cause.KEPT_CARD)
-
-
-def burn_kept_card(turn: Turn) -> None:
-    """No kept card outlasts a break."""
-    coup = turn.coup
-    if coup.waits_with_a_kept_card:
-        turn.emit(ev.Edited(coup.shoe, coup.number, (), coup.holds))
-        turn.emit(ev.Burned(coup.draws[0].card))
 
 
 def follows_a_card(turn: Turn) -> bool:

@@ -1,13 +1,13 @@
-"""Cards that a dealer types. They go the same way as a reader's."""
+"""Dealing by hand. The table guesses nothing: the dealer types each card of a coup, and marks each burn."""
 
 from controller.game import events as ev
 from controller.game.cards import CALLS, Side, parse_card
-from controller.game.coup import Draw
+from controller.game.coup import Draw, Status
 from controller.game.inputs import Burn, CardRead
 from controller.game.misdeals.catalogue import Kind
 from controller.game.misdeals.finding import Cause
-from controller.game.play.breaks import burn_kept_card, heed, lose
-from controller.game.play.burns import burn, burn_unmarked
+from controller.game.play.breaks import heed, lose
+from controller.game.play.burns import burn
 from controller.game.play.checking import check_cards
 from controller.game.play.clearing import expect_first_card, table_clear
 from controller.game.play.closing import close
@@ -60,9 +60,6 @@ def typed(turn: Turn, word: str) -> None:
 
 def _card(turn: Turn, read: CardRead) -> None:
     make_room(turn)
-    if turn.state.takes_for_a_burn and read.side is None:
-        burn_unmarked(turn, read)
-        return
     overdrawn_before = Kind.OVERDRAW in turn.coup.flags
     deal(turn, read)
     if overdrawn_before and turn.coup.surplus:
@@ -96,8 +93,6 @@ def take_over(turn: Turn, no_reader: bool = False) -> None:
     """The cards that the reader has given stand, as far as their values are known. The dealer types the rest."""
     if not (turn.state.connected or no_reader) or (turn.coup.bets and not turn.coup.begun):
         lose(turn, Cause.OUTAGE)  # a reader that has fallen silent may have missed the stakes' coup
-    if not turn.state.following:
-        burn_kept_card(turn)
     if turn.coup.verdict:
         check_cards(turn, turn.coup)
     if turn.state.burns_unmarked and turn.state.shoe.burn_owed:
@@ -116,10 +111,18 @@ def take_over(turn: Turn, no_reader: bool = False) -> None:
     turn.signal(Signal.BY_HAND)
 
 
+def forget_kept_card(turn: Turn) -> None:
+    """The table cannot see whether the dealer still has it. If he deals it, he types it like any other card."""
+    coup = turn.coup
+    if coup.carried and coup.draws and coup.status is Status.NEXT:
+        turn.emit(ev.Forgotten())
+        turn.emit(ev.Remarked("When you deal the kept card, type it again."))
+
+
 def hand_back(turn: Turn) -> None:
     turn.emit(ev.Handed(False))
     heed(turn, Signal.BY_READER, Cause.HANDED_BACK)
-    if not turn.state.connected or turn.coup.begun:
+    if not turn.state.connected or turn.coup.begun or turn.coup.carried:
         lose(turn, Cause.HANDED_BACK)
     expect_first_card(turn)
     if turn.coup.number == 1 and turn.state.following:

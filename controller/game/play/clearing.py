@@ -1,9 +1,8 @@
 """Finding the place again: by Table clear, or by the reader's own first card."""
 
 from controller.game import events as ev
-from controller.game.coup import Betting
+from controller.game.coup import Betting, Status
 from controller.game.misdeals.finding import Cause
-from controller.game.play.breaks import burn_kept_card
 from controller.game.play.closing import break_off, put_aside
 from controller.game.play.turn import Refused, Turn
 from controller.game.trust import FOLLOWING, Signal, after
@@ -27,7 +26,7 @@ def find_place(turn: Turn, signal: Signal) -> None:
     if state.following or after(state.trust, signal) not in FOLLOWING:
         return
     put_aside(turn)
-    burn_kept_card(turn)
+    _burn_kept_card(turn)
     if (owed := _burns_before_the_coup(turn)) != turn.state.shoe.burn_owed:
         turn.emit(ev.BurnOwed(owed))
     turn.signal(signal)
@@ -38,6 +37,14 @@ def expect_first_card(turn: Turn) -> None:
     """The table follows the reader again. If bets were closed meanwhile, it now waits for the first card."""
     if turn.coup.betting is Betting.CLOSED:
         turn.signal(Signal.BETS_CLOSED)
+
+
+def _burn_kept_card(turn: Turn) -> None:
+    """After a break the dealer is told to burn it."""
+    coup = turn.coup
+    if coup.carried and coup.status is Status.NEXT:
+        turn.emit(ev.Edited(coup.shoe, coup.number, (), coup.holds))
+        turn.emit(ev.Burned(coup.draws[0].card if coup.draws else None))
 
 
 def _burns_before_the_coup(turn: Turn) -> int:

@@ -22,7 +22,6 @@ def close(turn: Turn, called: Winner | None = None) -> None:
     """The table's own kind of close, or a call."""
     if not turn.state.live:
         lose(turn, Cause.OUTAGE)
-    _open_if_kept_by_hand(turn)
     state, coup = turn.state, turn.coup
     if not state.following:
         if state.trust is Trust.BURNING and state.shoe.burned:
@@ -35,13 +34,6 @@ def close(turn: Turn, called: Winner | None = None) -> None:
         turn.emit(ev.Remarked("The shoe has not given its result yet. Close the coup once it has."))
     elif not _waits_for_a_card(turn):
         _close_followed_coup(turn, called)
-
-
-def _open_if_kept_by_hand(turn: Turn) -> None:
-    """A kept card is never typed again, so the dealer may have begun the coup with it."""
-    coup = turn.coup
-    if turn.state.by_hand and coup.waits_with_a_kept_card:
-        turn.emit(ev.Opened(coup.shoe, coup.number))
 
 
 def _is_the_last_result(state: State, called: Winner) -> bool:
@@ -119,7 +111,6 @@ def break_off(turn: Turn, cause: Cause) -> None:
     """Ends a coup that will get no close."""
     if not turn.state.following:
         put_aside(turn)
-    _open_if_kept_by_hand(turn)
     if turn.coup.status is not Status.OPEN:
         return
     if turn.state.cards_left <= 0 and not turn.coup.whole:

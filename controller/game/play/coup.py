@@ -72,10 +72,6 @@ class Coup(PastCoup):
         return self.status is Status.OPEN and bool(self.draws or self.held_for(Cause.UNPLACED))
 
     @property
-    def waits_with_a_kept_card(self) -> bool:
-        return self.carried and self.status is Status.NEXT
-
-    @property
     def shows_last(self) -> bool:
         return self.concealed and not self.open_draws
 

@@ -30,6 +30,8 @@ def advance_current(coup: Coup, event: ev.CurrentCoupEvent) -> Coup:
             return replace(coup, bets=event.bets)
         case ev.Freed():
             return replace(coup, free=True)
+        case ev.Forgotten():
+            return replace(coup, draws=())
         case ev.Strayed():
             return replace(coup, strays=(*coup.strays, None))
         case ev.Overdrawn():

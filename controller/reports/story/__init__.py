@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from controller.game import inputs as inp
 from controller.game.baccarat.judge import hands, judge, place_names
-from controller.game.cards import UNSEEN, faces
+from controller.game.cards import UNSEEN, Card, faces
 from controller.game.coup import Status
 from controller.game.misdeals.finding import Lie
 from controller.game.misdeals.words import reason
@@ -82,8 +82,7 @@ def story_of_round(journal: Journal, round_id: str) -> Story:
 def _cards(past: Past, secret_from: int | None) -> Iterator[Story]:
     coup = past.coup
     sides = coup.layout.sides[:4] if coup.secret else coup.layout.sides
-    passed_on = past.following.cards[:1] if past.following and past.following.carried else []
-    out = [*coup.cards, *coup.strays, *passed_on]
+    out = [*coup.cards, *coup.strays, *_passed_on(past)]
     for index, card in enumerate(out):
         counted = index < len(sides) and not coup.secret
         hidden = secret_from is not None and index >= secret_from and not counted
@@ -105,6 +104,14 @@ def _cards(past: Past, secret_from: int | None) -> Iterator[Story]:
             "note": " ".join(notes),
             **when(_drawn_at(past, index)),
         }
+
+
+def _passed_on(past: Past) -> list[Card | None]:
+    """The card that was kept for the next coup. If it was face down, only that coup knows its value."""
+    if not (past.following and past.following.carried):
+        return []
+    before_the_close = [moment.before for moment in past.moments if not moment.before.closed][-1]
+    return past.following.cards[:1] if past.coup.concealed else before_the_close.cards[-1:]
 
 
 def _rule_after(coup: Coup, count: int) -> str:

@@ -129,29 +129,33 @@ def keeping_a_card():
     return table.put(inp.Stake((Bet(1, "banker", 1000),)))
 
 
-def test_a_new_shoe_takes_no_stake_from_a_coup_that_has_its_kept_card():
-    table = keeping_a_card().type("SHOE")
-    assert ([(held["shoe"], held["coup"]) for held in table.records("held")], table.state.coup.bets) == (
-        [(1, 2)],
-        (),
+def test_a_kept_card_is_typed_again_and_is_counted_once():
+    table = keeping_a_card()
+    assert (table.view.prompt, "type it again" in table.staff.message) == (
+        "Player wins. Keep extra card",
+        True,
     )
-    assert "Set that card aside" in " ".join([table.staff.message, *table.staff.remarks])
-
-
-def test_a_kept_card_whose_coup_is_void_is_set_aside_unseen():
-    table = keeping_a_card().type("END:P")
-    assert (table.view.winner, table.view.prompt) == (None, "Closed early. Card to Banker")
-    table.rule("void", 1, 2)
-    assert (table.view.player, "Set that card aside" in table.staff.message) == (("??",), True)
+    assert table.type("5H 9H").view.player == ("??",)
+    assert table.type("3S KC END:B").records("coup")[-1]["player"] == ["5H", "3S"]
+    assert table.staff.cards_out == 8
 
 
 @pytest.mark.parametrize("happened", [inp.Frozen(), inp.Started("B07", Rules()), inp.Typed("BURN:7C")])
-def test_a_kept_card_does_not_outlast_a_break_by_hand_since_nobody_can_check_it(happened):
-    table = keeping_a_card().put(happened)
-    assert (table.view.player, table.view.prompt) == ((), "Hold coup 2. Call supervisor")
-    assert "burn that card" in table.staff.message
-    table.rule("accept", 1, 2).type("2D 9H 3S KC END:B")
+def test_a_kept_card_that_the_dealer_does_not_type_is_in_no_coup(happened):
+    table = keeping_a_card().put(happened).type("2D 9H 3S KC END:B")
     assert table.records("coup")[-1]["player"] == ["2D", "3S"]
+
+
+def test_the_reader_does_not_take_over_with_a_kept_card_that_it_will_never_read():
+    table = by_hand(remedies={"overdraw": "next-coup"}).type("9S 2H KD 3C 5H END:P").rule("by-reader", 1, 2)
+    assert table.view.prompt == "Burn extra card. Table clear?"
+    assert table.clear().deal("2D 9H 3S KC END").winners == ["player", "banker"]
+
+
+def test_a_typed_card_is_a_burn_only_if_the_dealer_says_so():
+    table = by_hand(remedies={"overdraw": "burn-value"}).type("9S 2H KD 3C 2C END:P")
+    assert table.view.burn_due
+    assert table.type("2D 9H 3S KC END:B").winners == ["player", "banker"]
 
 
 def test_a_kept_card_does_not_outlast_a_break_though_the_dealer_takes_over():
