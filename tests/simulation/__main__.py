@@ -11,7 +11,7 @@ from tests.simulation.runs import run, story_of
 from tests.simulation.script import parse
 from tests.simulation.table import play
 
-EVERYTHING = ("clean", "pairs", "combined", "holds")
+EVERYTHING = ("clean", "pairs", "combined", "surplus", "holds")
 
 
 def _numbers(asked, count):
@@ -30,6 +30,10 @@ def pairs(asked):
 
 def combined(asked):
     return not run("combined", scripts.combined, _numbers(asked, 1_000_000 // scripts.ROUNDS))["breaches"]
+
+
+def surplus(asked):
+    return not run("surplus", scripts.surplus, _numbers(asked, 20_000))["breaches"]
 
 
 def holds(asked):

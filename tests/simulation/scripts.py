@@ -70,6 +70,18 @@ def combined(seed):
     return Script(setup, tuple(_round(random, number, faults) for number, faults in enumerate(rounds, 1)))
 
 
+def surplus(seed):
+    """The same, in houses that use a surplus card, with one in every second round. Most breaches have been there."""
+    random = Random(seed)
+    setup = _setup(random, seed, *TABLES[seed % len(TABLES)])
+    setup = setup._replace(overdraw=random.choice(("next-coup", "free-hand", "burn-value")))
+    kinds = random.sample(fitting(setup), random.choice((2, 3, 5, 8)))
+    rounds = [[_fault(random, random.choice(kinds)) for _ in range(random.randrange(3))] for _ in range(8)]
+    for faults in rounds[::2] if "overdraw" in fitting(setup) else ():
+        faults[1:] = [_fault(random, "overdraw")]
+    return Script(setup, tuple(_round(random, number, faults) for number, faults in enumerate(rounds, 1)))
+
+
 def clean(seed):
     random = Random(seed)
     setup = _setup(random, seed, *TABLES[seed % len(TABLES)])

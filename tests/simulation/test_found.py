@@ -16,6 +16,9 @@ FOUND = {
     "a restart hides that the shoe was changed, by hand and with a kept card": (
         "seed=36015095 reader=hand close=button overdraw=next-coup / 7: overdraw@close / 8: shoe kill=1300@shoe"
     ),
+    "New shoe is pressed by mistake, by hand and with a kept card": (
+        "seed=50000890 reader=hand overdraw=next-coup / 5: overdraw@close / 6: false-shoe"
+    ),
     "a slow disk hides that a card is to be kept": (
         "seed=31010533 reader=bee-tek close=button overdraw=free-hand / 8: / 9: "
         "/ 10: slow-disk=25000@card1 overdraw@close"

@@ -9,7 +9,7 @@ from controller.game.misdeals.finding import Cause, Details, Finding
 from controller.game.misdeals.unshuffled import suspicion
 from controller.game.past import PastCoup
 from controller.game.play.breaks import heed, lose
-from controller.game.play.closing import break_off, end_held_coup
+from controller.game.play.closing import NOT_USED, break_off, end_held_coup
 from controller.game.play.flagging import flag, hold, record
 from controller.game.play.state import State
 from controller.game.play.turn import Turn
@@ -27,6 +27,8 @@ def new_shoe(turn: Turn, cause: Cause, alarm: Finding | None = None) -> None:
     may_hide_a_coup = restart or state.coup.betting is Betting.CLOSED  # a restart begins the numbers again
     if state.coup.carried or (may_hide_a_coup and state.coup.bets):
         lose(turn, cause)
+    if state.coup.carried:
+        turn.emit(ev.Remarked(NOT_USED))
     used = state.cards_out > 0 or state.coup.number > 1
     if restart and used and not state.rules.restart_opens_shoe and state.shoe.last_coup is None:
         turn.emit(ev.Restarted())
