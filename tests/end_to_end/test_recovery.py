@@ -13,9 +13,9 @@ from controller.journal import recovery
 from controller.journal.store import PAGE
 from controller.journal.upkeep import DAY_MS, Checked
 from controller.web.supervisors import Supervisors
-from tests.rigs.auditor import audit, audit_at
 from tests.rigs.board import table
 from tests.rigs.desk import letters, naturals
+from tests.rigs.in_process import call
 from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled, exported, tamper
 from tests.rigs.processes import Rig, until
 from tests.rigs.visitor import Visitor
@@ -37,7 +37,7 @@ def deal(rig, words, coup):
 
 
 def events(rig, *options):
-    done = audit_at(rig, "events", *options)
+    done = rig.cli("events", *options)
     assert done.returncode == 0, done.stderr
     return [json.loads(line) for line in done.stdout.splitlines()]
 
@@ -52,7 +52,7 @@ def test_damage_and_kills_lose_no_sound_coup():
 def test_a_blank_card_deals_again_from_last_nights_backup_and_repeats_no_round(rig, tmp_path):
     Supervisors(rig.folder / "supervisors.json").add("S-104", "a long pin")
     rounds = [deal(rig, PLAYER, 1)]
-    assert audit_at(rig, "backup", "--daily").returncode == 0
+    assert rig.cli("backup", "--daily").returncode == 0
     rounds.append(deal(rig, BANKER, 2))
     consumed = events(rig)[-1]["id"]
     rig.kill()
@@ -61,10 +61,10 @@ def test_a_blank_card_deals_again_from_last_nights_backup_and_repeats_no_round(r
         if file.name != "port":
             file.unlink()
 
-    recovered = audit_at(rig, "recover", "--by", "T-12", "--from", tmp_path / "stick")
+    recovered = rig.cli("recover", "--by", "T-12", "--from", tmp_path / "stick")
     assert recovered.returncode == 0, recovered.stderr
     assert rig.config.read_bytes() == config
-    assert "S-104" in audit_at(rig, "supervisor", "list").stdout
+    assert "S-104" in rig.cli("supervisor", "list").stdout
     rig.start_between_coups()
     rounds.append(deal(rig, TIE, 1))
     assert len(set(rounds)) == 3
@@ -72,15 +72,15 @@ def test_a_blank_card_deals_again_from_last_nights_backup_and_repeats_no_round(r
     assert [coup["round"] for coup in coups(rig.journal)] == [rounds[0], rounds[2]]
     later = events(rig, "--after", consumed)
     assert [each["round"] for each in later if each["type"] == "coup"] == rounds[2:]
-    assert "Tie" in audit_at(rig, "explain", rounds[2]).stdout
+    assert "Tie" in rig.cli("explain", rounds[2]).stdout
     for command in ("verify", "log", "report"):
-        done = audit_at(rig, command)
+        done = rig.cli(command)
         assert (done.returncode, "T-12" in done.stdout) == (0, True), command
 
 
 def test_a_copy_that_is_put_back_by_hand_repeats_no_round(rig, tmp_path):
     deal(rig, PLAYER, 1)
-    audit_at(rig, "backup", tmp_path / "copy.db")
+    rig.cli("backup", tmp_path / "copy.db")
     lost = deal(rig, BANKER, 2)
     rig.kill()
     for file in rig.folder.glob("journal.db*"):
@@ -93,27 +93,27 @@ def test_a_copy_that_is_put_back_by_hand_repeats_no_round(rig, tmp_path):
 def test_recover_leaves_a_running_table_and_a_sound_journal_alone(rig, monkeypatch):
     monkeypatch.setattr(recovery, "LOCK_TRIES", 2)
     deal(rig, PLAYER, 1)
-    refused = audit_at(rig, "recover", "--by", "T-12")
+    refused = rig.cli("recover", "--by", "T-12")
     assert (refused.returncode, "Stop it first" in refused.stderr) == (2, True)
     rig.stop()
     before = rig.journal.read_bytes()
-    assert "is sound" in audit_at(rig, "recover", "--by", "T-12").stdout
+    assert "is sound" in rig.cli("recover", "--by", "T-12").stdout
     assert rig.journal.read_bytes() == before
 
 
 def test_daily_backups_are_bounded_and_an_old_one_is_warned_of(rig, tmp_path):
     for coup, words in enumerate((PLAYER, BANKER, TIE), 1):
         deal(rig, words, coup)
-        assert audit_at(rig, "backup", "--daily").returncode == 0
+        assert rig.cli("backup", "--daily").returncode == 0
     copies = sorted((tmp_path / "stick").glob("*.db"))
     assert [len(exported(copy)) for copy in copies] == [2, 3]
     first_head = (tmp_path / "stick/B07-heads.txt").read_text().split()[1]
-    assert audit_at(rig, "verify", "--head", first_head).returncode == 0
+    assert rig.cli("verify", "--head", first_head).returncode == 0
 
     checked = Checked.of(rig.journal)
     checked._replace(good=checked.good - 2 * DAY_MS).keep(rig.journal)
     rig.wait(lambda status: "backup" in status["health"]["warnings"])
-    assert "The last good one is from" in audit_at(rig, "status").stdout
+    assert "The last good one is from" in rig.cli("status").stdout
     assert "The last good one is from" in rig.cli("doctor").stdout
 
 
@@ -128,14 +128,14 @@ def test_damage_in_an_earlier_shoe_is_told_and_stops_nothing(tmp_path):
     past.path.write_bytes(data[:at] + bytes(PAGE) + data[at + PAGE :])
     with table(tmp_path) as rig:
         rig.wait(lambda status: "damage" in status["health"]["warnings"])
-        assert "damaged" in audit_at(rig, "status").stdout
+        assert "damaged" in rig.cli("status").stdout
         until(lambda: Visitor(rig.url).get("/healthz").json["fault"] == "damage")
         for command in (["export"], ["log", "--last", 100], ["backup", tmp_path / "copy.db"]):
-            done = audit_at(rig, *command)
+            done = rig.cli(*command)
             assert (done.returncode, f"entry {min(rows_by_page(data)[at])}" in done.stderr) == (1, True), (
                 command
             )
-        saved = [json.loads(line) for line in audit_at(rig, "export").stdout.splitlines()]
+        saved = [json.loads(line) for line in rig.cli("export").stdout.splitlines()]
     assert [each for each in whole if each["shoe"] != 2] == [each for each in saved if each["shoe"] != 2]
     assert len(saved) >= len(whole) - 2
     sent = [json.loads(letter.payload) for letter in letters(Outbox.at(past.path, "B07", 0))]
@@ -148,13 +148,13 @@ def test_an_open_coup_and_its_stakes_outlive_a_recovery(tmp_path, dealt):
         past.deal(PLAYER, "SHOE", BANKER).stake(1, "player", 700).deal(dealt)
     tamper(past.path, "UPDATE entries SET time = 99 WHERE seq = 4")
     rig = Rig(tmp_path)
-    assert "Shoe 2 coup 2 was open, and is now held" in audit_at(rig, "recover", "--by", "T-12").stdout
+    assert "Shoe 2 coup 2 was open, and is now held" in rig.cli("recover", "--by", "T-12").stdout
     with rig:
-        assert "Shoe 2 coup 2" in audit_at(rig, "log", "--held").stdout
+        assert "Shoe 2 coup 2" in rig.cli("log", "--held").stdout
         rig.rule("key-in", 2, 2, player=["7S", "KD"], banker=["7H", "9C"])
     assert coups(rig.journal)[-1]["payouts"][0]["net"] == 700
-    assert audit_at(rig, "verify").returncode == 0
-    assert "T-12" in str(json.loads(audit_at(rig, "report", "--format", "json").stdout)["recoveries"])
+    assert rig.cli("verify").returncode == 0
+    assert "T-12" in str(json.loads(rig.cli("report", "--format", "json").stdout)["recoveries"])
 
 
 def test_the_report_warns_of_a_break_and_counts_a_coup_that_is_added(rig):
@@ -166,16 +166,16 @@ def test_the_report_warns_of_a_break_and_counts_a_coup_that_is_added(rig):
     rig.press("clear")
     deal(rig, BANKER, 2)
     hands = ("--player", "8S 8D", "--banker", "QD KH", "--by", "S-104", "--reason", "video")
-    assert audit_at(rig, "rule", "insert", 1, 1, *hands).returncode == 2  # Banker would have drawn
-    assert audit_at(rig, "rule", "insert", 1, 1, "--player", "8S QS", *hands[2:]).returncode == 0
-    assert "already" in audit_at(rig, "rule", "insert", 1, 1, "--player", "8S QS", *hands[2:]).stderr
-    assert "could have been missed" in audit_at(rig, "report").stdout
-    report = json.loads(audit_at(rig, "report", "--format", "json").stdout)
+    assert rig.cli("rule", "insert", 1, 1, *hands).returncode == 2  # Banker would have drawn
+    assert rig.cli("rule", "insert", 1, 1, "--player", "8S QS", *hands[2:]).returncode == 0
+    assert "already" in rig.cli("rule", "insert", 1, 1, "--player", "8S QS", *hands[2:]).stderr
+    assert "could have been missed" in rig.cli("report").stdout
+    report = json.loads(rig.cli("report", "--format", "json").stdout)
     assert [(each["coup"], each["cause"]) for each in report["breaks"]] == [(2, "outage")]
     assert [(shoe["dealt"], shoe["coups"], shoe["complete"]) for shoe in report["shoes"]] == [(12, 3, False)]
-    assert "it was dealt after coup 1" in audit_at(rig, "log").stdout
+    assert "it was dealt after coup 1" in rig.cli("log").stdout
     deal(rig, TIE, 3)
-    assert "coup 3: Tie" in audit_at(rig, "log", "-n", 1).stdout
+    assert "coup 3: Tie" in rig.cli("log", "-n", 1).stdout
 
 
 @pytest.mark.parametrize("number", [1, 2, 3])
@@ -188,8 +188,8 @@ def test_a_damaged_journal_of_each_format_is_recovered(tmp_path, number):
     path.write_bytes(data[:middle] + bytes(PAGE) + data[middle + PAGE :])
     config = tmp_path / "table.toml"
     config.write_text(f'table.id = "{before[-1]["table"]}"')
-    assert audit("verify", "--config", config).returncode == 1
-    recovered = audit("recover", "--by", "T-12", "--from", backup, "--config", config)
+    assert call("verify", "--config", config).returncode == 1
+    recovered = call("recover", "--by", "T-12", "--from", backup, "--config", config)
     assert recovered.returncode == 0, recovered.stderr
-    assert audit("verify", "--config", config).returncode == 0
+    assert call("verify", "--config", config).returncode == 0
     assert exported(path)[: len(before)] == before

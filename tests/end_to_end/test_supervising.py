@@ -3,14 +3,13 @@
 import signal
 import subprocess
 
-from tests.rigs.in_process import QuickRig
-from tests.rigs.processes import SHOECTL, heed_ctrl_c
+from tests.rigs.processes import SHOECTL, Rig, heed_ctrl_c
 
 SIGNED = ("--by", "S-104", "--reason", "seen on [b]camera[/b]")
 
 
 def test_a_held_coup_is_looked_into_ruled_on_and_corrected_after_its_shoe(tmp_path):
-    with QuickRig(tmp_path) as rig:
+    with Rig(tmp_path) as rig:
         assert rig.cli("duty", "--dealer", "D-7", "--pack", "A1").stdout == "Dealer  D-7\nPack    A1\n"
         rig.ask("stake", bets=[{"box": 3, "wager": "banker", "stake": 2500}])
         rig.send("7S ? KD KC END")
@@ -41,7 +40,7 @@ def test_a_held_coup_is_looked_into_ruled_on_and_corrected_after_its_shoe(tmp_pa
 
 
 def test_log_follows_a_coup_that_is_keyed_in(tmp_path):
-    with QuickRig(tmp_path) as rig:
+    with Rig(tmp_path) as rig:
         rig.send("9S 2H KD 3C END")
         rig.wait_view(winner="player")
         command = [*SHOECTL, "log", "--follow", "--config", rig.config]

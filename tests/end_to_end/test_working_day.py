@@ -14,8 +14,7 @@ from drivers.simulated.house import USUAL
 from drivers.simulated.punto_banco import BANKER, NEW_DECK, PLAYER
 from drivers.simulated.wires import wire_for
 from drivers.simulated.wires.wire import Place
-from tests.rigs.in_process import QuickRig
-from tests.rigs.processes import until
+from tests.rigs.processes import Rig, until
 from tests.rigs.wired import sections_for
 
 HOUSE = USUAL._replace(decks=2)
@@ -73,7 +72,7 @@ def supervise(rig, truth):
 )
 def test_the_report_of_a_day_agrees_with_the_dealers_own_count(tmp_path, reader, monkeypatch):
     dealer = Dealer(reader, seed=11, house=HOUSE, plan=PLAN)
-    rig = QuickRig(tmp_path)
+    rig = Rig(tmp_path)
     sections = sections_for(dealer.wire, rules={"decks": 2}, gpio={"backend": "mock"})
     rig.config.write_text(as_toml(sections | {"reader": sections["reader"] | {"port": "port"}}))
     commission(rig, reader, monkeypatch)

@@ -32,6 +32,7 @@ from controller.journal import history
 from controller.journal.export import shoe_records
 from controller.journal.records import record_of
 from controller.reports.story import story
+from controller.reports.story.recall import recall
 from controller.settings import house
 from drivers.readers.angel_eye import CARDS
 from drivers.simulated.punto_banco import hands, sides_of, winner
@@ -158,7 +159,8 @@ class AnyOrder(RuleBasedStateMachine):
             assert (told["status"], told["revision"]) == (coup.status, coup.revision)
             frames = [bytes.fromhex(frame.pop("raw")) for frame in told["frames"]]
             heard = [CARDS.get(raw[4]) if self.concealed and raw else raw.decode() for raw in frames]
-            self.tells_no_secret([told, heard])
+            if not recall(journal, coup.shoe, coup.number).played_on:  # an ended shoe's burns are no secret
+                self.tells_no_secret([told, heard])
 
     @invariant()
     def holds_good(self):

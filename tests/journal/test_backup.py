@@ -14,7 +14,6 @@ from controller.journal.entry import Damaged
 from controller.journal.store import Journal
 from controller.journal.verify import verify
 from controller.problem import Problem
-from tests.rigs.auditor import audit_at
 from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled, exported, tamper
 from tests.rigs.processes import Rig, shoectl
 from tests.trials.recovery import coups
@@ -41,7 +40,7 @@ def test_a_copy_made_in_mid_coup_is_restored_and_the_table_plays_on(tmp_path):
     with Rig(tmp_path) as rig:
         rig.send(f"{PLAYER} 8S 8H")
         rig.wait_view(coup=2, banker=["8H"])
-        done = audit_at(rig, "backup", copy)
+        done = rig.cli("backup", copy)
         assert done.returncode == 0, done.stderr
         rig.send("QD QC END")
         rig.wait_view(winner="tie")
@@ -54,7 +53,7 @@ def test_a_copy_made_in_mid_coup_is_restored_and_the_table_plays_on(tmp_path):
         rig.start_between_coups().rule("key-in", 1, 2, player=["8S", "QD"], banker=["8H", "QC"])
         rig.send(BANKER)
         rig.wait_view(winner="banker")
-        assert audit_at(rig, "verify", "--head", done.stdout.split()[-1]).returncode == 0
+        assert rig.cli("verify", "--head", done.stdout.split()[-1]).returncode == 0
         assert [coup["winner"] for coup in coups(rig.journal)] == ["player", "tie", "banker"]
     assert [record["winner"] for record in exported(aside / "journal.db")] == ["player", "tie"]
 
@@ -119,10 +118,10 @@ def test_archiving_keeps_the_chain_and_the_table_resumes(path, tmp_path):
         rig.press("clear")
         rig.send(TIE)
         rig.wait_view(shoe=4, coup=2, banker=["8H", "QC"])
-        assert f"verify --head {last_dropped}" in audit_at(rig, "verify", "--head", head).stdout
+        assert f"verify --head {last_dropped}" in rig.cli("verify", "--head", head).stdout
         rig.send(f"SHOE {PLAYER}")
         rig.wait_view(shoe=5, winner="player")
-        assert audit_at(rig, "backup", tmp_path / "third.db", "--drop-before", "5").returncode == 0
+        assert rig.cli("backup", tmp_path / "third.db", "--drop-before", "5").returncode == 0
         rig.send(BANKER)
         rig.wait_view(shoe=5, winner="banker")
     assert [record["shoe"] for record in exported(path)] == [5, 5]

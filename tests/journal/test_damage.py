@@ -22,7 +22,6 @@ from controller.journal.verify import verify, verify_file
 from controller.journal.writer import Writer
 from controller.problem import Problem
 from tests.rigs import board
-from tests.rigs.auditor import audit_at
 from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled, exported, rebuild, tamper
 from tests.rigs.processes import Rig
 from tests.rigs.visitor import Visitor
@@ -261,7 +260,7 @@ def test_ten_results_a_kill_and_a_flipped_bit_stop_the_table_until_its_advice_is
         rig.kill()
         wal = Path(f"{rig.journal}-wal")
         wal.write_bytes(log := flipped(wal.read_bytes(), 32 + 3 * FRAME + 700))
-        for done in (rig.cli("run"), audit_at(rig, "verify")):
+        for done in (rig.cli("run"), rig.cli("verify")):
             assert (done.returncode, f"to entry {head} were lost" in done.stderr) == (1, True), done.stderr
         subprocess.run("mv journal.db* $(mktemp -d damaged.XXXX)", shell=True, check=True, cwd=tmp_path)
         rig.start().send(BANKER)
@@ -278,7 +277,7 @@ def test_a_changed_byte_in_an_earlier_shoe_refuses_its_rulings_and_readers_while
             rig.rule("void", 1, 1)
         rig.rule("void", 2, 1)
         for command in (["explain", 1, 1], ["log"], ["export"], ["report"]):
-            done = audit_at(rig, *command)
+            done = rig.cli(*command)
             assert (done.returncode, "in shoe 1" in done.stderr) == (1, True)
         visitor = Visitor(rig.url)
         visitor.sign_in()

@@ -14,7 +14,7 @@ from controller.journal.period import Calendar
 from controller.journal.store import Journal
 from controller.problem import Problem
 from drivers.simulated.dealer import Dealer
-from tests.rigs.auditor import audit
+from tests.rigs.in_process import call
 from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, Journalled, exported, tamper
 from tests.rigs.processes import shoectl
 
@@ -38,8 +38,8 @@ def test_with_no_ruling_it_is_what_replay_gives(path, protocol):
     with Journalled(path, protocol=protocol) as table:
         table.feed(data)
     path.with_name("capture").write_bytes(data)
-    replayed = audit("replay", path.with_name("capture"), "--json").stdout.splitlines()
-    found = [json.loads(line) for line in audit("export", "--journal", path).stdout.splitlines()]
+    replayed = call("replay", path.with_name("capture"), "--json").stdout.splitlines()
+    found = [json.loads(line) for line in call("export", "--journal", path).stdout.splitlines()]
     assert {record["type"] for record in found} == {"coup", "held", "misdeal"}
     assert [{k: v for k, v in r.items() if k not in JOURNAL_FIELDS} for r in found] == [
         {k: v for k, v in json.loads(line).items() if k != "round"} for line in replayed
@@ -170,9 +170,9 @@ def test_the_command_reads_days_on_the_house_clock(path, tmp_path):
         table.deal(PLAYER)
     config = tmp_path / "table.toml"
     config.write_text('[table]\ntime_zone = "America/New_York"\nday_start = "04:00"\n')
-    done = audit("export", "--config", config, "--day", "2024-12-31", "--format", "CSV")
+    done = call("export", "--config", config, "--day", "2024-12-31", "--format", "CSV")
     assert ",2025-01-01 01:01:00,2024-12-31," in done.stdout.splitlines()[1]
-    wrong = audit("export", "--config", config, "--day", "01/02/2025")
+    wrong = call("export", "--config", config, "--day", "01/02/2025")
     assert (wrong.returncode, wrong.stdout, "year-month-day" in wrong.stderr) == (2, "", True)
 
 

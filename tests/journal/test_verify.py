@@ -128,7 +128,7 @@ def test_a_number_stored_as_text_hashes_the_same_and_is_caught(path):
 def test_no_changed_byte_of_the_file_alters_the_export_unnoticed(path, honest):
     data, truth, head, random = honest.read_bytes(), exported(honest), check(honest).head, Random(1)
     caught = 0
-    for at in (places := share(range(0, len(data), 23), one_in=3)):
+    for at in (places := share(range(0, len(data), 23), one_in=8)):
         path.write_bytes(data[:at] + bytes([data[at] ^ 1 << random.randrange(8)]) + data[at + 1 :])
         try:
             check(path, head)

@@ -4,7 +4,7 @@ from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
 from controller.game.baccarat.wagers import Limits, Line, PayTable, SideWager
 from controller.game.rules import Rules
-from tests.rigs.auditor import audit
+from tests.rigs.in_process import call
 from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled
 
 TABLE = "WWWW-" * 6 + "WW"
@@ -38,6 +38,6 @@ def longest_report(folder, stake=HIGHEST, currency="WWWWWWWW"):
             "by-reader", 1, 8, by=NAME, reason=REASON
         )
         table.deal(*["SHOE", BANKER, PLAYER, TIE] * 3)
-    done = audit("report", "--journal", path, "--format", "html")
+    done = call("report", "--journal", path, "--format", "html")
     assert done.returncode == 0, done.stderr
     return done.stdout

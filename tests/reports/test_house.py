@@ -19,7 +19,7 @@ from controller.game.rules import Close, Rules
 from controller.journal import search
 from controller.reports.house import differences
 from controller.settings.load import load
-from tests.rigs.auditor import audit
+from tests.rigs.in_process import call
 from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, Journalled
 
 RIGGED = Rules(tableau=Tableau(player_draws=(0, 1, 2, 3, 4)), pays=PayTable(tie=20))
@@ -37,7 +37,7 @@ def path(tmp_path, monkeypatch):
 
 
 def run(command, *options):
-    done = audit(command, *options)
+    done = call(command, *options)
     assert done.returncode == 0, done.stderr
     return done.stdout
 

@@ -23,8 +23,8 @@ from controller.reports.figures import LISTED, Report
 from controller.reports.grids import headlines, tables
 from controller.reports.page import page as report_page
 from tests.reports.longest import HIGHEST, TABLE, longest_report
-from tests.rigs.auditor import audit
 from tests.rigs.browser import browser  # noqa: F401
+from tests.rigs.in_process import call
 from tests.rigs.journal import BANKER, MINUTE, PLAYER, TIE, Journalled, exported
 from tests.rigs.legible import assert_legible_on_a4
 
@@ -102,7 +102,7 @@ def test_many_days_have_a_row_each_and_one_day_has_a_row_for_each_shoe(tmp_path)
         table.deal(TIE).rule("note", 1, 1, reason="second")
 
     def words(*options):
-        return " ".join(audit("report", "--journal", path, *options).stdout.split())
+        return " ".join(call("report", "--journal", path, *options).stdout.split())
 
     assert "2025-01-01 2 0 0 0 1 10.00 2025-01-02 1 0 0 0 1 -" in words()
     assert words().index("S-104 first") < words().index("S-104 second")
@@ -164,21 +164,21 @@ def test_a_time_in_the_hour_that_the_clocks_repeat_says_which(path):
 
 
 def test_the_terminal_shows_a_reason_as_typed(evening):
-    done = audit("report", "--journal", evening, "--shoe", "1")
+    done = call("report", "--journal", evening, "--shoe", "1")
     assert done.stdout.startswith("Table B07, shoe 1\n")
     assert HOSTILE in done.stdout
 
 
 @pytest.mark.parametrize("form", ["text", "html"])
 def test_a_day_with_no_play_says_so(evening, form):
-    done = audit("report", "--journal", evening, "--day", "2025-06-01", "--format", form)
+    done = call("report", "--journal", evening, "--day", "2025-06-01", "--format", form)
     assert (done.returncode, "Nothing was recorded." in done.stdout) == (0, True)
     assert "Table B07, gaming day 2025-06-01" in done.stdout
 
 
 def test_the_page_stands_alone_and_shows_a_reason_as_typed(evening, tmp_path, browser):  # noqa: F811
     saved = tmp_path / "report.html"
-    saved.write_text(audit("report", "--journal", evening, "--format", "html").stdout, "utf-8")
+    saved.write_text(call("report", "--journal", evening, "--format", "html").stdout, "utf-8")
     tab, asked = browser.new_page(viewport={"width": 400, "height": 800}), []
     tab.on("request", lambda request: asked.append(request.url))
     tab.goto(saved.as_uri())
@@ -215,7 +215,7 @@ def test_a_recovery_is_given_to_a_program_however_many_restarts_came_before_it(p
         table.deal(PLAYER).put(*[inp.Started("B07", Rules())] * LISTED)
     recover(path, Order("T-12", "B07", Rules(), Stamp(table.time, True, 2, 0), next_shoe=9))
     assert "T-12" in str(
-        json.loads(audit("report", "--journal", path, "--format", "json").stdout)["recoveries"]
+        json.loads(call("report", "--journal", path, "--format", "json").stdout)["recoveries"]
     )
 
 
@@ -224,7 +224,7 @@ def test_a_void_has_the_supervisors_own_reason_even_one_given_the_next_day(path)
         table.deal(PLAYER, "9S 2H SHOE")
         table.wait(24 * 60 * MINUTE)
         table.rule("void", 1, 1, reason="Card exposed").rule("void", 1, 2, by="S-9", reason="Shoe unplugged")
-    words = audit("report", "--journal", path, "--day", "2025-01-01").stdout
+    words = call("report", "--journal", path, "--day", "2025-01-01").stdout
     assert "Voided by S-104: Card exposed" in words
     assert "Voided by S-9: Shoe unplugged" in words
 

@@ -7,11 +7,13 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from threading import current_thread, main_thread
 
 from controller.daemon.client import Unreachable, ask
 from controller.journal.store import Journal
 from controller.settings.load import load
 from drivers.simulated.cable import Pty
+from tests.rigs.in_process import call
 
 SHOECTL = [sys.executable, "-c", "from controller.cli.main import main; main()"]
 
@@ -167,7 +169,9 @@ class Rig(Running):
             return list(journal.entries())
 
     def cli(self, *arguments, **options):
-        return shoectl(*arguments, "--config", self.config, **options)
+        """In this process, unless it needs one of its own."""
+        apart = arguments[0] == "run" or options.keys() - {"input"} or current_thread() is not main_thread()
+        return (shoectl if apart else call)(*arguments, "--config", self.config, **options)
 
     def export(self, *types):
         done = self.cli("export", "--format", "jsonl")

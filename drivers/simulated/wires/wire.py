@@ -154,7 +154,7 @@ class Wire(ABC):
         messages = self.cut() if first and coup.cut_at == 0 else []
         for turn, index in enumerate(order, first):
             mistake = coup.mistake if index == coup.at else None
-            if mistake is Mistake.UNDERDRAW:
+            if mistake is Mistake.UNDERDRAW and not self.referees:
                 messages += self.close(*hands(coup.cards[:index], self.house.tableau))
             if turn == coup.cut_at:
                 messages += self.cut()

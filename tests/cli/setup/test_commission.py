@@ -29,8 +29,8 @@ from drivers.simulated.pins import mock_factory
 from drivers.simulated.punto_banco import BANKER, PLAYER
 from drivers.simulated.wires.angel_eye import AngelEye, OpenAngelEye
 from drivers.simulated.wires.wire import Place, Setup
-from tests.rigs.in_process import QuickRig, call
-from tests.rigs.processes import SHOECTL, until
+from tests.rigs.in_process import call
+from tests.rigs.processes import SHOECTL, Rig, until
 
 DECK = Random(1).sample(list(POINTS), 52)
 
@@ -192,7 +192,7 @@ def test_an_earlier_page_is_never_written_over(table, tmp_path):
 
 
 def test_the_journal_notes_each_run_and_the_table_then_plays(tmp_path):
-    rig = QuickRig(tmp_path)
+    rig = Rig(tmp_path)
     given_up = subprocess.Popen(
         [*SHOECTL, "commission", "--by", "Ana", "-c", rig.config],
         stdin=subprocess.DEVNULL,

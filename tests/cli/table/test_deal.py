@@ -2,7 +2,7 @@
 
 import termios
 
-from tests.rigs.in_process import QuickRig
+from tests.rigs.processes import Rig
 from tests.rigs.terminal import Terminal
 
 SMALL = '[wagers.small]\nname = "[b]Small"\npays = [{ cards = 4, odds = "3/2" }]'
@@ -13,7 +13,7 @@ def hands(rig):
 
 
 def test_cards_come_from_arguments_or_a_pipe_and_a_button_closes(tmp_path):
-    with QuickRig(tmp_path, "hand") as rig:
+    with Rig(tmp_path, "hand") as rig:
         assert "Card to Banker" in rig.cli("deal", "9s, 2H", "KD").stderr
         refused = rig.cli("deal", "3C", "3X")
         assert refused.returncode == 2 and "3X" in refused.stderr
@@ -25,7 +25,7 @@ def test_cards_come_from_arguments_or_a_pipe_and_a_button_closes(tmp_path):
 
 
 def test_a_table_that_follows_its_reader_takes_no_card(tmp_path):
-    with QuickRig(tmp_path) as rig, Terminal("deal", "-c", rig.config) as terminal:
+    with Rig(tmp_path) as rig, Terminal("deal", "-c", rig.config) as terminal:
         assert rig.cli("deal", "9S").returncode == 2
         terminal.wait_for("shoectl rule by-hand 1 1")
         assert terminal.process.wait(30) == 2
@@ -33,7 +33,7 @@ def test_a_table_that_follows_its_reader_takes_no_card(tmp_path):
 
 
 def test_on_a_terminal_a_slip_is_corrected_and_later_cards_keep_their_places(tmp_path):
-    with QuickRig(tmp_path, "hand", SMALL) as rig, Terminal("deal", "-c", rig.config) as terminal:
+    with Rig(tmp_path, "hand", SMALL) as rig, Terminal("deal", "-c", rig.config) as terminal:
         terminal.wait_for("Deal coup 1")
         terminal.type("9s 2x kd ")
         terminal.wait_for("> 2x kd", "Backspace")
