@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from controller.daemon.client import Declined
 from controller.settings.editing import as_toml
 from controller.technician.commission import deck
 from drivers.simulated.deal import Mistake
@@ -58,6 +59,14 @@ def deal_by_hand(rig, deal):
 
 
 def supervise(rig, truth):
+    """He looks again if the shoe's last frame overtakes his ruling."""
+    try:
+        rule_on_holds(rig, truth)
+    except Declined:
+        rule_on_holds(rig, truth)
+
+
+def rule_on_holds(rig, truth):
     status = rig.wait(lambda status: status["staff"]["current_coup"] > truth.coup)
     for hold in status["staff"]["holds"]:
         seen = {"seq": status["health"]["seq"], "table_clear": True}
