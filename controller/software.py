@@ -12,13 +12,11 @@ def checksum() -> str:
 
     find controller drivers -type f | LC_ALL=C sort | xargs sha256sum | sha256sum
     """
-    root = Path(__file__).parents[1]
-    files = {
-        f"{folder.removeprefix(f'{root}/')}/{name}": Path(folder, name)
-        for package in PACKAGES
-        for folder, _, names in os.walk(root / package)
-        if not folder.endswith("/__pycache__")
-        for name in names
-    }
-    listing = "".join(f"{sha256(files[name].read_bytes()).hexdigest()}  {name}\n" for name in sorted(files))
+    root, hashes = str(Path(__file__).parents[1]), {}
+    for package in PACKAGES:
+        for folder, _, names in os.walk(f"{root}/{package}"):
+            for name in () if folder.endswith("/__pycache__") else names:
+                with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 - `Path` doubles the time
+                    hashes[f"{folder.removeprefix(f'{root}/')}/{name}"] = sha256(file.read()).hexdigest()
+    listing = "".join(f"{hashes[name]}  {name}\n" for name in sorted(hashes))
     return sha256(os.fsencode(listing)).hexdigest()

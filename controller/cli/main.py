@@ -1,5 +1,6 @@
 """The `shoectl` command, and every way in which one can end."""
 
+import gc
 import io
 import os
 import sys
@@ -57,6 +58,7 @@ def build(wanted: str | None = None) -> "typer.Typer":
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # by default it would search the imports for garbage a hundred times
     _open_closed_streams()
     os.umask(os.umask(0o077) | 0o007)  # journals, copies and captures hold burned cards
     try:

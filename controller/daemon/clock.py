@@ -2,11 +2,12 @@
 
 import ctypes
 import time
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from controller.journal.entry import Stamp
 
+SYNC_CHECK_MS = 5000
 UNSYNCHRONISED_ERROR = 16_000_000  # µs; the kernel's estimate stays here until something sets the clock
 
 
@@ -29,6 +30,12 @@ def synchronised() -> bool:
     return bool(_libc.adjtimex(ctypes.byref(timex)) >= 0 and timex.maxerror < UNSYNCHRONISED_ERROR)
 
 
+@lru_cache(maxsize=1)
+def _synchronised_in(period: int) -> bool:
+    """The kernel is asked once in each period, and not on every card's way to the lamp."""
+    return synchronised()
+
+
 @cache
 def _boot() -> int:
     return int(Path("/proc/sys/kernel/random/boot_id").read_text()[:8], 16) >> 1
@@ -39,4 +46,5 @@ def uptime() -> int:
 
 
 def now() -> Stamp:
-    return Stamp(time.time_ns() // 1_000_000, synchronised(), _boot(), uptime())
+    now = uptime()
+    return Stamp(time.time_ns() // 1_000_000, _synchronised_in(now // SYNC_CHECK_MS), _boot(), now)

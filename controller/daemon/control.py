@@ -11,7 +11,6 @@ from threading import Thread
 
 from controller.daemon.address import short_address
 from controller.daemon.client import Unreachable, connect
-from controller.daemon.commands import LimitsCommand, Look, RuleCommand, parse
 from controller.daemon.inbox import Inbox
 from controller.daemon.signature import Enrolled, signed, supervisor
 from controller.daemon.status import StatusBoard
@@ -113,6 +112,13 @@ def _accept(listener: socket.socket, clients: _Clients, inbox: Inbox, status: St
 
 
 def _converse(client: socket.socket, clients: _Clients, inbox: Inbox, status: StatusBoard) -> None:
+    from controller.daemon.commands import (  # slow, and a start needs none
+        LimitsCommand,
+        Look,
+        RuleCommand,
+        parse,
+    )
+
     with client.makefile("rb") as lines:
         while line := lines.readline(LONGEST_LINE + 1):
             if len(line) > LONGEST_LINE:

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from controller.daemon import clock
 from controller.daemon.circumstances import Circumstances
+from controller.daemon.foresight import Foresight
 from controller.daemon.inbox import Arrival
 from controller.daemon.timers import Timers
 from controller.game.events import Event
-from controller.game.inputs import Button, Frozen, Input, Pressed, Recovered, Started
+from controller.game.inputs import Button, Frozen, Pressed, Recovered, Started
 from controller.game.misdeals.catalogue import KEEP_THE_CARD, Kind, Remedy
 from controller.game.play.state import State
 from controller.game.play.turn import Refused
-from controller.game.step import likely_closes, step
+from controller.game.step import step
 from controller.journal import history
 from controller.journal.entry import GENESIS, Damaged, Entry, Stamp, chained, iso_time
 from controller.journal.store import Journal, Unusable
@@ -30,18 +31,6 @@ class Recorded(NamedTuple):
     arrival: Arrival
     state: State
     events: list[Event]
-
-
-class Foresight:
-    """Judges a whole coup before its close comes, so that the close has only to be stored. The game is pure."""
-
-    def __init__(self, state: State) -> None:
-        self.state = state
-        self._steps = {close: step(state, close) for close in likely_closes(state)}
-
-    def step(self, state: State, happened: Input) -> tuple[State, list[Event]]:
-        foreseen = self._steps.get(happened) if state is self.state else None
-        return foreseen or step(state, happened)
 
 
 class Lost(Problem):
@@ -174,14 +163,14 @@ class Recorder:
             arrival = timers.elapsed_by(waiting[0].stamp if waiting else now) or waiting.popleft()
             try:
                 happened = self.circumstances.added(arrival, state, seq + 1, journal)
-                state, events = self._foresight.step(state, happened)
+                state, events, content = self._foresight.judge(state, happened)
             except (Refused, Damaged) as refusal:
                 if arrival.reply:
                     arrival.reply(str(refusal))
                     return []
                 continue
             seq, timers = seq + 1, timers.following(state, arrival)
-            entry = chained(seq, previous, arrival.stamp, happened, arrival.raw, events)
+            entry = chained(seq, previous, arrival.stamp, arrival.raw, content)
             previous, frame = entry.hash, entry if entry.raw else frame
             entries.append(entry)
             recorded.append(Recorded(arrival, state, events))

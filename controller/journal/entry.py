@@ -123,17 +123,29 @@ def _hash(previous: bytes, columns: tuple[Any, ...]) -> bytes:
     return sha256(previous + text.encode()).digest()
 
 
-def chained(
-    seq: int, previous: bytes, stamp: Stamp, happened: Input, raw: bytes, events: Sequence[Event]
-) -> Entry:
-    opens = rules_on = None
-    for event in events:
-        if type(event) is ShoeOpened:
-            opens = event.shoe
-        elif type(event) is Ruled:
-            rules_on = event.shoe
-    when = (stamp.time, int(stamp.synced), stamp.boot, stamp.uptime)
-    stored = (seq, *when, opens, rules_on, raw, encode(happened), encode(events))
+class Content(NamedTuple):
+    """The columns that an input and its events fill, wherever in the chain they come to stand."""
+
+    opens: int | None
+    rules_on: int | None
+    input: str
+    events: str
+
+    @classmethod
+    def of(cls, happened: Input, events: Sequence[Event]) -> "Content":
+        opens = rules_on = None
+        for event in events:
+            if type(event) is ShoeOpened:
+                opens = event.shoe
+            elif type(event) is Ruled:
+                rules_on = event.shoe
+        return cls(opens, rules_on, encode(happened), encode(events))
+
+
+def chained(seq: int, previous: bytes, stamp: Stamp, raw: bytes, content: Content) -> Entry:
+    opens, rules_on, happened, events = content
+    time, synced, boot, uptime = stamp
+    stored = (seq, time, int(synced), boot, uptime, opens, rules_on, raw, happened, events)
     return Entry._make((*stored, _hash(previous, stored)))
 
 

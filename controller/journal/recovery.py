@@ -18,7 +18,7 @@ from controller.game.rules import Rules
 from controller.game.step import step
 from controller.game.values import replace
 from controller.journal import drafts, index, losses
-from controller.journal.entry import GENESIS, Damaged, Entry, Stamp, chained
+from controller.journal.entry import GENESIS, Content, Damaged, Entry, Stamp, chained
 from controller.journal.gaps import recorded_gaps
 from controller.journal.history import resume
 from controller.journal.recount import Recount
@@ -199,7 +199,7 @@ class Rescue:
         with drafts.drafting(draft) as db:
             for seq, happened in enumerate(inputs, following):
                 state, events = step(state, happened)
-                entry = chained(seq, self.head.hash, order.now, happened, b"", events)
+                entry = chained(seq, self.head.hash, order.now, b"", Content.of(happened, events))
                 db.execute(INSERT, entry)
                 index.file(db, entry, entry.caused())
                 self.head = Head(seq, entry.hash)

@@ -13,7 +13,7 @@ from drivers.readers.line import DOCTOR, legible
 
 FRAME = re.compile(rb"\x05[0-9](?:[\x20-\x7e][\x80-\xff]{0,2}|M[\x20-\x7e]{6})\x03[0-9A-F]{2}")
 LONGEST_FRAME = 12
-_FRAME_OR_ANSWER = re.compile(FRAME.pattern + rb"|\x06|\x15(?:[0-2][0-9]|[^\x05012])")
+_FRAME_OR_ANSWER = re.compile(rb"(" + FRAME.pattern + rb")\1*|\x06|\x15(?:[0-2][0-9]|[^\x05012])")
 ENQ, ACK, ZERO = 0x05, b"\x06", ord("0")
 TORN_FRAME, TWO_FRAMES = 7, 16  # bytes of nonsense that opening the port, or noise on two copies, explains
 
@@ -68,8 +68,8 @@ class AngelEye:
         heard: list[Heard] = []
         understood = 0
         for match in _FRAME_OR_ANSWER.finditer(data):
-            frame, end = match[0], match.end()
-            if frame == self._last:  # two frames in three
+            frame, end = match[1] or match[0], match.end()  # a frame's copies match with it
+            if frame == self._last:
                 understood = end
             elif frame[0] != ENQ:
                 self._answers.append(_refusal(frame))

@@ -28,8 +28,8 @@ ENDS = {
     "reading the port": (_SerialPort, "read"),
     "decoding": (Listener, "read"),
     "handing over to the loop": (Inbox, "take"),
-    "judging": (recorder.Foresight, "step"),
-    "encoding and hashing": (recorder, "chained"),
+    "judging and encoding": (recorder.Foresight, "judge"),
+    "hashing": (recorder, "chained"),
     "committing": (Writer, "append"),
     "setting the lamps": (LampBank, "show"),
 }

@@ -2,6 +2,7 @@ from functools import reduce
 
 import pytest
 
+from controller.daemon import foresight
 from controller.daemon import recorder as module
 from controller.daemon.inbox import Arrival
 from controller.daemon.recorder import Recorder
@@ -118,7 +119,7 @@ def test_a_close_is_judged_before_it_comes_but_only_for_the_cards_that_were_ther
         judged.append(happened)
         return step(state, happened)
 
-    monkeypatch.setattr(module, "step", counted)
+    monkeypatch.setattr(foresight, "step", counted)
     for late, to_judge in (("END", 0), ("5H END", 2)):
         recorder.record(at(1, *cards("9S 2H KD 3C")))
         recorder.look_ahead()
