@@ -116,6 +116,7 @@ class Silenced(Stored, tag="silenced"):
 
 class Burned(Stored, tag="burned"):
     card: Card | None
+    by_hand: bool = False
 
 
 class Unburned(Stored, tag="unburned"):
@@ -208,6 +209,10 @@ class Carried(Stored, tag="carried"):
 
 class Forgotten(Stored, tag="forgotten"):
     """That card is no longer counted, because the dealer will type it again."""
+
+
+class Dropped(Stored, tag="dropped"):
+    """That card is not used after all."""
 
 
 class Opened(Stored, tag="opened"):
@@ -372,6 +377,7 @@ CurrentCoupEvent = (
     Staked
     | Freed
     | Forgotten
+    | Dropped
     | Dealt
     | Revealed
     | Strayed

@@ -1,5 +1,6 @@
 """Inputs and events as JSON, in format 3: `{"is":"shown","side":"player","number":1,"card":"2S"}`."""
 
+import json
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -30,7 +31,11 @@ _EVENTS = msgspec.json.Decoder(list[Event], dec_hook=_from_stored)
 
 
 def encode(stored: Input | Sequence[Event]) -> str:
-    return _ENCODER.encode(stored).decode()
+    try:
+        return _ENCODER.encode(stored).decode()
+    except UnicodeEncodeError:  # a message names a file whose name is not UTF-8
+        plain = msgspec.to_builtins(stored, enc_hook=_to_stored)
+        return json.dumps(plain, ensure_ascii=False, separators=(",", ":")).encode(errors="replace").decode()
 
 
 def decode_input(text: str) -> Input:

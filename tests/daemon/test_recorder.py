@@ -128,3 +128,8 @@ def test_a_close_is_judged_before_it_comes_but_only_for_the_cards_that_were_ther
         recorder.record(at(1, *cards(late)))
         assert recorder.state == expected
         assert len(judged) == to_judge
+
+
+def test_a_message_that_names_a_file_whose_name_is_not_utf_8_is_stored(recorder):
+    recorder.record(at(1, inp.Disconnected("/caf\udce9/port is missing.")))
+    assert recorder.journal.head().happened() == inp.Disconnected("/caf?/port is missing.")

@@ -151,6 +151,7 @@ def _cut_down(state):
         after_break=False,
         typed=0,
         to_type=0,
+        dropped=False,
     )
     latest = state.latest if state.current else None
     last = Coup(1, 1, state.rules, status=Status.VOID)

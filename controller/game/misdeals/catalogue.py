@@ -64,8 +64,9 @@ CATALOGUE = {
         happened="A card was drawn when none was owed.",
         dealer="Draw no more, and close the coup. Then do as the display says.",
         supervisor="If it is held, compare the screen with the felt. Accept, key in or void.",
-        choice="The surplus card is burned, is followed by a burn of its value, opens the next coup, "
-        "or opens a free hand; or the coup is held. If this is not set, a reader that names no hand holds the coup.",
+        choice='`"burn"` sets that card aside. `"burn-value"` then burns as many more as it counts. `"next-coup"` keeps it '
+        'to open the next coup, and `"free-hand"` makes that coup a free hand. If your reader names no hand, the '
+        'default is `"hold"`.',
     ),
     Kind.UNDERDRAW: Listing(
         "E02",
@@ -74,7 +75,7 @@ CATALOGUE = {
         happened="The coup was closed a card short.",
         dealer="Deal the card that is owed, and close again.",
         supervisor="If it is held, key in the cards or void the coup.",
-        choice='`"wait"` is for the owed card and a second close.',
+        choice='With `"wait"`, the dealer deals the missing card and closes again.',
     ),
     Kind.WRONG_SIDE: Listing(
         "E03",
@@ -116,7 +117,8 @@ CATALOGUE = {
         happened="The table lost its place in the deal.",
         dealer="If the display says Hold, call the supervisor. If not, press Table clear when the felt is clear.",
         supervisor="Compare the screen with the felt. Accept, key in or void. Then give Table clear.",
-        choice='A coup with cards or stakes is always held. `"hold"` also holds the next coup after noise or a gap.',
+        choice='The table always holds a coup that has cards or stakes. With `"hold"`, noise or a gap between coups '
+        "also holds the next coup.",
     ),
     Kind.INTERRUPTED: Listing(
         "E08",

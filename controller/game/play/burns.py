@@ -36,7 +36,7 @@ def burn_unmarked(turn: Turn, read: CardRead) -> None:
 
 def burn_card(turn: Turn, card: Card | None) -> None:
     make_room(turn)
-    turn.emit(ev.Burned(card))
+    turn.emit(ev.Burned(card, turn.state.by_hand))
     coup = turn.coup
     if coup.begun and turn.state.following and Kind.OVERDRAW not in coup.flags:
         if coup.layout.complete:

@@ -95,16 +95,12 @@ def take_over(turn: Turn, no_reader: bool = False) -> None:
         lose(turn, Cause.OUTAGE)  # a reader that has fallen silent may have missed the stakes' coup
     if turn.coup.verdict:
         check_cards(turn, turn.coup)
-    if turn.state.burns_unmarked and turn.state.shoe.burn_owed:
-        turn.emit(ev.BurnOwed(0))  # a typed burn says that it is one
     coup = turn.coup
     draws = coup.draws
     if any(draw.number for draw in draws):
         known = coup.cards.index(None) if None in coup.cards else len(draws)
         draws = tuple(map(Draw, coup.cards[:known]))
-    lifted = (
-        coup.breaks if not coup.held_for(Cause.UNPLACED) else ()
-    )  # the dealer sees what the table could not
+    lifted = () if coup.held_for(Cause.UNPLACED) else coup.breaks  # the dealer sees what the table could not
     if lifted or draws != coup.draws:
         turn.emit(ev.Edited(coup.shoe, coup.number, draws, coup.holds, lifted))
     turn.emit(ev.Handed(True, no_reader, to_type=len(coup.draws) if draws != coup.draws else 0))

@@ -3,7 +3,7 @@
 from controller.game import events as ev
 from controller.game.coup import Betting, Status
 from controller.game.misdeals.finding import Cause
-from controller.game.play.closing import break_off, put_aside
+from controller.game.play.closing import NOT_USED, break_off, put_aside
 from controller.game.play.turn import Refused, Turn
 from controller.game.trust import FOLLOWING, Signal, after
 
@@ -40,11 +40,12 @@ def expect_first_card(turn: Turn) -> None:
 
 
 def _burn_kept_card(turn: Turn) -> None:
-    """After a break the dealer is told to burn it."""
+    """No kept card outlasts a break. The display tells the dealer so, until he deals."""
     coup = turn.coup
     if coup.carried and coup.status is Status.NEXT:
-        turn.emit(ev.Edited(coup.shoe, coup.number, (), coup.holds))
+        turn.emit(ev.Dropped())
         turn.emit(ev.Burned(coup.draws[0].card if coup.draws else None))
+        turn.emit(ev.Remarked(NOT_USED))
 
 
 def _burns_before_the_coup(turn: Turn) -> int:

@@ -20,6 +20,7 @@ class Coup(PastCoup):
 
     open_draws: bool = False  # it is concealed, but its shoe gives each value as it is drawn
     carried: bool = False  # its first card was the last coup's surplus
+    dropped: bool = False  # it was to begin so, but a break came
     betting: Betting | None = None  # where the house opens and closes bets
     notice: Finding | None = None  # what the staff are told, while nothing holds it
     face_down: bool = False  # secret until it is closed, whatever the rules say

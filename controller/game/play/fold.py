@@ -169,7 +169,7 @@ def _apply_to_table(state: State, event: ev.TableEvent) -> State:
             return _closed(state, event)
         case ev.Burned():
             out, owed = shoe.out.then(event.card or UNSEEN), max(0, shoe.burn_owed - 1)
-            typed = shoe.burns_typed + 1 if state.by_hand and not shoe.burn_owed else 0
+            typed = shoe.burns_typed + 1 if event.by_hand and not shoe.burn_owed else 0
             shoe = replace(shoe, out=out, burn_owed=owed, burned=shoe.burned + 1, burns_typed=typed)
             return replace(state, shoe=shoe, coup=replace(coup, typed=0))
         case ev.Unburned():

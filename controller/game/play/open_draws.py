@@ -67,8 +67,10 @@ def deal(turn: Turn, read: CardRead) -> None:
 
 def _may_be_a_burn(turn: Turn, read: CardRead) -> bool:
     state = turn.state
-    if read.side or state.by_hand:
+    if read.side:
         return False
+    if state.by_hand:
+        return state.shoe.burn_owed > 0
     return state.awaits_burn or state.shoe_is_over or read.tag in state.shoe.tags
 
 

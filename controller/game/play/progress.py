@@ -32,6 +32,8 @@ def advance_current(coup: Coup, event: ev.CurrentCoupEvent) -> Coup:
             return replace(coup, free=True)
         case ev.Forgotten():
             return replace(coup, draws=())
+        case ev.Dropped():
+            return replace(coup, draws=(), carried=False, dropped=True)
         case ev.Strayed():
             return replace(coup, strays=(*coup.strays, None))
         case ev.Overdrawn():
@@ -112,7 +114,7 @@ def _edited(coup: Coup, event: ev.Edited) -> Coup:
         each for at, each in enumerate(coup.holding) if each.kind in event.holds and at not in event.cured
     ]
     if coup.status is Status.NEXT:  # before its first card there is nothing to hide
-        coup = replace(coup, veiled=False, carried=coup.carried and bool(event.draws))
+        coup = replace(coup, veiled=False)
     return replace(
         coup,
         draws=event.draws,

@@ -57,6 +57,8 @@ def _while_lost(state: State, coup: Coup) -> str:
 def _before_coup(state: State, coup: Coup) -> str:
     if state.shoe_is_over:
         return "Change the shoe"
+    if coup.dropped:
+        return f"Burn extra card. Deal coup {coup.number}"
     if (state.by_hand or state.rules.burn_each_coup) and state.awaits_burn:
         return "Burn a card"
     if coup.betting:

@@ -1,8 +1,12 @@
+from functools import reduce
+
 import pytest
 
 from controller.game import inputs as inp
 from controller.game.baccarat.settlement import Bet
 from controller.game.play.by_hand import tidy_word
+from controller.game.play.fold import apply
+from controller.game.play.state import State
 from controller.game.play.timers import waits
 from controller.game.play.turn import Refused
 from controller.game.rules import Close, Rules
@@ -180,3 +184,23 @@ def test_a_reader_that_takes_over_before_an_unmarked_opening_burn_deals_no_burn_
 def test_a_reader_that_takes_over_after_the_close_of_bets_must_give_a_card_in_time():
     table = by_hand().put(inp.Stake((Bet(1, "banker", 1000),))).press("bets_closed").rule("by-reader", 1, 1)
     assert table.elapse("pause").view.prompt == "Hold coup 1. Call supervisor"
+
+
+@pytest.mark.parametrize("detour", [(), ("by-hand", "by-reader")])
+def test_a_ruling_that_gives_table_clear_tells_the_dealer_to_burn_his_kept_card(detour):
+    table = house(remedies={"overdraw": "next-coup"}).deal("9S 2H KD 3C 9D END")
+    table.put(inp.Stake((Bet(1, "player", 100),)))
+    for action in detour:
+        table.rule(action, 1, 2)
+    table.put(inp.Frozen()).rule("accept", 1, 2, table_clear=True)
+    assert table.view.prompt == "Burn extra card. Deal coup 2"
+    assert reduce(apply, table.events, State()) == table.state
+
+
+def test_burns_that_are_owed_stay_owed_and_secret_whoever_deals():
+    table = (
+        house(burn_marked=False, remedies={"overdraw": "burn-value"}).clear().deal("9S 2H KD 3C 3D END 4H")
+    )
+    assert table.rule("by-hand", 1, 2).view.burn_due
+    assert table.rule("by-reader", 1, 2).deal("KH").state.coup.draws == ()
+    assert table.rule("by-hand", 1, 2).type("9C").view.player == ("??",)
