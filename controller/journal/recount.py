@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from controller.game import events as ev
 from controller.game.baccarat.judge import in_deal_order, result_of
 from controller.game.baccarat.settlement import Bet, Payout, pay, settle
+from controller.game.cards import Winner, total
 from controller.game.inputs import Salvaged
 from controller.game.past import PastCoup
 from controller.game.rules import Rules
@@ -24,13 +25,14 @@ class Recount:
         self._lost = False
 
     def lose_track(self) -> None:
-        """An entry is damaged or missing. Nothing more can be worked out until a shoe opens."""
+        """An entry is damaged or missing. Until a shoe opens, each entry is checked only by itself."""
         self._shoe, self._lost = 0, True
 
     def take(self, entry: Entry, events: Sequence[ev.Event]) -> None:
         if entry.opens and isinstance(entry.happened(), Salvaged):
             self.lose_track()  # a recovery may skip shoe numbers
         if self._lost and entry.opens is None:
+            self._check_alone(entry, events)
             return
         opens = rules_on = None
         for event in events:
@@ -50,6 +52,14 @@ class Recount:
         self._lost = False
         if (opens, rules_on) != (entry.opens, entry.rules_on) or not self._shoe:
             raise Damaged(f"entry {entry.seq} is filed under the wrong shoe")
+
+    def _check_alone(self, entry: Entry, events: Sequence[ev.Event]) -> None:
+        check_winners(entry, events)
+        for event in events:
+            if type(event) is ev.Settled and event.revision == 1 and (rules := self._rules.get(event.rules)):
+                with making_sense(entry):
+                    if fault := _wrong(event, rules, ()):
+                        raise Damaged(f"entry {entry.seq} gives shoe {event.shoe} coup {event.coup} {fault}")
 
     def _open(self, entry: Entry, opened: ev.ShoeOpened) -> int:
         if opened.shoe != self._shoe + 1 and (self._shoe or entry.seq == 1):
@@ -77,6 +87,16 @@ class Recount:
             faults = ["a result out of turn"]
         if all(faults):
             raise Damaged(f"entry {entry.seq} gives shoe {event.shoe} coup {event.coup} {faults[0]}")
+
+
+def check_winners(entry: Entry, events: Sequence[ev.Event]) -> None:
+    """Under any rules, the cards must give the totals, and the totals the winner."""
+    for result in (event.result for event in events if type(event) is ev.Settled):
+        with making_sense(entry):
+            player, banker = total(result.player), total(result.banker)
+        winner = Winner.PLAYER if player > banker else Winner.BANKER if banker > player else Winner.TIE
+        if (player, banker, winner) != (result.player_total, result.banker_total, result.winner):
+            raise Damaged(f"entry {entry.seq} gives a result that its cards do not")
 
 
 def _wrong(event: ev.Settled | ev.Voided, rules: Rules, paid: tuple[Payout, ...]) -> str | None:

@@ -5,9 +5,10 @@ from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
-from controller.journal.chain import mended, stored_hash
+from controller.journal.chain import checked, mended, stored_hash
 from controller.journal.entry import Damaged, Entry, entries_named
-from controller.journal.gaps import on_record
+from controller.journal.gaps import on_record, recorded_gaps
+from controller.journal.recount import check_winners
 from controller.journal.store import BATCH, LAST, Journal
 
 CHANGED, REORDERED, REMOVED, UNREADABLE = "changed", "reordered", "removed", "unreadable"
@@ -50,7 +51,7 @@ def _judged(journal: Journal, rows: Iterator[Entry | Fault], start: bytes | None
         if isinstance(row, Fault):
             hashes = []
             yield row
-        elif row.well_formed and (not hashes or any(map(row.follows, hashes)) or mended(journal, row)):
+        elif row.well_formed and _sound(journal, row, hashes):
             hashes, fate = [row.hash], ""
             yield row
         else:
@@ -59,6 +60,21 @@ def _judged(journal: Journal, rows: Iterator[Entry | Fault], start: bytes | None
             due = [row.hash_after(each) for each in hashes[:2]] if isinstance(row.raw, bytes) else []
             hashes = [*stored, *due, *hashes[:3]]
             yield Fault(row.seq, row.seq, fate)
+
+
+def _sound(journal: Journal, row: Entry, hashes: list[bytes]) -> bool:
+    """After a gap, only a recovery's seal can prove a row. With no seal, it must at least agree with itself."""
+    if hashes:
+        return any(map(row.follows, hashes)) or mended(journal, row)
+    with suppress(Damaged):
+        for gap, seal in recorded_gaps(journal).items():
+            if gap.stop == row.seq and (before := journal.select("WHERE seq = ?", gap.start - 1)):
+                return row.hash_after(checked(journal, before[0]).hash).hex() in (seal, row.hash.hex())
+    try:
+        check_winners(row, row.caused())
+    except Damaged:
+        return False
+    return True
 
 
 def _moved(journal: Journal, seq: int, previous: bytes) -> bool:

@@ -12,17 +12,20 @@ import pytest
 
 from controller.daemon.client import Declined
 from controller.game.play.turn import Refused
+from controller.game.rules import Rules
 from controller.game.values import replace
 from controller.journal.backup import back_up
-from controller.journal.entry import Damaged, Entry
+from controller.journal.entry import Damaged, Entry, Stamp
+from controller.journal.export import Extract
 from controller.journal.history import coups_of, last_frame, resume
+from controller.journal.recovery import Order, recover
 from controller.journal.store import Journal
 from controller.journal.tail import lost_tail
 from controller.journal.verify import verify, verify_file
 from controller.journal.writer import Writer
 from controller.problem import Problem
 from tests.rigs import board
-from tests.rigs.journal import BANKER, PLAYER, TIE, Journalled, exported, rebuild, tamper
+from tests.rigs.journal import BANKER, PLAYER, START, TIE, Journalled, exported, rebuild, tamper
 from tests.rigs.processes import Rig
 from tests.rigs.visitor import Visitor
 
@@ -237,6 +240,71 @@ def test_verify_names_every_fault_and_goes_on_past_a_page_that_is_gone(path):
         f"entry {gone[0]} to entry {gone[-1]} cannot be read",
         "entry 51 was changed",
     ]
+
+
+WINNER, CARD, NET = ('"winner":"banker"', '"winner":"player"'), ('"9H"', '"1H"'), ('"net":95', '"net":15')
+
+
+class AfterAGap:
+    """The entry before coup 2's result is lost, and with it the hash that would prove that result."""
+
+    def __init__(self, folder):
+        self.path = folder / "journal.db"
+        with Journalled(self.path) as table:
+            self.seq = table.deal(PLAYER).stake(1, "banker", 100).deal(BANKER).seq
+            table.deal(TIE)
+        tamper(self.path, f"DELETE FROM entries WHERE seq = {self.seq - 1}")
+
+    def change(self, old, new):
+        sql = f"UPDATE entries SET events = replace(events, '{old}', '{new}') WHERE seq = {self.seq}"
+        tamper(self.path, sql)
+
+    def recover(self):
+        recover(self.path, Order("T-12", "B07", Rules(), Stamp(START * 2, True, 1, 0)))
+
+    def export(self):
+        """The coups, and whether it says that the changed entry was left out."""
+        with Journal.read(self.path) as journal:
+            extract = Extract(journal)
+            coups = [record["coup"] for record, *_ in extract.records() if record["type"] == "coup"]
+        return coups, any(f"entry {self.seq} was changed" in fault for fault in extract.left_out)
+
+
+def test_a_sound_result_just_after_a_gap_is_kept(tmp_path):
+    gap = AfterAGap(tmp_path)
+    assert gap.export() == ([1, 2, 3], False)
+    gap.recover()
+    assert gap.export() == ([1, 2, 3], False)
+
+
+@pytest.mark.parametrize("change", [WINNER, CARD])
+def test_a_changed_result_just_after_a_gap_is_not_exported(tmp_path, change):
+    gap = AfterAGap(tmp_path)
+    gap.change(*change)
+    assert gap.export() == ([1, 3], True)
+
+
+@pytest.mark.parametrize("change", [WINNER, CARD, NET])
+def test_a_changed_result_just_after_a_gap_is_not_recovered(tmp_path, change):
+    gap = AfterAGap(tmp_path)
+    gap.change(*change)
+    gap.recover()
+    assert gap.export() == ([1, 3], False)
+
+
+@pytest.mark.parametrize("change", [WINNER, NET, ('"coup":2', '"coup":9')])
+def test_a_result_just_after_a_recovered_gap_is_checked_by_its_seal(tmp_path, change):
+    gap = AfterAGap(tmp_path)
+    gap.recover()
+    gap.change(*change)
+    assert gap.export() == ([1, 3], True)
+
+
+def test_damage_just_before_a_recovered_gap_is_not_held_against_the_entry_after_it(tmp_path):
+    gap = AfterAGap(tmp_path)
+    gap.recover()
+    tamper(gap.path, f"UPDATE entries SET hash = zeroblob(32) WHERE seq = {gap.seq - 2}")
+    assert gap.export() == ([1, 2, 3], False)
 
 
 def test_verify_names_where_a_file_that_was_cut_short_ends(path):
