@@ -25,7 +25,7 @@ def build(wanted: str | None = None) -> "typer.Typer":
     """With the command `wanted` alone, so that the daemon starts light; with all, if there is none of that name."""
     import typer  # here, so that Ctrl-C during the slow imports is caught too
 
-    from controller.cli.shared.contents import Contents
+    from controller.cli.shared.contents import Contents, PlainCommand
 
     def print_version(asked: bool) -> None:
         if asked:
@@ -51,9 +51,11 @@ def build(wanted: str | None = None) -> "typer.Typer":
         group = COMMANDS[name]
         command = import_module(f"{group.__name__}.{name}").command
         if isinstance(command, typer.Typer):
+            for each in command.registered_commands:
+                each.cls = PlainCommand
             app.add_typer(command, name=name, rich_help_panel=group.TITLE)
         else:
-            app.command(name, rich_help_panel=group.TITLE)(command)
+            app.command(name, cls=PlainCommand, rich_help_panel=group.TITLE)(command)
     return app
 
 

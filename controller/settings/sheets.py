@@ -5,7 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import islice
+from functools import partial
+from itertools import islice, tee
 from typing import NamedTuple
 
 from controller.problem import Problem
@@ -63,11 +64,15 @@ def rows_from(first: Row, lines: Iterable[str]) -> Iterator[Row]:
 def _rows(first: Row, lines: Iterable[str]) -> Iterator[Row]:
     """Empty rows and ruled lines are left out."""
     after_quote = re.compile(rf'(?<=") +(?={re.escape(first.separator)}|$)')
-    unpadded = (after_quote.sub("", _INVISIBLE.sub("", line).strip(" ")) for line in lines)
-    reader = csv.reader(unpadded, delimiter=first.separator, skipinitialspace=True, strict=True)
-    row = first
+    unpadded, again = tee(after_quote.sub("", _INVISIBLE.sub("", line).strip(" ")) for line in lines)
+    parse = partial(csv.reader, delimiter=first.separator, skipinitialspace=True)
+    reader, row = parse(unpadded), first
     try:
         for cells in reader:
+            # A cell such as `"Bee" deck` is harmless. A mark that is never closed would swallow rows.
+            written = list(islice(again, first.line + reader.line_num - row.line))
+            if len(written) > 1 or written[0].count('"') % 2:
+                list(parse(written, strict=True))
             row = row._replace(cells=list(map(_tidy, cells)))
             if any(cell.strip("-:=") for cell in row.cells):
                 yield row

@@ -83,9 +83,8 @@ def _identity(root: Path, device: Path) -> str:
     unique = sum(f"_{serial}-" in by_id for serial in serials) == 1
     if links := list(filter(None, [by_id] if unique else [by_id, link("by-path")])):
         return ", ".join(map(_has_link, links))
-    called = text_of(
-        root / "sys/class/input" / device.name / "device/name"
-    )  # a Bluetooth scanner has no link
+    # A Bluetooth scanner has no link.
+    called = text_of(root / "sys/class/input" / device.name / "device/name")
     return f'KERNEL=="event*", ATTRS{{name}}=="{_pattern(called.strip())}"' if called else ""
 
 

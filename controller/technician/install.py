@@ -53,7 +53,7 @@ def steps(root: Path, program: Path, config: Path, port: str) -> Iterator[Step]:
     new_timer = not within(root, UNITS / TIMER).exists()
     for name, target in _links(root, program).items():
         path = within(root, name)
-        if not os.path.lexists(path) or (path.is_symlink() and path.readlink() != target):
+        if not os.path.lexists(path) or (path.is_symlink() and target not in (name, path.readlink())):
             yield f"link   {path} -> {target}", partial(_link, path, target)
     for name, text in (_files(root, program, config) | access.changes(root, port)).items():
         path = within(root, name)

@@ -14,7 +14,7 @@ class Tap:
     def __init__(self, reader: Reader) -> None:
         self.reader, self._listener = reader, Listener(reader, codec_for(reader))
         try:
-            self.port = open_port(reader)
+            self._port = open_port(reader)
         except PORT_ERRORS as error:
             raise Problem(why_not(reader.port, error)) from None
         self._listener.opened(time.monotonic(), b"")
@@ -22,17 +22,23 @@ class Tap:
     def look(self) -> tuple[bytes, list[Heard]]:
         """Waits for a moment. Gives the bytes that came, and what the config's protocol makes of them."""
         try:
-            self.port.wait(LOOK_SECONDS)
-            data, now = self.port.read(), time.monotonic()
+            self._port.wait(LOOK_SECONDS)
+            data, now = self._port.read(), time.monotonic()
             heard = self._listener.read(data, now) if data else self._listener.silent(now)
             if outgoing := self._listener.outgoing(now):  # some readers speak only when they are polled
-                self.port.write(outgoing)
+                self._port.write(outgoing)
         except PORT_ERRORS:
             raise Problem(f"{self.reader.port} has gone. Plug it in, and run this again.") from None
         return data, heard
 
+    def set_baud(self, baud: int) -> None:
+        try:
+            self._port.set_baud(baud)
+        except PORT_ERRORS as error:
+            raise Problem(why_not(self.reader.port, error)) from None
+
     def close(self) -> None:
-        self.port.close()
+        self._port.close()
 
 
 def speed_of(reader: Reader) -> int | None:

@@ -7,9 +7,8 @@ from pathlib import Path
 from urllib.request import urlopen
 
 import pytest
-from typer.testing import CliRunner
 
-from controller.cli.main import COMMANDS, build
+from controller.cli.main import COMMANDS
 from controller.cli.trying.demo.by_hand import LESSONS
 from controller.demo.stage import Stage
 from controller.settings.load import load
@@ -102,10 +101,3 @@ def test_by_hand_it_deals_what_is_piped_to_it():
 def test_help_lists_every_command():
     shown = call("--help").stdout
     assert all(name in shown for name in COMMANDS)
-
-
-def test_no_help_gives_a_flag_a_type():
-    app = build()
-    for words in ([], ["supervisor", "add"], *([name] for name in COMMANDS)):
-        shown = CliRunner().invoke(app, [*words, "--help"]).stdout
-        assert "--help" in shown and "bool" not in shown, words

@@ -39,9 +39,7 @@ def command(
             while time.monotonic() < deadline:
                 data, heard = tap.look()
                 if heard and not data and heard[0][1]:
-                    data = line_end(
-                        reader.framing
-                    )  # a silence has ended a message, and a file has no silences
+                    data = line_end(reader.framing)  # a file has no silence to end a message with
                 messages += sum(1 for reading, raw in heard if raw and reading != UNREADABLE)
                 recording.write(data)
                 recording.flush()

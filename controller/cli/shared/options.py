@@ -20,7 +20,6 @@ ConfigOption = Annotated[
         help=f"The table's config. Without it: {INSTALLED_CONFIG} if that exists, or else the defaults.",
     ),
 ]
-# Only a config that is asked for by name is simulated, never the installed table's.
 JournalOption = Annotated[
     Path | None, typer.Option("--journal", metavar="FILE", help="A journal, in place of the config's.")
 ]

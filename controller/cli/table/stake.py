@@ -8,6 +8,7 @@ import typer
 
 from controller.cli.shared.options import ConfigOption, config_from
 from controller.daemon.client import ask
+from controller.game.baccarat.settlement import offered
 from controller.problem import Problem
 
 
@@ -22,16 +23,20 @@ def command(
 
     A stake is in minor units, such as cents. A stake of 0 takes one back.
     """
-    request = {"bets": [_bet(text) for text in bets], "shoe": shoe, "coup": coup, "round": round_id}
-    ask(config_from(config).control.socket, {"command": "stake", **request})
+    settings = config_from(config)
+    keys = list(offered(settings.game_rules().pays))
+    request = {"bets": [_bet(text, keys) for text in bets], "shoe": shoe, "coup": coup, "round": round_id}
+    ask(settings.control.socket, {"command": "stake", **request})
     print("Taken.", file=sys.stderr)
 
 
-def _bet(text: str) -> dict[str, object]:
-    """The table judges whether it offers the wager."""
+def _bet(text: str, keys: list[str]) -> dict[str, object]:
+    """`dragon7` will do for `dragon_7`. The table judges whether it offers the wager."""
     if not (parts := re.fullmatch(r"(\d{1,9}) *: *([-\w ]{1,32}?) *: *(\d{1,16})", text.strip(), re.ASCII)):
         raise Problem(
             f"{text!r} is not a stake. Give the box, the wager and the amount, as in 3:banker:2500. "
             "The amount is in minor units: 25.00 is 2500."
         )
-    return {"box": int(parts[1]), "wager": re.sub("[- ]", "_", parts[2].lower()), "stake": int(parts[3])}
+    wager = re.sub("[- ]", "_", parts[2].lower())
+    alike = [key for key in keys if key.replace("_", "") == wager.replace("_", "")]
+    return {"box": int(parts[1]), "wager": alike[0] if len(alike) == 1 else wager, "stake": int(parts[3])}

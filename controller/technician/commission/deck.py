@@ -1,5 +1,6 @@
 """Takes one deck through the reader, with the code that reads it in play."""
 
+import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -18,14 +19,14 @@ MOST_READS = 2 * len(POINTS)  # a tag that is read again and again must not keep
 
 
 def check_deck(reader: Reader, seconds: int, *, confirm: bool) -> list[Finding]:
-    """Ends when all 52 have come, or after `seconds` of silence."""
+    """Ends when all 52 have come, or after `seconds` with no card."""
     read: list[Card | None] = []
     failures, denied = [], []
     heard: Queue[Sequence[inp.Heard]] = Queue()
     transport = reader_for(reader, heard.put)
     transport.start(b"")
     try:
-        for card in _as_drawn(_until_silence(heard, seconds)):
+        for card in _as_drawn(_while_cards_come(heard, read, seconds)):
             read.append(card)
             words = f"Card {len(read)}: {f'{card}, {named(card)}' if card else 'not read'}."
             if not (confirm and card):
@@ -50,13 +51,17 @@ def check_deck(reader: Reader, seconds: int, *, confirm: bool) -> list[Finding]:
     return [fail("cards", words) for words in failures] or [passed]
 
 
-def _until_silence(heard: Queue[Sequence[inp.Heard]], seconds: int) -> Iterator[inp.Input]:
+def _while_cards_come(
+    heard: Queue[Sequence[inp.Heard]], read: list[Card | None], seconds: int
+) -> Iterator[inp.Input]:
+    """The caller adds each card to `read`. Other messages do not lengthen the wait: they may never end."""
+    count, deadline = 0, time.monotonic() + seconds
     with suppress(Empty):
-        while True:
-            for happened, _ in heard.get(timeout=seconds):
+        while (left := deadline - time.monotonic()) > 0:
+            for happened, _ in heard.get(timeout=left):
                 match happened:
                     case inp.Connected():
-                        tell(f"Draw one deck through the reader. The test ends after {seconds} s of silence.")
+                        tell(f"Draw one deck through the reader. Each card must come within {seconds} s.")
                     case inp.Disconnected(reason):
                         raise Problem(reason)
                     case inp.Gap():
@@ -64,6 +69,8 @@ def _until_silence(heard: Queue[Sequence[inp.Heard]], seconds: int) -> Iterator[
                     case inp.Remark(text):
                         tell(text)
                 yield happened
+                if len(read) > count or isinstance(happened, inp.Connected | inp.Drawn):
+                    count, deadline = len(read), time.monotonic() + seconds
 
 
 def _as_drawn(heard: Iterator[inp.Input]) -> Iterator[Card | None]:

@@ -1,10 +1,10 @@
 """What was heard, as findings and as TOML to paste."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
 from controller.settings.config import NO_RESULT_OF_THEIR_OWN, Config
+from controller.settings.editing import as_lines
 from controller.settings.reader import Reader
 from controller.technician.doctor.deduce import changed
 from controller.technician.doctor.listening import Hearing
@@ -78,10 +78,7 @@ def _why_not_found(reader: Reader, heard: Hearing) -> str:
 
 
 def _section(reader: Reader, folder: Path) -> str:
-    """JSON writes these values as TOML does."""
     keys = reader.model_dump(mode="json", exclude_defaults=True, exclude={"codes"}, warnings=False)
     if reader.codes_file and reader.codes_file.is_relative_to(folder):
         keys["codes_file"] = str(reader.codes_file.relative_to(folder))
-    keys = {"protocol": reader.protocol, "port": reader.port} | keys
-    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in keys.items())
-    return SECTION + "".join(lines)
+    return SECTION + as_lines({"protocol": reader.protocol, "port": reader.port} | keys)

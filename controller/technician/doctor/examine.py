@@ -26,8 +26,9 @@ def examine(config: Config, folder: Path, reader: Reader, seconds: int) -> Itera
         health = None
     machine = Machine(config.model_copy(update={"reader": reader}), Path("/"))
     yield from machine.service()
-    yield from (machine.pins(), *machine.buses(), machine.clock(), machine.memory(), machine.disk())
-    yield from machine.journal()
+    yield from (machine.pins(), *machine.buses(), machine.clock(), machine.memory())
+    yield (disk := machine.disk())
+    yield from (each for each in machine.journal() if each.subject != "disk" or disk.verdict == "ok")
     may_listen = seconds > 0 and not reader.by_hand
     if reader.by_hand:
         yield ok("reader", "None: the dealer enters the cards. To find a reader, give its --port.")

@@ -31,7 +31,7 @@ def identify(tap: Tap, seconds: float) -> Hearing:
         if not (found := deduce(chunks, tap.reader)):
             chunks = []
             if baud := next(next_speeds, None):
-                tap.port.set_baud(baud)
+                tap.set_baud(baud)
     return Hearing(size, baud, found)
 
 

@@ -87,9 +87,10 @@ class Sheet:
 
     def rows(self) -> Iterator[Coup]:
         table, shoes = "", dict[str, str]()
-        headings = plain("".join(self._header.cells))  # each printed page may repeat them
+        headings = list(map(plain, self._header.cells))  # each printed page may repeat them
         for row in rows_from(self._header, self._saved.lines()):
-            if plain("".join(row.cells)) != headings and self._is_coup(row):
+            is_header = all(plain(cell) == each for cell, each in zip(row.cells, headings, strict=False))
+            if not is_header and self._is_coup(row):
                 # A merged cell is saved on its first row alone.
                 table = self._cell(row, "table") or table
                 shoe = shoes[table] = self._cell(row, "shoe") or shoes.get(table, "")
@@ -99,7 +100,7 @@ class Sheet:
                 yield Coup(row.line, table, shoe, number, *hands, self._winner(row), *totals)
 
     def _cell(self, row: Row, name: str) -> str:
-        return row.cell(self._columns[name][0]) if name in self._columns else ""
+        return row.cell(self._columns[name][0]).removeprefix("=") if name in self._columns else ""
 
     def _is_coup(self, row: Row) -> bool:
         for mark in (self._cell(row, "type"), self._cell(row, "winner")):

@@ -8,7 +8,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 from random import Random
-from threading import Thread
+from threading import Event, Thread
 from types import SimpleNamespace
 
 import pytest
@@ -19,6 +19,7 @@ from controller.game.cards import POINTS
 from controller.game.inputs import Started
 from controller.problem import Problem
 from controller.settings.load import load
+from controller.settings.reader import Reader
 from controller.software import checksum
 from controller.technician import panel
 from controller.technician.commission import deck, speed
@@ -220,3 +221,19 @@ def test_an_inspector_can_work_the_checksum_out_again():
     root = Path(__file__).parents[3]
     by_hand = subprocess.run(recipe, shell=True, cwd=root, capture_output=True, text=True).stdout.split()[0]
     assert call("--version").stdout.splitlines()[1] == f"SHA-256 {by_hand}"
+
+
+def test_a_reader_that_talks_but_sends_no_card_does_not_keep_the_test_going(tmp_path):
+    def talk():
+        for _ in range(40):
+            if not done.wait(0.2):
+                pty.write(b"END\n")
+
+    with closing(Pty(tmp_path / "port")) as pty:
+        done, talker = Event(), Thread(target=talk)
+        talker.start()
+        (finding,) = deck.check_deck(Reader(protocol="text", port=pty.path), 1, confirm=False)
+        still_talking = talker.is_alive()
+        done.set()
+        talker.join()
+    assert still_talking and "No card came in 1 s" in finding.words

@@ -10,11 +10,13 @@ import pytest
 from typer.testing import CliRunner
 
 from controller.cli.main import build
+from controller.journal import upkeep
 from controller.settings.config import Config
 from controller.technician import access
 from controller.technician.doctor import checkup, listening
 from controller.technician.doctor.checkup import Machine
 from controller.technician.service import shipped
+from drivers.readers import ports
 from drivers.simulated.dealer import Dealer
 from drivers.simulated.hd44780 import Backpack
 from tests.rigs.in_process import call
@@ -33,10 +35,12 @@ def reader_sending(data, baud):
 
     thread = threading.Thread(target=send)
     thread.start()
-    yield line.path
-    done.set()
-    thread.join()
-    line.close()
+    try:
+        yield line.path
+    finally:
+        done.set()
+        thread.join()
+        line.close()
 
 
 @pytest.mark.parametrize(
@@ -223,3 +227,22 @@ def test_a_folder_is_no_journal(tmp_path):
     config = Config.model_validate({"journal": {"path": str(tmp_path)}}, context={"folder": tmp_path})
     verdict, _, words, _ = Machine(config, tmp_path).disk()
     assert (verdict, "is a folder" in words) == ("FAIL", True)
+
+
+def test_a_port_that_refuses_a_speed_is_a_finding(tmp_path, monkeypatch):
+    def refuse(_, baud):
+        raise ValueError(f"remote rejected {baud}")
+
+    monkeypatch.setattr(ports._SerialPort, "set_baud", refuse)
+    with reader_sending(b"\xfe\x80\x00", 4800) as port:
+        (tmp_path / "table.toml").write_text(f'reader.port = "{port}"\ngpio.backend = "mock"')
+        done = call("doctor", "-c", tmp_path / "table.toml")
+    assert "FAIL  reader" in done.stdout and "remote rejected 9600" in done.stdout
+
+
+def test_a_disk_that_is_nearly_full_is_reported_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10**8))
+    monkeypatch.setattr(upkeep, "room_for", lambda _: 10**8)
+    (tmp_path / "journal.db").touch()
+    (tmp_path / "table.toml").write_text('reader.protocol = "hand"\ngpio.backend = "mock"')
+    assert call("doctor", "-c", tmp_path / "table.toml").stdout.count("warn  disk") == 1

@@ -3,13 +3,15 @@ import re
 import shutil
 import subprocess
 import sysconfig
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from controller.cli.main import build
 from controller.problem import Problem
-from controller.technician.service import shipped
+from controller.technician.install import steps
+from controller.technician.service import PROGRAM, shipped, within
 
 pytestmark = pytest.mark.skipif(not shutil.which("systemd-sysusers"), reason="needs systemd-sysusers")
 
@@ -204,3 +206,10 @@ def test_a_port_that_is_not_plugged_in_is_refused_before_any_change(install, tmp
     with pytest.raises(Problem, match="no USB adapter or scanner that is plugged in"):
         install("--port", port)
     assert contents(tmp_path) == {}
+
+
+def test_the_program_is_never_replaced_by_a_link_to_itself(tmp_path):
+    within(tmp_path, PROGRAM).parent.mkdir(parents=True)
+    within(tmp_path, PROGRAM).symlink_to("/opt/elsewhere/shoectl")
+    said = [words for words, _ in steps(tmp_path, PROGRAM, Path("/etc/shoectl/table.toml"), "")]
+    assert not any(words.endswith(f"-> {PROGRAM}") for words in said)

@@ -46,8 +46,9 @@ def coups(records):
         "Player,,,,Banker,,,Won by\n9S,KD,,9,2H,3C,,Player 9-5\n2S,TH,4D,6,AC,2D,4H,Banker (7)",
         'player;banker\n9 of spades + K ♦;="2H 3C"\n2 S, 10 H and Four of Diamonds;AC 2D 4H',
         "局号,闲家牌,庄家牌,闲点数,结果\n1,9S KD,2H 3C,9,闲\n2,2S TH 4D,AC 2D 4H,6,庄",
+        "player,banker,note\n=9S KD,2H 3C\nplayer,banker\n2S TH 4D,AC 2D 4H",
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_sheet_as_people_save_one(replay, sheet):
     assert (coups(records := replay(sheet)), len(records), replay.status) == (COUPS, 2, 0)
