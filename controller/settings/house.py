@@ -65,7 +65,8 @@ class RulesSection(Section):
     burn_each_coup: int = Field(0, ge=0, le=10, description="Cards to burn before each coup.")
     restart_opens_shoe: bool = Field(
         True,
-        description="With `false`, a reader's restart opens a new shoe only after a cut card or before a burn.",
+        description="A restart of the reader starts a new shoe. With `false`, it does so only if the cut card "
+        "came before it, or a burn comes after it.",
     )
     second_supervisor: bool = Field(
         False, description="With `true`, it takes two supervisors to change a decided coup."

@@ -32,7 +32,10 @@ class Reader(Section):
         "/dev/ttyUSB0", description="A serial device, [keyboard scanner or URL](install.md#find-the-reader)."
     )
     baud: int | None = Field(
-        None, ge=50, le=4_000_000, description="By default 4800 for `angel-eye`, or 9600."
+        None,
+        ge=50,
+        le=4_000_000,
+        description="By default 4800 for `angel-eye`, and 9600 for any other reader.",
     )
     framing: Annotated[Literal["8N1", "7E1", "7O1"], BeforeValidator(_framing)] = Field(
         "8N1", description="`text`, `bee-tek`: the data bits, parity and stop bits."

@@ -23,12 +23,13 @@ def command(
 ) -> None:
     """Deal by hand, at a table with no reader or after `rule by-hand`. A line is taken whole, or not at all.
 
-    Example: shoectl deal 9S 2H KD 3C END. With no words, it takes cards as you type them, or from a pipe.
+    Example: shoectl deal 9S 2H KD 3C END:P. With no words, it takes cards as you type them, or from a pipe.
 
     \b
     9S 10h P:KD   a card; P: or B: says which hand it was put on
     '?'           a card that cannot be read
-    END           close the coup
+    END:P         close the coup, and call Player; END:B is Banker, END:T a tie
+    END           close it with no call, so nothing checks the cards
     UNDO          take back the last card, before the close
     'BURN:?'      a burned card; BURN:7H if it was turned up
     CUT  SHOE     the cut card; a new shoe

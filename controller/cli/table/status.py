@@ -38,7 +38,7 @@ def _lines(status: dict[str, Any]) -> Iterator[str]:
         ("Shoe", shoe + (f", last coup {status['last_coup']}" if status["last_coup"] else "")),
         ("Coup", f"{status['coup']}, {status['phase']}" + (", free hand" if status["free_hand"] else "")),
         ("Round", status["round"]),
-        ("Bets", status["betting"]),
+        ("Bets", f"{status['betting']} on round {status['next_round']}" if status["betting"] else None),
         *((side.title(), hand_words(status[side], status[f"{side}_total"])) for side in ("player", "banker")),
         ("Lamps", ", ".join(lit) or "all off"),
         ("Next", status["prompt"]),

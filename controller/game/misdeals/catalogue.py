@@ -64,9 +64,9 @@ CATALOGUE = {
         happened="A card was drawn when none was owed.",
         dealer="Draw no more, and close the coup. Then do as the display says.",
         supervisor="If it is held, compare the screen with the felt. Accept, key in or void.",
-        choice='`"burn"` sets that card aside. `"burn-value"` then burns as many more as it counts. `"next-coup"` keeps it '
-        'to open the next coup, and `"free-hand"` makes that coup a free hand. If your reader names no hand, the '
-        'default is `"hold"`.',
+        choice='`"burn"` sets that card aside. `"burn-value"` then burns as many more as it counts. '
+        '`"next-coup"` keeps it to open the next coup, and `"free-hand"` makes that coup a free hand. '
+        'If your reader names no hand, the default is `"hold"`.',
     ),
     Kind.UNDERDRAW: Listing(
         "E02",

@@ -161,16 +161,17 @@ def _hold(state: State, coup: Coup) -> Hold:
         *coup.hands(),
         messages=tuple(filter(None, map(what, coup.holding))),
         accepting=accepting,
-        advice=_advice(coup, voids),
+        advice=_advice(coup, voids, can_accept=bool(accepting)),
         accepted=result_of(coup.rules.tableau, coup.cards) if settles else None,
         actions=_actions(coup, can_accept=bool(accepting)),
     )
 
 
-def _advice(coup: Coup, voids: bool) -> str:
+def _advice(coup: Coup, voids: bool, can_accept: bool) -> str:
     if coup.status is Status.NEXT and coup.holds[0] is Kind.LOST_FRAMES:
         return "If no coup was dealt meanwhile, accept. If one was, key it in or void it."
-    if coup.secret and coup.draws and not (voids or coup.concealed):
+    cannot_compare = coup.secret and coup.draws and not coup.concealed
+    if not voids and (cannot_compare or not (can_accept or coup.unread)):
         return "Key in the cards that are on the table, or void the coup."
     return CATALOGUE[coup.holds[0]].supervisor
 

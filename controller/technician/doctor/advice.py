@@ -45,7 +45,8 @@ def advice(config: Config, folder: Path, port: str, heard: Hearing) -> Iterator[
     if wanted.burn_mode_deals and not before.burn_mode_deals:
         fix = "If the shoe has a game mode, switch to that and run this again instead."
         yield warn("mode", f"Every card came in burn mode. The section below plays such cards. {fix}")
-    if (found.unknown or wanted.burn_mode_deals) and config.rules.burn_marked:
+    sends_bare_codes = found.unknown and not found.unknown.upper().startswith("BURN:")
+    if (sends_bare_codes or wanted.burn_mode_deals) and config.rules.burn_marked:
         fix = "If burned cards pass through it, add burn_marked = false under [rules]."
         yield warn("burn", f"This reader cannot say that a card is burned. {fix}")
     if config.coup.close == "reader" and wanted.protocol == "bee-tek":

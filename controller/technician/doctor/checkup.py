@@ -169,7 +169,9 @@ class Machine:
         if (lasting := access.lasting_name(name)) != name:
             fix = f'Run `sudo shoectl install --port {name}`, and set reader.port = "{lasting}".'
             return warn("port", f"{name} may come back under another name. {fix}")
-        kind = "a keyboard, and the table takes all its keys" if is_keyboard else device.name
+        kind = (
+            "a keyboard, and the table takes all its keys" if is_keyboard else f"the device {device.name!r}"
+        )
         return ok("port", f"{name} is {kind}. {found}")
 
     def _devices(self, *patterns: str) -> str:

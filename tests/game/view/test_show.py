@@ -197,3 +197,8 @@ def test_a_void_is_shown_as_void_while_it_waits_and_a_later_coup_is_never_a_burn
         == "void"
     )
     assert house().deal("KS 9H KD KC END").put(inp.Gap()).view.phase == "waiting"
+
+
+def test_the_advice_on_a_hold_names_no_ruling_that_would_be_refused():
+    (hold,) = house().deal("9S 2H").put(inp.Disconnected("unplugged")).staff.holds
+    assert ("accept" in hold.actions, "accept" in hold.advice.lower()) == (False, False)
