@@ -13,7 +13,6 @@ from controller.daemon.inbox import Arrival
 from controller.daemon.timers import Timers
 from controller.game.events import Event
 from controller.game.inputs import Button, Frozen, Pressed, Recovered, Started
-from controller.game.misdeals.catalogue import KEEP_THE_CARD, Kind, Remedy
 from controller.game.play.state import State
 from controller.game.play.turn import Refused
 from controller.game.step import step
@@ -88,10 +87,8 @@ class Recorder:
             return []
 
     def unseen_prompts(self, now: Stamp) -> list[Arrival]:
-        """The displays stand still. Where only they say what becomes of a surplus card, that is a freeze."""
-        remedy = self.state.rules.remedies[Kind.OVERDRAW]
-        guided = remedy in (Remedy.BURN_VALUE, *KEEP_THE_CARD) and not self.state.numbered
-        return [Arrival(now, Frozen())] if guided else []
+        """The displays stand still. If the dealer needs them to know what a card is for, that is a freeze."""
+        return [Arrival(now, Frozen())] if self.state.needs_the_display else []
 
     def retry(self, now: Stamp | None = None) -> list[Recorded]:
         problem, now = self.problem, now or clock.now()
@@ -101,7 +98,8 @@ class Recorder:
             self._open()
             if seq is not None and self.seq != seq:  # the commit that failed reached the disk after all
                 self.timers = self._timers_in_doubt
-                del self._backlog[: self._in_doubt]
+                waiting = self._backlog[self._in_doubt :]
+                self._backlog = [*self.unseen_prompts(waiting[0].stamp if waiting else now), *waiting]
             self._in_doubt = len(self._backlog)
             recovered = Recovered(problem, self._dropped, now.uptime - self._fault_began, self._fault_after)
             recorded = self._commit([*self._backlog, Arrival(now, recovered)], now)

@@ -23,6 +23,9 @@ FOUND = {
         "seed=31010533 reader=bee-tek close=button overdraw=free-hand / 8: / 9: "
         "/ 10: slow-disk=25000@card1 overdraw@close"
     ),
+    "a burn is ruled by a commit that seemed to fail": (
+        "seed=37008276 reader=bee-tek close=call staff=cli / 1: / 2: hasty rule-burn lying-disk=8000"
+    ),
     "a late key-in meets the next coup": (
         "seed=31000258 reader=antennas close=button burn=unmarked staff=cli "
         "/ 1: shoe hasty outage=45000@show3 outage=25000@burn2 / 2: hasty"

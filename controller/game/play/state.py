@@ -3,6 +3,7 @@
 from controller.game.cards import Run, burn_value
 from controller.game.coup import Status, round_id
 from controller.game.events import Lasting
+from controller.game.misdeals.catalogue import KEEP_THE_CARD, Kind, Remedy
 from controller.game.misdeals.finding import Finding
 from controller.game.play.coup import Coup
 from controller.game.rules import Close, Rules
@@ -78,6 +79,17 @@ class State(Lasting):
     def takes_for_a_burn(self) -> bool:
         """The next card is one, if it names no hand."""
         return self.trust is Trust.BURNING or (self.following and self.shoe.burn_owed > 0)
+
+    @property
+    def burn_is_ruled(self) -> bool:
+        """The next card is one, and only the display tells the dealer so."""
+        return self.following and self.shoe.burn_owed > 0 and self.shoe.burn_ruled == self.coup.number
+
+    @property
+    def needs_the_display(self) -> bool:
+        """Without it, the dealer may deal a card that the table takes for a burn or a kept card."""
+        uses_a_surplus = self.rules.remedies[Kind.OVERDRAW] in (Remedy.BURN_VALUE, *KEEP_THE_CARD)
+        return not self.numbered and (uses_a_surplus or self.burn_is_ruled)
 
     @property
     def burn_due(self) -> int | None:

@@ -23,7 +23,7 @@ def prompt(state: State, coup: Coup, phase: Phase, fault: Fault | None) -> str:
         return f"{won}. {_after_result(state, coup)}".strip()
     if fault:
         return "Reader fault. Stop dealing"
-    if _burn_is_ruled(state):
+    if state.burn_is_ruled:
         return "Burn a card"
     misdeal = alert(state)
     if misdeal and misdeal.coup.holds and (coup.holds or (phase is Phase.WAITING and state.following)):
@@ -84,13 +84,8 @@ def _in_coup(state: State, coup: Coup) -> str:
     return "No more cards" if coup.rules.close is Close.TIMER else "No more cards. Press result"
 
 
-def _burn_is_ruled(state: State) -> bool:
-    """Only the display tells the dealer of it, so no hold may hide it."""
-    return state.following and state.shoe.burn_owed > 0 and state.shoe.burn_ruled == state.coup.number
-
-
 def _after_result(state: State, coup: Coup) -> str:
-    if _burn_is_ruled(state):
+    if state.burn_is_ruled:
         return "Burn a card"
     if state.shoe.unshuffled or state.waiting:
         return "Call supervisor"
