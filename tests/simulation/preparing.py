@@ -33,7 +33,7 @@ def await_table(dealer):
             dealer.table_clear()
             yield 1000
         elif dealer.burned_at is not None and not (dealer.hasty and owns):
-            yield 1000
+            yield from dealer.wait() if view and view.fault == "reader" else [1000]
         elif "Burn a card" in prompt and not owns and burns < 24:
             burns += 1
             yield from dealer.burn_one(dealer.marked)

@@ -26,6 +26,11 @@ FOUND = {
     "a burn is ruled by a commit that seemed to fail": (
         "seed=37008276 reader=bee-tek close=call staff=cli / 1: / 2: hasty rule-burn lying-disk=8000"
     ),
+    "noise makes the reader faulty during an unmarked burn": (
+        "seed=37019909 reader=labelled burn=three decks=1 / 2: rule-by-hand rule-void@card5 garble=180@paid "
+        "/ 6: hasty garble=108@card2 garble=96@show1 / 8: garble=69@burn2 garble=36@card3 "
+        "/ 9: stake=1 rule-by-hand rule-by-hand"
+    ),
     "a late key-in meets the next coup": (
         "seed=31000258 reader=antennas close=button burn=unmarked staff=cli "
         "/ 1: shoe hasty outage=45000@show3 outage=25000@burn2 / 2: hasty"
