@@ -31,6 +31,12 @@ FOUND = {
         "/ 6: hasty garble=108@card2 garble=96@show1 / 8: garble=69@burn2 garble=36@card3 "
         "/ 9: stake=1 rule-by-hand rule-by-hand"
     ),
+    "a late key-in meets a coup that the dealer is typing": (
+        "seed=38012798 reader=bee-tek close=timer overdraw=next-coup staff=key / 1: rule-burn / 2: burn@card6 burn "
+        "/ 3: / 4: / 5: shoe slow-disk=25000@burn1 / 6: / 7: break=63@burn1 burn@card2 / 8: hasty "
+        "/ 9: hasty rule-burn / 10: shoe hasty new-rules=8000@burned / 11: hasty pause=7000@card3 "
+        "/ 12: hasty rule-by-hand"
+    ),
     "a late key-in meets the next coup": (
         "seed=31000258 reader=antennas close=button burn=unmarked staff=cli "
         "/ 1: shoe hasty outage=45000@show3 outage=25000@burn2 / 2: hasty"

@@ -55,8 +55,8 @@ def key_in(turn: Turn, coup: Coup, ruling: Ruling) -> None:
 
 def _may_be_another_coup(coup: Coup) -> bool:
     """A coup that went unheard has no number, so the next one takes it while the supervisor is still typing."""
-    followed = coup.source is not Source.KEY_IN and bool(coup.draws) and not coup.layout_in_doubt
-    return coup.after_break and followed and coup.revision <= 1
+    by_reader = coup.source is Source.READER and bool(coup.draws) and not coup.layout_in_doubt
+    return coup.after_break and (by_reader or coup.source is Source.HAND) and coup.revision <= 1
 
 
 def _rule_broken(tableau: Tableau, player: tuple[Card, ...], cards: tuple[Card, ...]) -> str:
