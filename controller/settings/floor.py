@@ -32,7 +32,9 @@ def _broker(url: str) -> str:
 
 class Floor(Section):
     broker: Annotated[str, AfterValidator(_broker)] = Field(
-        "mqtt://127.0.0.1:1883", description='`"mqtts://HOST"` uses TLS, on port 8883.'
+        "mqtt://127.0.0.1:1883",
+        validate_default=False,
+        description='`"mqtts://HOST"` uses TLS, on port 8883.',
     )
     credentials: ConfigPath | None = Field(
         None, description="A file with one line, `NAME:PASSWORD`. A broker on another machine then needs TLS."

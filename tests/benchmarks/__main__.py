@@ -45,7 +45,7 @@ def load(folder, size):
 def memory(folder, size):
     with table(folder) as rig:
         early, late, peak = footprint.memory(rig.start(traced=False), size.coups)
-    figure = f"{early:.1f} MB at {size.coups // 10:,} coups, {late:.1f} at {size.coups:,}; peak {peak:.1f}"
+    figure = f"{early:.1f} MB at {size.coups // 100:,} coups, {late:.1f} at {size.coups:,}; peak {peak:.1f}"
     row("Daemon's memory", figure, "50 MB, flat", peak < 50 and late - early < 1)
 
 
@@ -127,7 +127,7 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
     parser.add_argument("--folder", type=Path, help="keeps the large journals for the next run (2 GB)")
     parser.add_argument("--samples", type=int, default=1000)
-    parser.add_argument("--coups", type=int, default=100_000, help="played for the memory figure")
+    parser.add_argument("--coups", type=int, default=1_000_000, help="played for the memory figure")
     parser.add_argument("--year", type=int, default=600_000, help="coups in the large journal")
     given = parser.parse_args()
     if unknown := set(given.parts) - set(PARTS):

@@ -42,11 +42,11 @@ def play(rig, dealer, coups):
 
 
 def memory(rig, coups):
-    """Resident MB after a tenth of that many coups, flat out, and after all of them; and the peak."""
+    """Resident MB after a hundredth of that many coups, flat out, and after all of them; and the peak."""
     dealer = Dealer("angel-eye", seed=12)
-    play(rig, dealer, coups // 10)
+    play(rig, dealer, coups // 100)
     early = proc(rig.process.pid, "status", "VmRSS")
-    play(rig, dealer, coups - coups // 10)
+    play(rig, dealer, coups - coups // 100)
     return early / 1024, *(proc(rig.process.pid, "status", key) / 1024 for key in ("VmRSS", "VmHWM"))
 
 

@@ -55,7 +55,7 @@ def footprints(folder, coups):
         least, *starts = footprint.start_times(folder, [rig.config for rig in rigs], 7)
         for rig in rigs:
             rig.start(wait=False, traced=False).wait(lambda status: not status["view"]["fault"])
-        time.sleep(6)  # the doubt that a restart leaves is answered by silence
+            rig.press("clear")  # a restart is a break
         written = list(pool.map(lambda name: _play(name, *tables[name], coups), tables))
         idle = list(pool.map(lambda rig: footprint.idle(rig, 20)[0], rigs))
         peaks = [footprint.proc(rig.process.pid, "status", "VmHWM") / 1024 for rig in rigs]

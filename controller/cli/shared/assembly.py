@@ -25,7 +25,6 @@ from controller.game.rules import Rules
 from controller.journal.search import having, last_of, span_of
 from controller.journal.writer import Writer
 from controller.problem import Problem
-from controller.reports.wagers import refuse_dead_lines
 from controller.settings.config import Config
 from controller.software import checksum
 from controller.web.supervisors import Supervisors
@@ -93,6 +92,8 @@ def claim(journal: Path, rules: Rules) -> Iterator[Writer]:
     """A house's own wagers are checked only while they are new: that takes as long as all the rest of a start."""
     with Writer(journal) as writer:
         if rules.pays.wagers and not _played_by(writer, rules):
+            from controller.reports.wagers import refuse_dead_lines
+
             refuse_dead_lines(rules)
         yield writer
 
