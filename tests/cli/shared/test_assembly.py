@@ -26,7 +26,7 @@ def test_a_table_does_not_start_once_its_new_rules_leave_a_pay_line_out_of_reach
 
 def test_wagers_that_a_table_has_played_by_are_not_checked_again(tmp_path, monkeypatch):
     checked = []
-    monkeypatch.setattr(assembly, "refuse_dead_lines", checked.append)
+    monkeypatch.setattr("controller.reports.wagers.refuse_dead_lines", checked.append)
     for decks in (8, 8, 6, 6, 8):
         start(tmp_path, decks)
     assert [rules.decks for rules in checked] == [8, 6, 8]
