@@ -20,7 +20,7 @@ from controller.journal.store import Journal
 from controller.journal.walk import Passage, passages, passages_since
 
 WAKING_MS = 500  # after a freeze, whatever was waiting has been read by then
-REMEMBERED = 64  # states that were shown; a ruling on an older one has its whole shoe read
+REMEMBERED = 64  # states of this shoe that were shown; a ruling on an older one has its whole shoe read
 CLEAR_IS_STALE = "Something has come since you looked, so Table clear was not given. Look at the felt again."
 STAKE_HAS_WAITED = (
     "The controller stopped for a moment, so it cannot tell which coup that stake was for. It was not taken. "
@@ -46,6 +46,8 @@ class Circumstances:
         self._never_connected = False
 
     def shown(self, state: State, seq: int, now: Stamp) -> None:
+        if next(iter(self._shown.values()), state).shoe.number != state.shoe.number:
+            self._shown.clear()
         self._shown[seq] = state
         if len(self._shown) > REMEMBERED:
             del self._shown[next(iter(self._shown))]

@@ -52,6 +52,7 @@ class Patrol:
     def _round(self) -> None:
         try:
             with Journal.read(self._path) as journal:
+                journal.query("PRAGMA cache_size = -64")  # it reads each page once
                 for count, entry in enumerate(survey(journal, journal.first_seq()), 1):
                     if isinstance(entry, Fault) and entry.fate != MISSING:
                         raise Damaged(str(entry))
