@@ -14,6 +14,8 @@ from controller.game.values import Value
 from controller.game.view.show import staff, view
 from controller.journal.entry import Entry, iso_time
 
+_dumps = json.JSONEncoder(separators=(",", ":")).encode
+
 
 class Snapshot(NamedTuple):
     state: State
@@ -37,7 +39,7 @@ class StatusBoard:
         self.snapshot = Snapshot(State())
         self._name, self._displays, self._warnings = name, displays, warnings
         self._changed = Condition()
-        self._rendered: tuple[Snapshot | None, dict[str, object]] = (None, {})
+        self._rendered: tuple[Snapshot | None, str] = (None, "")
 
     def post(self, snapshot: Snapshot) -> None:
         with self._changed:
@@ -54,7 +56,8 @@ class StatusBoard:
         known, game = self._rendered
         if known is not snapshot:
             shown = view(state, snapshot.journal_problem is not None)
-            game = {"view": plain(shown) | {"lamps": shown.lamps._asdict()}, "staff": plain(staff(state))}
+            public = plain(shown) | {"lamps": shown.lamps._asdict()}
+            game = f'"view":{_dumps(public)},"staff":{_dumps(plain(staff(state)))}'
             self._rendered = (snapshot, game)
         closes = snapshot.bets_close_at
         health = {
@@ -69,4 +72,4 @@ class StatusBoard:
             "bets_close_in": None if closes is None else max(0, closes - clock.uptime()) / 1000,
             "seq": snapshot.seq,
         }
-        return json.dumps({"ok": True, **game, "health": health}, separators=(",", ":")).encode() + b"\n"
+        return f'{{"ok":true,{game},"health":{_dumps(health)}}}\n'.encode()
