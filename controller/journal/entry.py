@@ -97,6 +97,10 @@ class Entry(NamedTuple):
     def hash_after(self, previous: bytes) -> bytes:
         return _hash(previous, self)
 
+    def bridges(self, previous: bytes, seal: str) -> bool:
+        """Across a gap. A recovery's own entry follows the last that it saved, and any other has a seal."""
+        return self.hash_after(previous).hex() in (seal, self.hash.hex())
+
     def follows(self, previous: bytes) -> bool:
         """Its hash is the one that its fields and the hash before it give."""
         return isinstance(self.raw, bytes) and self.hash == _hash(previous, self)

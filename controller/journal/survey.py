@@ -69,7 +69,7 @@ def _sound(journal: Journal, row: Entry, hashes: list[bytes]) -> bool:
     with suppress(Damaged):
         for gap, seal in recorded_gaps(journal).items():
             if gap.stop == row.seq and (before := journal.select("WHERE seq = ?", gap.start - 1)):
-                return row.hash_after(checked(journal, before[0]).hash).hex() in (seal, row.hash.hex())
+                return row.bridges(checked(journal, before[0]).hash, seal)
     try:
         check_winners(row, row.caused())
     except Damaged:

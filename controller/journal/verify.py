@@ -153,9 +153,8 @@ def start_of(journal: Journal) -> Head:
 
 
 def check_seal(entry: Entry, before: Head | Entry, seals: dict[range, str]) -> None:
-    """A recovery's own entry follows the last that it saved. Each other gap is bridged by its seal."""
     seal = seals.get(range(before.seq + 1, entry.seq))
-    if seal is not None and entry.hash_after(before.hash).hex() not in (seal, entry.hash.hex()):
+    if seal is not None and not entry.bridges(before.hash, seal):
         raise Damaged(f"entry {entry.seq}, or one before it, was changed after a recovery")
 
 
